@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(letterpile VERSION 0.1.0 LANGUAGES CXX)
+
+option(LETTERPILE_TESTS "Build the tests and benchmarks" OFF)
+option(LETTERPILE_WERROR "Treat warnings as errors" OFF)
+set(LETTERPILE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(game)
+add_subdirectory(engine)
+add_subdirectory(cli)
+
+if(LETTERPILE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

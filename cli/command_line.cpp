@@ -1,0 +1,146 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+#include "game/file.hpp"
+
+namespace letterpile::cli {
+namespace {
+
+/// The innermost command that was given, and the words that call it.
+std::pair<const CLI::App*, std::string> given_command(const CLI::App& root) {
+  const CLI::App* app = &root;
+  std::string words = root.get_name();
+  while (!app->get_subcommands().empty()) {
+    app = app->get_subcommands().front();
+    words += " " + app->get_name();
+  }
+  return {app, words};
+}
+
+/// Gives each flag that the command line left out its value from the file.
+Result<void> apply_config(CLI::App& app, const std::string& path) {
+  auto text = read_file(path);
+  if (!text) return fail(text.error());
+  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+  std::istringstream lines(*text);
+  std::vector<const CLI::Option*> from_file;
+  std::string line;
+  for (int number = 1; std::getline(lines, line); ++number) {
+    if (CLI::detail::trim(line).empty() || line.front() == '#') continue;
+    const size_t equals = line.find('=');
+    const std::string name = CLI::detail::trim_copy(line.substr(0, equals));
+    std::string value = equals == std::string::npos ? "true" : CLI::detail::trim_copy(line.substr(equals + 1));
+    CLI::Option* option = app.get_option_no_throw(name.starts_with("--") ? name : "--" + name);
+    if (option == nullptr || name == "config" || name == "help") {
+      return fail("{}:{}: there is no setting {}", file_label(path), number, quote(name));
+    }
+    if (option->count() > 0 && std::ranges::count(from_file, option) == 0) continue;
+    from_file.push_back(option);
+    try {
+      option->clear();
+      option->add_result(CLI::detail::remove_quotes(value));
+      option->run_callback();
+    } catch (const CLI::Error& error) {
+      return fail("{}:{}: {}", file_label(path), number, error.what());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Exit report(const Error& error, Exit status) {
+  std::fflush(stdout);
+  fmt::print(stderr, "{}\n", error.message);
+  return status;
+}
+
+Flag Flag::required() { return Flag(option_->required()); }
+Flag Flag::excludes(Flag other) { return Flag(option_->excludes(other.option_)); }
+Flag Flag::needs(Flag other) { return Flag(option_->needs(other.option_)); }
+Flag Flag::environment(const std::string& variable) { return Flag(option_->envname(variable)); }
+Flag Flag::shown_default(const std::string& text) { return Flag(option_->default_str(text)); }
+
+Flag Flag::repeatable() {
+  if (option_->get_positional()) option_->expected(0, CLI::detail::expected_max_vector_size)->allow_extra_args();
+  return Flag(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+}
+
+Command Command::subcommand(const std::string& name, const std::string& summary, const std::string& example) {
+  app_->require_subcommand(0, 1);
+  CLI::App* app = app_->add_subcommand(name, summary);
+  app->footer("Example:\n  " + CLI::detail::find_and_replace(example, "\n", "\n  "));
+  return {app, chosen_};
+}
+
+void Command::action(std::function<Exit()> run) {
+  app_->final_callback([app = app_, chosen = chosen_, run = std::move(run)] {
+    if (!app->get_subcommands().empty()) return;
+    const CLI::Option* config = app->get_option_no_throw("--config");
+    if (config != nullptr && config->count() > 0) {
+      const auto applied = apply_config(*app, config->results().back());
+      if (!applied) throw CLI::ValidationError(applied.error().message);
+    }
+    *chosen = run;
+  });
+}
+
+Flag Command::option(const std::string& name, const std::string& value, const std::string& help, Reader reader) {
+  const auto read_each = [name, reader = std::move(reader)](const CLI::results_t& values) {
+    for (const std::string& given : values) {
+      if (const auto read = reader(given); !read) throw CLI::ValidationError(name, read.error().message);
+    }
+    return true;
+  };
+  return Flag(app_->add_option(name, read_each, help)->type_name(value));
+}
+
+Flag Command::toggle(const std::string& name, bool& target, const std::string& help) {
+  return Flag(app_->add_flag(name, target, help));
+}
+
+Flag Command::text(const std::string& name, const std::string& value, std::string& target, const std::string& help) {
+  return option(name, value, help, [&target](const std::string& given) {
+    target = given;
+    return Result<void>();
+  });
+}
+
+Flag Command::texts(const std::string& name, const std::string& value, std::vector<std::string>& target,
+                    const std::string& help) {
+  const auto append = [&target](const std::string& given) {
+    target.push_back(given);
+    return Result<void>();
+  };
+  return option(name, value, help, append).repeatable();
+}
+
+void Command::config_file(const std::string& help) { app_->add_option("--config", help)->type_name("FILE"); }
+
+CommandLine::CommandLine(const std::string& summary, const std::string& version)
+    : app_(std::make_unique<CLI::App>(summary, "letterpile")) {
+  app_->set_version_flag("--version", "letterpile " + version);
+  app_->get_formatter()->column_width(34);
+  app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
+}
+
+CommandLine::~CommandLine() = default;
+
+Exit CommandLine::run(int count, const char* const* arguments) {
+  try {
+    app_->parse(count, arguments);
+  } catch (const CLI::Success& help_or_version) {
+    app_->exit(help_or_version);
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    return report({fmt::format("{}\nSee '{} --help'.", printable(error.what()), given_command(*app_).second)},
+                  Exit::usage);
+  }
+  if (!chosen_) return report({app_->help()}, Exit::usage);
+  return chosen_();
+}
+
+}  // namespace letterpile::cli

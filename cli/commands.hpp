@@ -1,0 +1,10 @@
+// The commands of the executable. Each is declared and run by the file of its name.
+#pragma once
+
+#include "cli/command_line.hpp"
+
+namespace letterpile::cli {
+
+void add_solve(Command root);
+
+}  // namespace letterpile::cli

@@ -1,0 +1,23 @@
+// The one executable.
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+
+int main(int count, char** arguments) {
+  using namespace letterpile::cli;
+  try {
+    CommandLine line("Letterpile: a two-player word game, with a match server and a minimax bot.", LETTERPILE_VERSION);
+    for (const auto add : {
+             add_solve,
+         }) {
+      add(line.root());
+    }
+    const Exit status = line.run(count, arguments);
+    if (std::fflush(stdout) != 0) return static_cast<int>(report({"standard output could not be written"}));
+    return static_cast<int>(status);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return static_cast<int>(Exit::failed);
+  }
+}

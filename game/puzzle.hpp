@@ -1,0 +1,24 @@
+// The puzzle format: `N Q`, then N letters, then Q pairs of `WORD score`, with any white space between them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "game/deal.hpp"
+#include "game/result.hpp"
+
+namespace letterpile {
+
+/// An error reads `label:line: what is wrong`.
+Result<Deal> parse_puzzle(std::string_view text, std::string_view label);
+
+/// The puzzle in the file at `path`, or on standard input for `-`.
+Result<Deal> read_puzzle(const std::string& path);
+
+/// The deal as a puzzle. Each word is written as the letters that it needs.
+std::string format_puzzle(const Deal& deal);
+
+/// `4-1`, or `-3--5`.
+std::string format_scores(const BySeat<Score>& scores);
+
+}  // namespace letterpile

@@ -1,0 +1,40 @@
+// UTF-8 text: decoding, case, and making other people's text safe to show.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace letterpile {
+
+/// The code points of `text`, or nothing if it is not valid UTF-8.
+std::optional<std::u32string> decode_utf8(std::string_view text);
+std::string encode_utf8(char32_t point);
+std::string encode_utf8(std::u32string_view points);
+
+/// `text` with its accents composed (NFC), or nothing if it is not valid UTF-8.
+std::optional<std::string> compose(std::string_view text);
+
+/// One form for all the spellings of `text` that differ only in case or compatibility characters (NFKC case
+/// folding), or nothing if it is not valid UTF-8.
+std::optional<std::string> fold_case(std::string_view text);
+
+/// Whether `point` can be a tile: a Unicode letter or decimal digit.
+bool is_letter(char32_t point);
+/// Whether `point` is an accent or vowel sign that attaches to the letter before it.
+bool is_mark(char32_t point);
+/// Whether `point` is a space of any width, a tab or a line ending.
+bool is_space(char32_t point);
+char32_t to_upper(char32_t point);
+
+/// `text` with control characters, direction overrides and invalid bytes written as escapes such as `\x1b`, so that
+/// it cannot steer a terminal or forge a line of a log.
+std::string printable(std::string_view text);
+
+/// `text` for an error message: printable, cut to a few dozen characters, and in single quotes.
+std::string quote(std::string_view text);
+
+/// How many columns of a terminal `text` fills.
+int display_width(std::string_view text);
+
+}  // namespace letterpile

@@ -1,0 +1,36 @@
+#include "tests/support/deals.hpp"
+
+#include <stdexcept>
+
+#include "game/puzzle.hpp"
+
+namespace letterpile::test {
+
+Deal deal_of(std::string_view puzzle) {
+  auto deal = parse_puzzle(puzzle, "test");
+  if (!deal) throw std::invalid_argument(deal.error().message);
+  return *deal;
+}
+
+Deal random_deal(Random& random, int letters, int words, int low, int high) {
+  std::string alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz";
+  alphabet.resize(static_cast<size_t>(letters));
+  random.shuffle(alphabet);
+  std::vector<Word> list;
+  for (int count = 0; count < words; ++count) {
+    std::string word;
+    for (int length = random.between(1, 4); length > 0; --length) word += random.pick(alphabet);
+    list.push_back({word, word, random.between(low, high)});
+  }
+  return {Pile::parse(alphabet).value(), Dictionary::make(std::move(list)).value()};
+}
+
+Position random_position(Random& random, const Pile& pile, int plies) {
+  Position position(pile);
+  while (position.ply() < plies) {
+    position = position.after(random.chance(50) ? position.first_choice() : position.second_choice());
+  }
+  return position;
+}
+
+}  // namespace letterpile::test

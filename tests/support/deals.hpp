@@ -1,0 +1,20 @@
+// Deals for tests, written out or drawn from a seed.
+#pragma once
+
+#include <string_view>
+
+#include "game/deal.hpp"
+#include "game/random.hpp"
+
+namespace letterpile::test {
+
+/// The deal of a puzzle that the test knows to be right.
+Deal deal_of(std::string_view puzzle);
+
+/// `letters` of the 62 contest letters, and `words` words of one to four of them, scoring from `low` to `high`.
+Deal random_deal(Random& random, int letters, int words, int low = -9, int high = 9);
+
+/// The position after `plies` random moves.
+Position random_position(Random& random, const Pile& pile, int plies);
+
+}  // namespace letterpile::test
