@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(letterpile VERSION 0.1.0 LANGUAGES CXX)
+project(letterpile VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LETTERPILE_TESTS "Build the tests and benchmarks" OFF)
 option(LETTERPILE_WERROR "Treat warnings as errors" OFF)
@@ -11,6 +11,8 @@ include(cmake/targets.cmake)
 
 add_subdirectory(game)
 add_subdirectory(engine)
+add_subdirectory(proto)
+add_subdirectory(server)
 add_subdirectory(cli)
 
 if(LETTERPILE_TESTS)

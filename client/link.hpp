@@ -1,0 +1,51 @@
+// One connection to a server, carrying protobuf frames. It knows nothing of what the messages mean.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "client/loop.hpp"
+#include "game/result.hpp"
+#include "proto/address.hpp"
+
+namespace letterpile::v1 {
+class ClientMessage;
+class ServerMessage;
+}  // namespace letterpile::v1
+
+namespace letterpile::client {
+
+struct Endpoint {
+  Address address;
+  /// A PEM file of the authorities to trust, in place of the system's.
+  std::string tls_authority;
+  /// A connected socket to take over, in place of the address.
+  int descriptor = -1;
+};
+
+struct LinkFailure {
+  Error error;  ///< One sentence that says what to do.
+  /// Trying again cannot help: a bad certificate, or a peer that is no Letterpile server.
+  bool lasting = false;
+};
+
+/// Destroying a link closes it, with what the socket takes at once of its queue, and no callback follows. A callback
+/// may destroy it.
+class Link {
+ public:
+  struct Callbacks {
+    std::function<void(const v1::ServerMessage&)> received;
+    /// It could not connect, or the connection ended. Called at most once, and never from inside `open` or `send`.
+    std::function<void(const LinkFailure&)> failed;
+  };
+
+  /// Starts to connect, and gives up after ten seconds.
+  static std::unique_ptr<Link> open(Loop& loop, const Endpoint& endpoint, Callbacks callbacks);
+  virtual ~Link() = default;
+
+  /// Queues a message, also before the connection stands. All that is queued in one turn goes out in one write.
+  virtual void send(const v1::ClientMessage& message) = 0;
+};
+
+}  // namespace letterpile::client

@@ -1,0 +1,44 @@
+// A client's event loop: timers, descriptors and signals on one thread. Asio stays behind this header.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+namespace letterpile::client {
+
+/// Something that the loop will call back for. Destroying or replacing it calls that off, even from inside its own
+/// callback or when the callback is already due. It must not outlive the loop.
+using Pending = std::shared_ptr<void>;
+
+/// Only `post` and `stop` may be called from other threads while `run` runs.
+class Loop {
+ public:
+  Loop();
+  ~Loop();
+
+  /// Runs callbacks until `stop`, also while there is nothing to wait for. May be called again afterwards.
+  void run();
+  /// Makes the current `run` return, or the next one if none is running.
+  void stop();
+  void post(std::function<void()> task);
+
+  /// Calls `task` once.
+  [[nodiscard]] Pending after(std::chrono::milliseconds delay, std::function<void()> task);
+  /// Calls `task` once, when a read would not block: at once for a regular file, or if input is already waiting. The
+  /// descriptor stays the caller's, and its flags stay as they are.
+  [[nodiscard]] Pending when_readable(int descriptor, std::function<void()> task);
+  /// The same for a write.
+  [[nodiscard]] Pending when_writable(int descriptor, std::function<void()> task);
+  /// Calls `task` each time the signal comes.
+  [[nodiscard]] Pending on_signal(int number, std::function<void()> task);
+
+  struct Inner;
+  /// For the files that include Asio.
+  Inner& inner() { return *inner_; }
+
+ private:
+  std::unique_ptr<Inner> inner_;
+};
+
+}  // namespace letterpile::client
