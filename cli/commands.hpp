@@ -5,6 +5,7 @@
 
 namespace letterpile::cli {
 
+void add_deal(Command root);
 void add_solve(Command root);
 
 }  // namespace letterpile::cli

@@ -1,0 +1,88 @@
+#include "cli/deal_flags.hpp"
+
+#include <sys/stat.h>
+
+#include <limits>
+
+#include "cli/list_flags.hpp"
+#include "game/puzzle.hpp"
+#include "game/random.hpp"
+
+namespace letterpile::cli {
+namespace {
+
+Result<void> read_word_count(const std::string& given, DealSpec& spec) {
+  spec.all_words = given == "all";
+  spec.words.reset();
+  if (spec.all_words) return {};
+  int count = 0;
+  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), count);
+  if (error != std::errc() || end != given.data() + given.size() || count < 1 || count > max_deal_words) {
+    return fail("{} is neither a whole number from 1 to {} nor 'all'", quote(given), max_deal_words);
+  }
+  spec.words = count;
+  return {};
+}
+
+}  // namespace
+
+bool DealFlags::dictionary_is_file() const {
+  if (dictionary == "-" || dictionary.find_first_of("/.") != std::string::npos) return true;
+  struct stat status {};
+  return stat(dictionary.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+void add_deal_flags(Command command, DealFlags& flags) {
+  DealSpec& spec = flags.spec;
+  Flag puzzle = command.text("--puzzle", "FILE", flags.puzzle, "Use the deal in this puzzle file");
+  puzzle.excludes(command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest"));
+  puzzle.excludes(command.text("--dictionary", "FILE|NAME", flags.dictionary, "The word list to deal from")
+                      .shown_default(std::string(builtin_list_name)));
+  puzzle.excludes(command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size,
+                                 "Letters in the pile (default: 12; 62 for a contest)"));
+  puzzle.excludes(command.option("--words", "N|all", "Words in the deal (default: 2 for each letter; 10 for a contest)",
+                                 [&spec](const std::string& given) { return read_word_count(given, spec); }));
+  command.number("--seed", "N", spec.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
+                 "The same seed gives the same deal");
+  add_list_flags(command, flags.list);
+}
+
+Result<void> check_deal_flags(const DealFlags& flags) {
+  if (flags.spec.kind == DealKind::contest && !flags.dictionary.empty()) {
+    return fail("a contest deal invents its words, so it takes no --dictionary");
+  }
+  if (flags.list != ListOptions{} && flags.dictionary.empty()) {
+    return fail("the flags that say how to read a list need --dictionary FILE");
+  }
+  return check_spec(flags.spec);
+}
+
+Result<DealSource> DealSource::load(const DealFlags& flags) {
+  if (const auto checked = check_deal_flags(flags); !checked) return fail(checked.error());
+  DealSource source;
+  source.spec_ = flags.spec;
+  source.first_seed_ = flags.spec.seed ? *flags.spec.seed : fresh_seed();
+  if (!flags.puzzle.empty()) {
+    auto puzzle = read_puzzle(flags.puzzle);
+    if (!puzzle) return fail(puzzle.error());
+    source.puzzle_ = std::move(*puzzle);
+  } else if (flags.dictionary_is_file()) {
+    auto list = load_word_list(flags.dictionary, flags.list);
+    if (!list) return fail(list.error());
+    source.dealer_.emplace(std::move(list->dictionary));
+  } else if (flags.dictionary.empty() || flags.dictionary == builtin_list_name) {
+    source.dealer_ = builtin_dealer();
+  } else {
+    return fail("there is no file {} here, and the only built-in list is '{}'", quote(flags.dictionary),
+                builtin_list_name);
+  }
+  return source;
+}
+
+Result<Deal> DealSource::deal(DealSpec spec, std::uint64_t seed) const {
+  if (puzzle_) return *puzzle_;
+  spec.seed = seed;
+  return dealer_->deal(spec, seed);
+}
+
+}  // namespace letterpile::cli

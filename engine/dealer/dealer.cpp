@@ -1,0 +1,238 @@
+#include "engine/dealer/dealer.hpp"
+
+#include <algorithm>
+
+#include "engine/dealer/contest.hpp"
+#include "engine/dealer/quality.hpp"
+#include "engine/dealer/selection.hpp"
+#include "engine/dealer/word_index.hpp"
+
+namespace letterpile {
+namespace {
+
+constexpr int default_letters = 12;
+constexpr int words_per_letter = 2;
+
+// The sizes of fair and winnable deals. Below them a seat cannot make its words; above them solving is slow.
+constexpr int min_judged_letters = 8;
+constexpr int max_judged_letters = 26;
+constexpr int min_judged_words = 10;
+constexpr int max_judged_words = 100;
+
+// The bounds on the effort of one deal.
+constexpr int most_piles = 200;
+constexpr size_t most_words_scanned = 4'000'000;
+constexpr int most_solves = 20'000;
+constexpr int most_idle_swaps = 60;  // In a row without progress, before another pile is tried.
+
+int letters_of(const DealSpec& spec) {
+  return spec.letters.value_or(spec.kind == DealKind::contest ? int{contest_alphabet.size()} : default_letters);
+}
+
+bool has_judged_size(const DealSpec& spec) {
+  const int letters = letters_of(spec);
+  if (spec.all_words || letters < min_judged_letters || letters > max_judged_letters) return false;
+  return !spec.words || (*spec.words >= min_judged_words && *spec.words <= max_judged_words);
+}
+
+/// One call of `deal` for a kind that draws on the list.
+class Attempt {
+ public:
+  Attempt(const WordIndex& index, const DealSpec& spec, Random& random)
+      : index_(index),
+        spec_(spec),
+        random_(random),
+        letters_(spec.letters.value_or(std::clamp(index.alphabet_size(), Pile::min_size, default_letters))),
+        words_(static_cast<size_t>(spec.words.value_or(words_per_letter * letters_))) {}
+
+  Result<Deal> deal() {
+    if (letters_ > index_.alphabet_size()) {
+      return fail("the list has only {} different letters, too few for a pile of {}", index_.alphabet_size(), letters_);
+    }
+    return effective_kind(spec_) == DealKind::random ? random_deal() : judged_deal();
+  }
+
+ private:
+  struct Draw {
+    Pile pile;
+    std::vector<Entry> spelled;
+  };
+
+  std::optional<Draw> next_draw(WordIndex::Reach reach) {
+    if (piles_ == most_piles || scanned_ >= most_words_scanned) return std::nullopt;
+    scanned_ += index_.size(reach);
+    // Drawn piles vary the most, so they come first.
+    const bool grown = ++piles_ > 8 && piles_ % 2 == 0;
+    Pile pile = grown || index_.alphabet_size() > 2 * Pile::max_size ? index_.grow_pile(letters_, random_)
+                                                                     : index_.draw_pile(letters_, random_);
+    auto spelled = index_.spelled_by(pile, reach);
+    return Draw{std::move(pile), std::move(spelled)};
+  }
+
+  Deal deal_of(const Pile& pile, const std::vector<Entry>& entries) const {
+    std::vector<Word> words;
+    words.reserve(entries.size());
+    for (const Entry& entry : entries) words.push_back(index_.dictionary().words()[entry.word]);
+    return {pile, Dictionary::make(std::move(words)).value()};
+  }
+
+  /// Short words first, and then by the alphabet, as a person would look for them.
+  Deal tidy_deal_of(const Pile& pile, std::vector<Entry> entries) const {
+    std::ranges::sort(entries, {}, [&](const Entry& entry) {
+      const std::string_view letters = index_.dictionary().words()[entry.word].letters;
+      return std::tuple(letters.size(), letters, entry.word);
+    });
+    return deal_of(pile, entries);
+  }
+
+  Result<Deal> random_deal() {
+    const size_t wanted = spec_.all_words ? static_cast<size_t>(letters_) : words_;
+    std::optional<Draw> best;
+    while (!best || best->spelled.size() < wanted) {
+      auto draw = next_draw(WordIndex::Reach::all_words);
+      if (!draw) break;
+      if (!best || draw->spelled.size() > best->spelled.size()) best = std::move(draw);
+    }
+    const size_t found = best->spelled.size();
+    if (found == 0) return fail("no pile of {} letters was found that spells a word of the list", letters_);
+    if (spec_.all_words) return deal_of(best->pile, best->spelled);
+    if (spec_.words && found < wanted) {
+      return fail(
+          "the best pile of {} letters that was found spells {} words of the list, not {}; ask for fewer words "
+          "or more letters",
+          letters_, found, wanted);
+    }
+    return tidy_deal_of(best->pile, Selection(std::move(best->spelled), wanted, random_).chosen());
+  }
+
+  Result<Deal> judged_deal() {
+    const DealKind kind = effective_kind(spec_);
+    Judge judge(kind, kind == DealKind::winnable ? spec_.favoured : Seat::first);
+    size_t most_found = 0;
+    std::optional<Shortfall> closest;
+    while (judge.solves() < solve_allowance()) {
+      auto draw = next_draw(WordIndex::Reach::short_words);
+      if (!draw) break;
+      const size_t sets = keep_makeable(*draw);
+      most_found = std::max(most_found, sets);
+      // A count that was not asked for gives way on a thin list, once some piles have failed to reach it.
+      const size_t count = spec_.words || piles_ <= 8 ? words_ : std::min(words_, sets - sets / 4);
+      if (sets < count || count < min_judged_words) continue;
+      Selection selection(std::move(draw->spelled), count, random_);
+      const Shortfall lacks = improve(draw->pile, selection, judge);
+      if (lacks.none()) return tidy_deal_of(draw->pile, selection.chosen());
+      closest = std::min(lacks, closest.value_or(lacks));
+    }
+    return fail("no {} deal of {} letters was found: {}", to_string(kind), letters_, obstacle(closest, most_found));
+  }
+
+  /// Larger deals get fewer solves, since each costs more.
+  int solve_allowance() const { return most_solves / std::max(1, (letters_ - default_letters) / 3); }
+
+  /// Drops the words that no moves can give to either seat, and counts the sets of letters that remain.
+  static size_t keep_makeable(Draw& draw) {
+    const Position start(draw.pile);
+    std::erase_if(draw.spelled, [&](const Entry& entry) {
+      return !can_still_make(start, Seat::first, entry.needs) && !can_still_make(start, Seat::second, entry.needs);
+    });
+    std::vector<LetterSet> sets;
+    sets.reserve(draw.spelled.size());
+    for (const Entry& entry : draw.spelled) sets.push_back(entry.needs);
+    std::ranges::sort(sets);
+    return sets.size() - std::ranges::unique(sets).size();
+  }
+
+  /// Swaps single words, keeping each swap that does no harm, until nothing lacks or progress stops.
+  Shortfall improve(const Pile& pile, Selection& selection, Judge& judge) {
+    Shortfall lacks = judge.shortfall(deal_of(pile, selection.chosen()), {.words = 2 * lively_words});
+    for (int idle = 0; !lacks.none() && idle < most_idle_swaps && judge.solves() < solve_allowance(); ++idle) {
+      if (!selection.swap_one(random_)) break;
+      const Shortfall swapped = judge.shortfall(deal_of(pile, selection.chosen()), lacks);
+      if (swapped < lacks) idle = 0;
+      if (swapped <= lacks) {
+        lacks = swapped;
+      } else {
+        selection.undo();
+      }
+    }
+    return lacks;
+  }
+
+  std::string obstacle(const std::optional<Shortfall>& closest, size_t most_found) const {
+    if (!closest) {
+      return fmt::format(
+          "the best pile spells only {} short words with different letters; use a longer list{}, or "
+          "--kind random",
+          most_found, spec_.words ? ", fewer words" : "");
+    }
+    if (closest->words > 0) {
+      return fmt::format(
+          "a seat never made {} words, which takes many words of two or three different letters; ask "
+          "for more letters or words, or --kind random",
+          lively_words);
+    }
+    if (closest->points > 0 && effective_kind(spec_) == DealKind::fair) {
+      return "the list's scores never came out level; use --score-column none, --kind winnable or --kind random";
+    }
+    return "with the list's scores too few moves matter; use --score-column none or --kind random";
+  }
+
+  const WordIndex& index_;
+  const DealSpec& spec_;
+  Random& random_;
+  int letters_;
+  size_t words_;
+  int piles_ = 0;
+  size_t scanned_ = 0;
+};
+
+}  // namespace
+
+Dealer::Dealer(Dictionary dictionary) : index_(std::make_shared<const WordIndex>(std::move(dictionary))) {}
+
+const Dictionary& Dealer::dictionary() const { return index_->dictionary(); }
+
+Result<Deal> Dealer::deal(const DealSpec& spec, std::uint64_t seed) const {
+  if (const auto checked = check_spec(spec); !checked) return fail(checked.error());
+  Random random(spec.seed.value_or(seed));
+  if (spec.kind != DealKind::contest) return Attempt(*index_, spec, random).deal();
+  const int letters = letters_of(spec);
+  const int usual_words = std::min(contest_words_per_letter * letters, contest_word_room(letters));
+  return contest_deal(letters, spec.words.value_or(usual_words), random);
+}
+
+DealKind effective_kind(const DealSpec& spec) {
+  return spec.kind.value_or(has_judged_size(spec) ? DealKind::fair : DealKind::random);
+}
+
+DealSpec prefer_winnable(DealSpec spec) {
+  if (!spec.kind && has_judged_size(spec)) spec.kind = DealKind::winnable;
+  return spec;
+}
+
+Result<void> check_spec(const DealSpec& spec) {
+  const DealKind kind = effective_kind(spec);
+  const int letters = letters_of(spec);
+  if (letters < Pile::min_size || letters > Pile::max_size) {
+    return fail("a pile has {} to {} letters, not {}", Pile::min_size, Pile::max_size, letters);
+  }
+  if (!spec.all_words && spec.words && (*spec.words < 1 || *spec.words > max_deal_words)) {
+    return fail("a deal has 1 to {} words, or all of them, not {}", max_deal_words, *spec.words);
+  }
+  if (kind == DealKind::contest) {
+    if (spec.all_words) return fail("a contest deal invents its words, so it needs a number of them, not all");
+    if (letters > std::ssize(contest_alphabet)) {
+      return fail("a contest pile has at most {} letters, not {}", contest_alphabet.size(), letters);
+    }
+    if (spec.words > contest_word_room(letters)) {
+      return fail("a contest pile of {} letters has room for {} words, not {}", letters, contest_word_room(letters),
+                  *spec.words);
+    }
+  } else if (kind != DealKind::random && !has_judged_size(spec)) {
+    return fail("a {} deal has {} to {} letters and {} to {} words; other sizes need --kind random", to_string(kind),
+                min_judged_letters, max_judged_letters, min_judged_words, max_judged_words);
+  }
+  return {};
+}
+
+}  // namespace letterpile

@@ -1,0 +1,48 @@
+// Makes deals from a word list. docs/dictionaries.md describes the kinds.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "game/deal.hpp"
+#include "game/deal_spec.hpp"
+#include "game/result.hpp"
+
+namespace letterpile {
+
+class WordIndex;
+
+/// Immutable, cheap to copy and safe to share between threads.
+class Dealer {
+ public:
+  /// Indexes the list, in time and memory in proportion to its size.
+  explicit Dealer(Dictionary dictionary);
+
+  /// A deal whose pile can spell each of its words, or why there is none. `seed` is used when the spec has none. The
+  /// same list, spec and seed give the same deal on every machine. Any spec is safe: effort is bounded by counts.
+  Result<Deal> deal(const DealSpec& spec, std::uint64_t seed) const;
+
+  const Dictionary& dictionary() const;
+
+ private:
+  std::shared_ptr<const WordIndex> index_;
+};
+
+/// The name by which players ask for the built-in list.
+inline constexpr std::string_view builtin_list_name = "english";
+
+/// The dealer of the built-in English list, made on first use.
+const Dealer& builtin_dealer();
+
+/// The kind that `deal` makes for `spec`.
+DealKind effective_kind(const DealSpec& spec);
+
+/// `spec` for a person who faces a house bot from the seat `spec.favoured`: an unset kind becomes winnable wherever it
+/// would have meant fair.
+DealSpec prefer_winnable(DealSpec spec);
+
+/// Refuses a spec that no list could satisfy. It is quick, and `deal` does it too.
+Result<void> check_spec(const DealSpec& spec);
+
+}  // namespace letterpile

@@ -1,0 +1,55 @@
+#include "engine/dealer/selection.hpp"
+
+#include <algorithm>
+
+namespace letterpile {
+namespace {
+
+constexpr size_t words_per_prize = 8;
+
+}  // namespace
+
+Selection::Tier Selection::tier_of(const Entry& entry) {
+  const int letters = std::popcount(entry.needs);
+  return letters == 1 ? leftover : letters <= 3 ? core : letters == 4 ? prize : long_word;
+}
+
+Selection::Selection(std::vector<Entry> spelled, size_t count, Random& random) {
+  // After the shuffle, the first word of each set of letters is a random one, and it stands for the set.
+  random.shuffle(spelled);
+  std::ranges::stable_sort(spelled, {}, &Entry::needs);
+  LetterSet previous = 0;
+  for (const Entry& entry : spelled) {
+    spare_[entry.needs == previous ? leftover : tier_of(entry)].push_back(entry);
+    previous = entry.needs;
+  }
+  for (auto& tier : spare_) random.shuffle(tier);
+  std::ranges::stable_sort(spare_[long_word], std::greater(),
+                           [](const Entry& entry) { return std::popcount(entry.needs); });
+
+  take(prize, count / words_per_prize);
+  for (const Tier tier : {core, prize, long_word}) take(tier, count);
+  take(leftover, count);
+}
+
+void Selection::take(Tier tier, size_t up_to) {
+  for (auto& spare = spare_[tier]; chosen_.size() < up_to && !spare.empty(); spare.pop_back()) {
+    chosen_.push_back(spare.back());
+  }
+}
+
+bool Selection::swap_one(Random& random) {
+  // Like for like, which keeps the mix of lengths.
+  const auto has_spare = [&](const Entry& entry) { return !spare_[tier_of(entry)].empty(); };
+  if (std::ranges::none_of(chosen_, has_spare)) return false;
+  do {
+    last_place_ = random.below(chosen_.size());
+  } while (!has_spare(chosen_[last_place_]));
+  last_spare_ = random.below(spare_[tier_of(chosen_[last_place_])].size());
+  undo();
+  return true;
+}
+
+void Selection::undo() { std::swap(chosen_[last_place_], spare_[tier_of(chosen_[last_place_])][last_spare_]); }
+
+}  // namespace letterpile

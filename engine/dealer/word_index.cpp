@@ -1,0 +1,126 @@
+#include "engine/dealer/word_index.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "game/text.hpp"
+
+namespace letterpile {
+namespace {
+
+constexpr std::u32string_view vowels = U"AEIOUÀÁÂÃÄÅÆÈÉÊËÌÍÎÏÒÓÔÕÖØÙÚÛÜĂĄĘĚİŐŒŮŰΑΕΗΙΟΥΩАЕЁИОУЫЭЮЯЄІЇ";
+
+/// The distinct letters of `word`, in upper case. It stops once there are more than any pile has.
+void distinct_letters(const Word& word, std::u32string& letters) {
+  letters.clear();
+  const auto add = [&](char32_t point) {
+    const char32_t upper = to_upper(point);
+    if (letters.size() <= Pile::max_size && letters.find(upper) == std::u32string::npos) letters.push_back(upper);
+  };
+  if (std::ranges::all_of(word.letters, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) {
+    for (const char byte : word.letters) add(static_cast<unsigned char>(byte));
+  } else {
+    std::ranges::for_each(*decode_utf8(word.letters), add);
+  }
+}
+
+std::uint64_t signature_of(std::u32string_view letters) {
+  std::uint64_t signature = 0;
+  for (const char32_t point : letters) signature |= std::uint64_t{1} << (point % 64);
+  return signature;
+}
+
+/// A letter counts for more in the words that players can make most often.
+std::uint64_t weight_in_word(int distinct) { return distinct == 2 || distinct == 3 ? 64 : distinct == 4 ? 4 : 1; }
+
+Pile shuffled_pile(std::u32string letters, Random& random) {
+  random.shuffle(letters);
+  return Pile::make(std::move(letters)).value();
+}
+
+}  // namespace
+
+WordIndex::WordIndex(Dictionary dictionary) : dictionary_(std::move(dictionary)) {
+  std::array<std::uint64_t, 128> ascii_weights{};
+  std::map<char32_t, std::uint64_t> weights;
+  std::u32string letters;
+  all_rows_.reserve(dictionary_.size());
+  for (const Word& word : dictionary_.words()) {
+    distinct_letters(word, letters);
+    const Row row{signature_of(letters), static_cast<std::uint32_t>(all_rows_.size()),
+                  static_cast<int>(letters.size())};
+    all_rows_.push_back(row);
+    if (row.distinct >= 2 && row.distinct <= short_word_letters) short_rows_.push_back(row);
+    for (const char32_t point : letters) {
+      (point < ascii_weights.size() ? ascii_weights[point] : weights[point]) += weight_in_word(row.distinct);
+    }
+  }
+  for (char32_t point = 0; point < ascii_weights.size(); ++point) {
+    if (ascii_weights[point] > 0) weights[point] = ascii_weights[point];
+  }
+  for (const auto& [point, weight] : weights) {
+    alphabet_.push_back({point, weight, vowels.find(point) != std::u32string_view::npos});
+  }
+}
+
+void WordIndex::draw_letters(std::u32string& letters, int size, Random& random) const {
+  std::vector<Letter> bag = alphabet_;
+  std::erase_if(bag, [&](const Letter& letter) { return letters.find(letter.point) != std::u32string::npos; });
+  while (std::ssize(letters) < size) {
+    bool vowel = letters.size() % 3 == 1;
+    if (std::ranges::count(bag, vowel, &Letter::vowel) == 0) vowel = !vowel;
+    const auto weight = [vowel](const Letter& letter) { return letter.vowel == vowel ? letter.weight : 0; };
+    std::uint64_t total = 0;
+    for (const Letter& letter : bag) total += weight(letter);
+    auto drawn = bag.begin();
+    for (std::uint64_t ticket = random.below(total); ticket >= weight(*drawn); ++drawn) ticket -= weight(*drawn);
+    letters.push_back(drawn->point);
+    bag.erase(drawn);
+  }
+}
+
+Pile WordIndex::draw_pile(int size, Random& random) const {
+  std::u32string letters;
+  draw_letters(letters, size, random);
+  return shuffled_pile(std::move(letters), random);
+}
+
+Pile WordIndex::grow_pile(int size, Random& random) const {
+  constexpr size_t words_per_step = 2000;
+  const std::vector<Row>& source = short_rows_.empty() ? all_rows_ : short_rows_;
+  std::u32string letters;
+  std::u32string added;
+  while (std::ssize(letters) < size) {
+    // Of a sample of words, take the one that has the most letters in the pile for each that it lacks.
+    std::u32string best;
+    size_t best_shared = 0;
+    const size_t sample = letters.empty() ? 1 : std::min(words_per_step, source.size());
+    for (size_t count = 0; count < sample; ++count) {
+      distinct_letters(dictionary_.words()[random.pick(source).word], added);
+      const size_t shared =
+          std::erase_if(added, [&](char32_t point) { return letters.find(point) != std::u32string::npos; });
+      if (added.empty() || std::ssize(letters) + std::ssize(added) > size) continue;
+      if (best.empty() || (shared + 1) * best.size() > (best_shared + 1) * added.size()) {
+        best = added;
+        best_shared = shared;
+      }
+    }
+    if (best.empty()) break;
+    letters += best;
+  }
+  draw_letters(letters, size, random);
+  return shuffled_pile(std::move(letters), random);
+}
+
+std::vector<Entry> WordIndex::spelled_by(const Pile& pile, Reach reach) const {
+  const std::uint64_t absent = ~signature_of(*decode_utf8(pile.text()));
+  std::vector<Entry> entries;
+  for (const Row& row : rows(reach)) {
+    if ((row.signature & absent) != 0) continue;
+    const Word& word = dictionary_.words()[row.word];
+    if (const auto needs = pile.letters_of(word.letters)) entries.push_back({*needs, word.score, row.word});
+  }
+  return entries;
+}
+
+}  // namespace letterpile

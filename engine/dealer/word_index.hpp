@@ -1,0 +1,57 @@
+// A word list arranged for drawing piles and finding the words that they spell.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "game/deal.hpp"
+#include "game/random.hpp"
+
+namespace letterpile {
+
+class WordIndex {
+ public:
+  /// Words of two to this many distinct letters are short: a hand has a real chance of making them.
+  static constexpr int short_word_letters = 5;
+
+  enum class Reach { short_words, all_words };
+
+  explicit WordIndex(Dictionary dictionary);
+
+  const Dictionary& dictionary() const { return dictionary_; }
+  int alphabet_size() const { return static_cast<int>(alphabet_.size()); }
+
+  /// Letters drawn by their frequency, a third of them vowels in the scripts that have such. The alphabet must have
+  /// `size` letters.
+  Pile draw_pile(int size, Random& random) const;
+  /// The letters of words that overlap. It suits small lists and large alphabets, where drawn letters spell little.
+  Pile grow_pile(int size, Random& random) const;
+
+  /// The words that `pile` spells, in dictionary order.
+  std::vector<Entry> spelled_by(const Pile& pile, Reach reach) const;
+  /// How many words `spelled_by` looks at.
+  size_t size(Reach reach) const { return rows(reach).size(); }
+
+ private:
+  struct Letter {
+    char32_t point = 0;
+    std::uint64_t weight = 0;
+    bool vowel = false;
+  };
+  /// A word, with one bit set for each of its letters. Letters of a large alphabet share bits.
+  struct Row {
+    std::uint64_t signature = 0;
+    std::uint32_t word = 0;
+    int distinct = 0;
+  };
+
+  const std::vector<Row>& rows(Reach reach) const { return reach == Reach::short_words ? short_rows_ : all_rows_; }
+  void draw_letters(std::u32string& letters, int size, Random& random) const;
+
+  Dictionary dictionary_;
+  std::vector<Letter> alphabet_;
+  std::vector<Row> all_rows_;
+  std::vector<Row> short_rows_;
+};
+
+}  // namespace letterpile
