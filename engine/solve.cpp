@@ -1,31 +1,55 @@
 #include "engine/solve.hpp"
 
-#include <algorithm>
+#include "engine/deepen.hpp"
 
 namespace letterpile {
 namespace {
 
-/// The final margin of the seat to move, clamped to the window.
-Score search(const Deal& deal, const Position& position, Score alpha, Score beta) {
-  const Seat seat = position.to_move();
-  if (position.over()) return deal.score(position.hand(seat)) - deal.score(position.hand(other(seat)));
-  alpha = std::max(alpha, -search(deal, position.after(position.first_choice()), -beta, -alpha));
-  if (alpha >= beta || position.first_choice() == position.second_choice()) return alpha;
-  return std::max(alpha, -search(deal, position.after(position.second_choice()), -beta, -alpha));
+using namespace engine;
+
+/// A line that ends at a horizon is trusted for half its length, and played on from there by quick looks.
+std::vector<Take> play_out(Subgame game, Estimate estimate, Meter& meter) {
+  constexpr int quick_depth = 14;
+  std::vector<Take> moves;
+  while (true) {
+    std::vector<Take>& next = estimate.answer.best.moves;
+    if (!estimate.exact) next.resize(next.size() / 2);
+    moves.insert(moves.end(), next.begin(), next.end());
+    if (estimate.exact) return moves;
+    game = game.after(next);
+    estimate = glance(game, quick_depth + game.letters % 2, meter);
+  }
 }
 
 }  // namespace
 
-Solution solve(const Deal& deal, const Position& position) {
-  Solution solution;
-  Position now = position;
-  while (!now.over()) {
-    const auto value = [&](int letter) { return -search(deal, now.after(letter), -score_limit, score_limit); };
-    const bool second = value(now.second_choice()) > value(now.first_choice());
-    solution.line.push_back(second ? now.second_choice() : now.first_choice());
-    now = now.after(solution.line.back());
+Solution solve(const Deal& deal, const Position& position) { return solve(deal, position, Budget()); }
+
+Solution solve(const Deal& deal, const Position& position, const Budget& budget,
+               const std::function<void(const Progress&)>& report) {
+  if (position.over()) return {{}, deal.scores(position)};
+  Progress progress;
+  std::function<void()> tick;
+  std::function<void(const Estimate&)> heard;
+  Meter meter(
+      budget, !report ? tick : [&] {
+        progress.nodes = meter.nodes();
+        if (progress.depth > 0) report(progress);
+      });
+  if (report) {
+    heard = [&](const Estimate& estimate) {
+      progress = {estimate.depth, letters_of(estimate.answer.best.moves, position)[0], estimate.answer.best.value};
+    };
   }
-  solution.scores = deal.scores(now);
+
+  Subgame game = subgame_of(deal.entries(), position);
+  Estimate estimate = deepen(game, Ask::line, meter, heard);
+  Solution solution{.exact = estimate.exact, .depth = estimate.depth};
+  solution.line = letters_of(play_out(std::move(game), std::move(estimate), meter), position);
+  Position end = position;
+  for (const int letter : solution.line) end = end.after(letter);
+  solution.scores = deal.scores(end);
+  solution.nodes = meter.nodes();
   return solution;
 }
 

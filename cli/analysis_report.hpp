@@ -1,0 +1,22 @@
+// The review of a match, for people and for programs.
+#pragma once
+
+#include <string>
+
+#include "cli/json.hpp"
+#include "engine/analysis.hpp"
+
+namespace letterpile::cli {
+
+/// A table with a row for each ply, then the verdict. A seat whose name is empty is called `first` or `second`.
+std::string format_analysis(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names = {});
+
+Json analysis_json(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names = {});
+
+/// `first` or `second`.
+std::string seat_label(Seat seat);
+
+/// A margin with its sign: `+3`, `-3`, `0`; an estimate is `~+3`.
+std::string format_margin(Score value, bool exact = true);
+
+}  // namespace letterpile::cli

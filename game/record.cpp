@@ -1,0 +1,142 @@
+#include "game/record.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "game/file.hpp"
+#include "game/puzzle.hpp"
+#include "game/text.hpp"
+
+namespace letterpile {
+namespace {
+
+constexpr std::string_view gaps = " \t\r\n\v\f";
+constexpr std::string_view keyword = "moves";
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(gaps), text.size()));
+  return text.substr(0, text.find_last_not_of(gaps) + 1);
+}
+
+/// Takes a line, with its ending, off the front of `text`.
+std::string_view take_line(std::string_view& text) {
+  const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+  text.remove_prefix(line.size());
+  return line;
+}
+
+/// Takes a word, and the gap before it, off the front of `text`. Empty at the end.
+std::string_view take_token(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(gaps), text.size()));
+  const std::string_view token = text.substr(0, text.find_first_of(gaps));
+  text.remove_prefix(token.size());
+  return token;
+}
+
+/// Where the keyword stands, or the size of `text`. MOVES may also be a word of the dictionary, so the keyword is the
+/// one that the puzzle's counts leave over; where the counts are wrong, the last one that no number follows.
+size_t find_moves(std::string_view text) {
+  std::string_view rest = text;
+  const auto take_count = [&] { return std::strtoull(std::string(take_token(rest)).c_str(), nullptr, 10); };
+  const auto letters = take_count();
+  const auto puzzle_tokens = letters + 2 * take_count();
+  size_t found = text.size();
+  for (size_t index = 0; !rest.empty(); ++index) {
+    const std::string_view token = take_token(rest);
+    if (token.size() > keyword.size() + 1) continue;
+    if (fold_case(token.substr(0, token.size() - token.ends_with(':'))) != keyword) continue;
+    const auto at = static_cast<size_t>(token.data() - text.data());
+    if (index == puzzle_tokens) return at;
+    std::string_view ahead = rest;
+    if (take_token(ahead).find_first_not_of("+-0123456789") != std::string_view::npos) found = at;
+  }
+  return found;
+}
+
+Result<void> add_moves(const Pile& pile, std::string_view text, std::vector<int>& moves) {
+  const auto composed = compose(text);
+  if (!composed) return fail("the moves {} are not UTF-8 text", quote(trimmed(text)));
+  Position position(pile);
+  for (const int letter : moves) position = position.after(letter);
+  const std::u32string points = *decode_utf8(*composed);
+  for (const char32_t point : points) {
+    if (is_space(point) || point == ',') continue;
+    const std::string move = fmt::format("move {} takes {}", moves.size() + 1, quote(encode_utf8(point)));
+    const auto letter = pile.find(point);
+    if (position.over()) return fail("{}, but the pile is empty by then", move);
+    if (!letter) return fail("{}, which is not in the pile", move);
+    if (!position.can_take(*letter))
+      return fail("{}, but the choice is {}", move, pile.spell(position.offer(), " or "));
+    moves.push_back(*letter);
+    position = position.after(*letter);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string format_record(const Record& record) {
+  std::string text;
+  const auto comment = [&](std::string_view key, const std::string& value) {
+    if (!value.empty()) text += fmt::format("# {}: {}\n", key, printable(value));
+  };
+  comment("first", record.names.first);
+  comment("second", record.names.second);
+  comment("result", record.result);
+  text += format_puzzle(record.deal);
+  text += keyword;
+  for (const int letter : record.moves) text += " " + record.deal.pile().letter(letter);
+  return text + "\n";
+}
+
+Result<Record> parse_record(std::string_view text, std::string_view label) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  BySeat<std::string> names;
+  std::string result;
+  std::string body;  // Comments become blank lines, so that errors keep their line numbers.
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    const std::string_view content = trimmed(line);
+    if (!content.starts_with('#')) {
+      body += line;
+      continue;
+    }
+    body += " \n";
+    const std::string_view comment = trimmed(content.substr(1));
+    const auto keep = [&](std::string_view key, std::string& value) {
+      if (comment.starts_with(key)) value = printable(trimmed(comment.substr(key.size())));
+    };
+    keep("first:", names.first);
+    keep("second:", names.second);
+    keep("result:", result);
+  }
+
+  std::string_view puzzle = std::string_view(body).substr(0, find_moves(body));
+  std::string_view rest = std::string_view(body).substr(puzzle.size());
+  auto deal = parse_puzzle(puzzle, label);
+  if (!deal) return fail(deal.error());
+  Record record{std::move(*deal), {}, std::move(names), std::move(result)};
+
+  int line = 1;
+  while (!puzzle.empty()) line += take_line(puzzle).find_first_of("\r\n") != std::string_view::npos;
+  for (take_token(rest); !rest.empty(); ++line) {
+    const auto added = add_moves(record.deal.pile(), take_line(rest), record.moves);
+    if (!added) return fail("{}:{}: {}", label, line, added.error().message);
+  }
+  return record;
+}
+
+Result<Record> read_record(const std::string& path) {
+  const auto text = read_file(path);
+  if (!text) return fail(text.error());
+  return parse_record(*text, file_label(path));
+}
+
+Result<std::vector<int>> parse_moves(const Pile& pile, std::string_view text) {
+  std::vector<int> moves;
+  if (const auto added = add_moves(pile, text, moves); !added) return fail(added.error());
+  return moves;
+}
+
+}  // namespace letterpile
