@@ -6,6 +6,7 @@
 namespace letterpile::cli {
 
 void add_deal(Command root);
+void add_dictionary(Command root);
 void add_solve(Command root);
 
 }  // namespace letterpile::cli

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/deal_flags.hpp"
 #include "cli/json.hpp"
+#include "cli/list_flags.hpp"
 #include "game/puzzle.hpp"
 
 namespace letterpile::cli {
@@ -19,17 +20,13 @@ Result<Seat> parse_favoured(const std::string& given) {
 }
 
 Json to_json(const Deal& deal, const DealFlags& flags, std::uint64_t seed) {
-  Json words = Json::array();
-  for (const Word& word : deal.dictionary().words()) {
-    words.add(Json::object().set("spelling", word.spelling).set("letters", word.letters).set("score", word.score));
-  }
   const bool dealt = flags.puzzle.empty();
   // The seed is a string because many readers of JSON cannot hold 64 bits in a number.
   return Json::object()
       .set("kind", dealt ? Json(to_string(effective_kind(flags.spec))) : Json(nullptr))
       .set("seed", dealt ? Json(std::to_string(seed)) : Json(nullptr))
       .set("pile", deal.pile().text())
-      .set("words", words);
+      .set("words", words_json(deal.dictionary().words()));
 }
 
 Exit run_deal(const DealOptions& options) {

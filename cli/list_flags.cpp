@@ -9,12 +9,39 @@ namespace {
 
 constexpr int last_column = 999;
 
-Result<int> parse_score_column(const std::string& given) {
-  if (given == "none") return ListOptions::no_column;
-  int column = 0;
-  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), column);
-  if (error == std::errc() && end == given.data() + given.size() && column >= 1 && column <= last_column) return column;
-  return fail("{} is neither a column from 1 to {} nor 'none'", quote(given), last_column);
+/// Reads a column's number, or `word` for the value `special`.
+auto column_or(std::string_view word, int special) {
+  return [word, special](const std::string& given) -> Result<int> {
+    if (given == word) return special;
+    int column = 0;
+    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), column);
+    if (error == std::errc() && end == given.data() + given.size() && column >= 1 && column <= last_column)
+      return column;
+    return fail("{} is neither a column from 1 to {} nor '{}'", quote(given), last_column, word);
+  };
+}
+
+/// What the reader left out or decided that the list's owner might not expect; empty if nothing.
+std::string doubts(const ListReport& report) {
+  std::string text;
+  const auto add = [&](const std::string& doubt) { text += (text.empty() ? "" : "; ") + doubt; };
+  if (report.skipped > 0) {
+    const ListLine& first = report.first_skipped.front();
+    add(fmt::format("skipped {} {} {} on line {}", report.skipped,
+                    report.skipped == 1 ? "entry that is no single word:" : "entries that are no single word, such as",
+                    quote(first.text), first.number));
+  }
+  if (report.rescored > 0) {
+    add(fmt::format(
+        "ignored {} {} {} on line {}", report.rescored,
+        report.rescored == 1 ? "later score for a repeated word:" : "later scores for repeated words, such as",
+        quote(report.first_rescored.text), report.first_rescored.number));
+  }
+  if (const auto& heading = report.doubtful_heading) {
+    add(fmt::format("took {} on line {} for a heading (--skip-lines {} reads it)", quote(heading->text),
+                    heading->number, heading->number - 1));
+  }
+  return text;
 }
 
 Result<char> parse_decimal_mark(const std::string& given) {
@@ -29,8 +56,9 @@ void add_list_flags(Command command, ListOptions& options) {
   command.text("--keep-letters", "LETTERS", options.keep_letters, "List: accented letters that are tiles of their own");
   command.text("--encoding", "NAME", options.encoding, "List: its encoding, such as KOI8-R (default: detected)");
   command.number("--skip-lines", "N", options.skip_lines, 0, 1'000'000, "List: lines at the top to pass over");
-  command.number("--word-column", "N", options.word_column, 1, last_column, "List: the column of the words");
-  command.parsed("--score-column", "N|none", options.score_column, parse_score_column,
+  command.parsed("--word-column", "N|all", options.word_column, column_or("all", ListOptions::all_columns),
+                 "List: the column of the words");
+  command.parsed("--score-column", "N|none", options.score_column, column_or("none", ListOptions::no_column),
                  "List: the column of the scores; with none, a word scores its length");
   command.number("--score-scale", "N", options.score_scale, Score{1}, Score{1'000'000'000'000},
                  "List: multiply scores by N and round them");
@@ -40,14 +68,17 @@ void add_list_flags(Command command, ListOptions& options) {
 
 Result<WordList> load_word_list(const std::string& path, const ListOptions& options) {
   auto list = read_word_list(path, options);
-  if (list && list->report.skipped > 0) {
-    const size_t count = list->report.skipped;
-    const ListLine& first = list->report.first_skipped.front();
-    fmt::print(stderr, "{}: skipped {} no single word{} {} on line {}\n", file_label(path),
-               count == 1 ? "1 entry that is" : fmt::format("{} entries that are", count),
-               count == 1 ? ":" : ", such as", quote(first.text), first.number);
-  }
+  const std::string notice = list ? doubts(list->report) : "";
+  if (!notice.empty()) fmt::print(stderr, "{}: {}\n", file_label(path), notice);
   return list;
+}
+
+Json words_json(std::span<const Word> words) {
+  Json array = Json::array();
+  for (const Word& word : words) {
+    array.add(Json::object().set("spelling", word.spelling).set("letters", word.letters).set("score", word.score));
+  }
+  return array;
 }
 
 }  // namespace letterpile::cli

@@ -11,6 +11,7 @@ int main(int count, char** arguments) {
     for (const auto add : {
              add_solve,
              add_deal,
+             add_dictionary,
          }) {
       add(line.root());
     }

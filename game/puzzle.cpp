@@ -1,20 +1,25 @@
 #include "game/puzzle.hpp"
 
+#include <algorithm>
 #include <charconv>
 
+#include "game/encoding.hpp"
 #include "game/file.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
 namespace {
 
-/// The words of a text, with the line of the last one given.
+struct Token {
+  std::string_view text;  ///< Empty at the end of the puzzle.
+  int line = 1;           ///< At the end, that of the last token.
+};
+
 class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
 
-  /// Empty at the end of the text.
-  std::string_view next() {
+  Token next() {
     int endings = 0;
     for (; !rest_.empty() && is_gap(rest_[0]); rest_.remove_prefix(1)) {
       if (rest_[0] == '\n' || (rest_[0] == '\r' && !rest_.starts_with("\r\n"))) ++endings;
@@ -22,12 +27,12 @@ class Tokens {
     if (!rest_.empty()) line_ += endings;
     size_t length = 0;
     while (length < rest_.size() && !is_gap(rest_[length])) ++length;
-    const std::string_view token = rest_.substr(0, length);
+    const Token token{rest_.substr(0, length), line_};
     rest_.remove_prefix(length);
     return token;
   }
 
-  int line() const { return line_; }
+  size_t bytes_left() const { return rest_.size(); }
 
  private:
   static bool is_gap(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
@@ -36,57 +41,126 @@ class Tokens {
   int line_ = 1;
 };
 
+/// An integer too large for a Score comes back as `score_limit`, which every use refuses.
 std::optional<Score> to_integer(std::string_view token) {
   if (token.starts_with('+') && !token.starts_with("+-")) token.remove_prefix(1);
   Score value = 0;
   const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
-  if (error != std::errc() || end != token.data() + token.size()) return std::nullopt;
-  return value;
+  if (error == std::errc::invalid_argument || end != token.data() + token.size()) return std::nullopt;
+  return error == std::errc() ? std::clamp(value, -score_limit, score_limit) : score_limit;
 }
 
-Result<Pile> parse_pile(Tokens& tokens, Score count) {
-  if (count < Pile::min_size || count > Pile::max_size) {
-    return fail("a pile has {} to {} letters, not {}", Pile::min_size, Pile::max_size, count);
-  }
+std::optional<char32_t> to_point(std::string_view token) {
+  if (token.size() == 1) return static_cast<unsigned char>(token[0]);
+  const auto points = decode_utf8(*compose(token));
+  return points->size() == 1 ? std::optional(points->front()) : std::nullopt;
+}
+
+bool is_word(std::string_view text) {
+  const auto is_plain = [](char byte) {
+    return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9');
+  };
+  return std::ranges::all_of(text, is_plain) || std::ranges::all_of(*decode_utf8(text), is_letter);
+}
+
+std::string counted(Score count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// From here on an error starts with its line number and a colon.
+
+Result<Pile> parse_pile(Tokens& tokens, Score count, int line) {
+  const auto miscounted = [&](size_t found) {
+    return fail("{}: the first line promises {} letters, but the pile has {}", line, count, found);
+  };
   std::u32string letters;
   while (std::ssize(letters) < count) {
-    const std::string_view token = tokens.next();
-    const auto points = decode_utf8(compose(token).value_or(""));
-    if (points->size() != 1) {
-      return fail("the first line promises {} letters, but after {} comes {}", count, letters.size(),
-                  token.empty() ? "the end of the file" : quote(token));
+    const Token token = tokens.next();
+    const auto point = to_point(token.text);
+    if (!point && !token.text.empty() && (letters.empty() || token.line == line)) {
+      return fail("{}: the first line promises {} letters with spaces between them, but {} is not one letter",
+                  token.line, count, quote(token.text));
     }
-    letters += *points;
+    if (!point) return miscounted(letters.size());
+    line = token.line;
+    if (!is_letter(*point)) return fail("{}: {} in the pile is not a letter or a digit", line, quote(token.text));
+    if (letters.find(*point) != std::u32string::npos) {
+      return fail("{}: the letter {} is in the pile twice", line, quote(token.text));
+    }
+    letters += *point;
   }
-  return Pile::make(std::move(letters));
+  // Single letters that end the pile's line are more of the pile, unless they pair up as words and scores.
+  Tokens ahead = tokens;
+  size_t extra = 0;
+  bool paired = true;
+  Token token = ahead.next();
+  for (; token.line == line && to_point(token.text); token = ahead.next()) {
+    if (++extra % 2 == 0 && !to_integer(token.text)) paired = false;
+  }
+  const bool ends_line = token.text.empty() || token.line != line;
+  if (!paired || (ends_line && extra % 2 == 1 && !to_integer(token.text))) return miscounted(letters.size() + extra);
+  auto pile = Pile::make(std::move(letters));
+  if (!pile) return fail("{}: {}", line, pile.error().message);
+  return pile;
 }
 
-Result<Deal> parse(Tokens& tokens) {
-  const std::string_view first = tokens.next();
-  if (first.empty()) return fail("the file is empty; a puzzle starts with its numbers of letters and of words");
-  const auto letter_count = to_integer(first);
-  const auto word_count = to_integer(tokens.next());
-  if (!letter_count || !word_count || *word_count < 0) {
-    return fail("a puzzle starts with its numbers of letters and of words, such as '4 4'");
+Result<Word> parse_word(const Token& word, const Token& number) {
+  std::string spelling = *compose(word.text);
+  if (!is_word(spelling)) return fail("{}: the word {} must be made of letters or digits", word.line, quote(spelling));
+  const auto score = to_integer(number.text);
+  if (score) return Word{spelling, spelling, *score};
+  if (number.text.empty() || number.line != word.line) {
+    return fail("{}: the word {} has no score", word.line, quote(spelling));
   }
-  auto pile = parse_pile(tokens, *letter_count);
-  if (!pile) return fail(pile.error());
+  return fail("{}: the score of {} must be an integer, not {}", number.line, quote(spelling), quote(number.text));
+}
 
+Result<Dictionary> parse_words(Tokens& tokens, Score count) {
   std::vector<Word> words;
-  while (std::ssize(words) < *word_count) {
-    const std::string_view token = tokens.next();
-    if (token.empty()) return fail("the first line promises {} words, but there are {}", *word_count, words.size());
-    const auto spelling = compose(token);
-    if (!spelling) return fail("the word {} is not UTF-8 text", quote(token));
-    const std::string_view number = tokens.next();
-    const auto score = to_integer(number);
-    if (!score) return fail("the score of {} must be an integer, not {}", quote(token), quote(number));
-    words.push_back({*spelling, *spelling, *score});
+  words.reserve(std::min({static_cast<size_t>(count), tokens.bytes_left() / 4 + 1, size_t{1} << 20}));
+  Score room = score_limit;
+  while (std::ssize(words) < count) {
+    const Token token = tokens.next();
+    if (token.text.empty()) {
+      return fail("{}: the first line promises {}, but the file ends after {}", token.line, counted(count, "word"),
+                  words.size());
+    }
+    auto word = parse_word(token, tokens.next());
+    if (!word) return fail(word.error());
+    room -= std::abs(word->score);
+    if (room <= 0) {
+      return fail("{}: with the word {} the scores add up to 2^53 or more, signs aside", token.line, quote(token.text));
+    }
+    words.push_back(std::move(*word));
   }
-  if (const auto extra = tokens.next(); !extra.empty()) {
-    return fail("the first line promises {} words, but {} follows them", *word_count, quote(extra));
+  const Token extra = tokens.next();
+  if (!extra.text.empty()) {
+    return fail("{}: the first line promises {}, but the file goes on with {}", extra.line, counted(count, "word"),
+                quote(extra.text));
   }
   auto dictionary = Dictionary::make(std::move(words));
+  if (!dictionary) return fail("{}: {}", extra.line, dictionary.error().message);
+  return dictionary;
+}
+
+Result<Deal> parse(Tokens tokens) {
+  const Token first = tokens.next();
+  if (first.text.empty()) return fail("1: the file is empty; a puzzle starts with its numbers of letters and of words");
+  const Token second = tokens.next();
+  const auto letter_count = to_integer(first.text);
+  const auto word_count = to_integer(second.text);
+  if (!letter_count || !word_count || *word_count < 0 || *word_count == score_limit) {
+    const std::string_view wrong = letter_count ? second.text : first.text;
+    return fail("{}: a puzzle starts with its numbers of letters and of words, such as '4 4'{}", first.line,
+                wrong.empty() ? "" : ", not with " + quote(wrong));
+  }
+  if (*letter_count < Pile::min_size || *letter_count > Pile::max_size) {
+    return fail("{}: a pile has {} to {} letters, not {}", first.line, Pile::min_size, Pile::max_size,
+                first.text.substr(0, 40));
+  }
+  auto pile = parse_pile(tokens, *letter_count, second.line);
+  if (!pile) return fail(pile.error());
+  auto dictionary = parse_words(tokens, *word_count);
   if (!dictionary) return fail(dictionary.error());
   return Deal(std::move(*pile), std::move(*dictionary));
 }
@@ -94,11 +168,21 @@ Result<Deal> parse(Tokens& tokens) {
 }  // namespace
 
 Result<Deal> parse_puzzle(std::string_view text, std::string_view label) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  Tokens tokens(text);
-  auto deal = parse(tokens);
-  if (!deal) return fail("{}:{}: {}", label, tokens.line(), deal.error().message);
+  const auto decoded = decode_text(text, label);
+  if (!decoded) return fail(decoded.error());
+  auto deal = parse(Tokens(decoded->text()));
+  if (!deal) return fail("{}:{}", label, deal.error().message);
   return deal;
+}
+
+bool starts_like_puzzle(std::string_view text) {
+  Tokens tokens(text);
+  const Token first = tokens.next();
+  const Token second = tokens.next();
+  if (!to_integer(first.text) || !to_integer(second.text) || first.line != second.line) return false;
+  const Token letter = tokens.next();
+  const Token another = tokens.next();
+  return letter.line == another.line && to_point(letter.text) && to_point(another.text);
 }
 
 Result<Deal> read_puzzle(const std::string& path) {

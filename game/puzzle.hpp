@@ -9,8 +9,11 @@
 
 namespace letterpile {
 
-/// An error reads `label:line: what is wrong`.
+/// `text` may be in any encoding that `decode_text` detects. An error reads `label:line: what is wrong`.
 Result<Deal> parse_puzzle(std::string_view text, std::string_view label);
+
+/// Whether the UTF-8 `text` opens with two integers and two single letters, as no other kind of word list does.
+bool starts_like_puzzle(std::string_view text);
 
 /// The puzzle in the file at `path`, or on standard input for `-`.
 Result<Deal> read_puzzle(const std::string& path);

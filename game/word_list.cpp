@@ -1,33 +1,67 @@
 #include "game/word_list.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "game/encoding.hpp"
 #include "game/file.hpp"
+#include "game/lists/entries.hpp"
+#include "game/puzzle.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
+namespace {
 
-Result<WordList> parse_word_list(std::string_view bytes, std::string_view label, const ListOptions& /*options*/) {
-  ListReport report{.encoding = "UTF-8", .format = "words"};
-  std::vector<Word> words;
-  words.reserve(static_cast<size_t>(std::ranges::count(bytes, '\n')) + 1);
-  for (int number = 1; !bytes.empty(); ++number) {
-    const std::string_view line = bytes.substr(0, bytes.find('\n'));
-    bytes.remove_prefix(std::min(bytes.size(), line.size() + 1));
-    const std::string_view word = line.substr(0, line.find_first_of(" \r"));
-    if (word.empty()) continue;
-    std::string letters(word);
-    for (char& byte : letters) byte = static_cast<char>(byte & ~0x20);
-    if (!std::ranges::all_of(letters, [](char byte) { return byte >= 'A' && byte <= 'Z'; })) {
-      if (report.skipped++ == 0) report.first_skipped.push_back({number, std::string(word)});
-      continue;
-    }
-    Score score = std::ssize(word);
-    if (word.size() < line.size()) std::from_chars(line.data() + word.size() + 1, line.data() + line.size(), score);
-    words.push_back({std::string(word), std::move(letters), score});
+/// Every line counts. The puzzle's own letters stay tiles, and so does case where its pile makes it matter.
+Result<std::vector<Word>> puzzle_words(std::string_view text, std::string_view label, const ListOptions& options) {
+  const auto deal = parse_puzzle(text, label);
+  if (!deal) return fail(deal.error());
+  auto folder = lists::Folder::make(options.keep_letters + deal->pile().text());
+  if (!folder) return fail(folder.error());
+  std::vector<Word> words(deal->dictionary().words().begin(), deal->dictionary().words().end());
+  Word folded;
+  std::string identity;
+  for (Word& word : words) {
+    if (!deal->pile().case_matters() && folder->fold(word.spelling, folded, identity)) word.letters = folded.letters;
+    if (options.score_column == ListOptions::no_column) word.score = std::ssize(*decode_utf8(word.letters));
   }
-  auto dictionary = Dictionary::make(std::move(words));
+  return words;
+}
+
+Result<std::vector<Word>> listed_words(std::string_view text, std::string_view label, const ListOptions& options,
+                                       ListReport& report) {
+  auto folder = lists::Folder::make(options.keep_letters);
+  if (!folder) return fail(folder.error());
+  const auto layout = lists::find_layout(text, label.ends_with(".dic") || label.ends_with(".DIC"), options, report);
+  if (!layout) return fail("{}:{}", label, layout.error().message);
+  lists::Collector collector(std::move(*folder), static_cast<size_t>(std::ranges::count(text, '\n')) + 1, report);
+  const auto read = lists::read_entries(text, *layout, options, collector, report);
+  if (!read) return fail("{}:{}", label, read.error().message);
+  std::vector<Word> words = collector.take_words();
+  if (!words.empty()) return words;
+  if (report.skipped == 0) return fail("{}:{}: the list has no words", label, layout->first_line);
+  const ListLine& first = report.first_skipped.front();
+  return fail(
+      "{}:{}: the list has no words: {} is no single word, nor is any other entry in column {} (--word-column "
+      "chooses another)",
+      label, first.number, quote(first.text), report.word_column);
+}
+
+}  // namespace
+
+Result<WordList> parse_word_list(std::string_view bytes, std::string_view label, const ListOptions& options) {
+  const auto decoded = decode_text(bytes, label, options.encoding, "name its encoding, as in --encoding KOI8-R");
+  if (!decoded) return fail(decoded.error());
+  const std::string_view text = decoded->text();
+  ListReport report{.encoding = decoded->encoding, .format = "words"};
+  const bool puzzle = !options.skip_lines && !options.word_column && starts_like_puzzle(text);
+  if (puzzle) {
+    report.format = "puzzle";
+    report.separator = "space";
+    report.score_column = options.score_column == ListOptions::no_column ? ListOptions::no_column : 2;
+  }
+  auto words = puzzle ? puzzle_words(text, label, options) : listed_words(text, label, options, report);
+  if (!words) return fail(words.error());
+  auto dictionary = Dictionary::make(std::move(*words));
   if (!dictionary) return fail("{}: {}", label, dictionary.error().message);
   return WordList{std::move(*dictionary), std::move(report)};
 }

@@ -14,11 +14,12 @@ namespace letterpile {
 /// What a file cannot say for itself. Each member is the flag of the same name, and columns count from 1.
 struct ListOptions {
   static constexpr int no_column = 0;
+  static constexpr int all_columns = -1;
 
-  std::string keep_letters;  ///< Accented letters and ligatures that are tiles of their own, such as `ÑÅ`.
-  std::string encoding;      ///< A name that iconv knows; empty to detect it.
-  int skip_lines = 0;        ///< Lines at the top to pass over.
-  std::optional<int> word_column;
+  std::string keep_letters;          ///< Accented letters and ligatures that are tiles of their own, such as `ÑÅ`.
+  std::string encoding;              ///< A name that iconv knows; empty to detect it.
+  std::optional<int> skip_lines;     ///< Lines at the top to pass over, in place of a guess at the titles.
+  std::optional<int> word_column;    ///< With `all_columns`, every cell is a word.
   std::optional<int> score_column;   ///< With `no_column`, a word scores its length.
   std::optional<Score> score_scale;  ///< Scores are multiplied by this and rounded.
   std::optional<char> decimal_mark;  ///< `.` or `,`; the other one then separates thousands.
@@ -36,12 +37,15 @@ struct ListLine {
 struct ListReport {
   std::string encoding;   ///< Such as `UTF-8`.
   std::string format;     ///< `words`, `table`, `hunspell` or `puzzle`.
-  std::string separator;  ///< `space`, `tab`, `comma`, `semicolon` or `bar`; empty if there are no columns.
+  std::string separator;  ///< Such as `space` or `comma`; empty if there are no columns.
   int word_column = 1;
   int score_column = ListOptions::no_column;
-  std::vector<ListLine> headings;  ///< The title and header lines.
-  size_t repeated = 0;             ///< Entries that repeat an earlier word.
-  size_t skipped = 0;              ///< Entries that are no single word.
+  std::vector<ListLine> headings;            ///< Titles, headers and a row of totals.
+  std::optional<ListLine> doubtful_heading;  ///< One of them that could have been an entry.
+  size_t repeated = 0;                       ///< Entries that repeat an earlier word.
+  size_t rescored = 0;                       ///< Those of them that give it another score. The first score counts.
+  ListLine first_rescored;
+  size_t skipped = 0;  ///< Entries that are no single word.
   std::vector<ListLine> first_skipped;
 };
 

@@ -1,0 +1,127 @@
+// `letterpile dictionary`: what the reader understood of a word list.
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/deal_flags.hpp"
+#include "cli/json.hpp"
+#include "cli/list_flags.hpp"
+
+namespace letterpile::cli {
+namespace {
+
+struct DictionaryOptions {
+  DealFlags source;
+  size_t rows = 5;
+  bool json = false;
+};
+
+Result<WordList> load(const DealFlags& source) {
+  if (source.dictionary == builtin_list_name && !source.dictionary_is_file()) {
+    return WordList{builtin_dealer().dictionary(), {.encoding = "UTF-8", .format = "words"}};
+  }
+  return load_word_list(source.dictionary, source.list);
+}
+
+std::u32string alphabet_of(const Dictionary& dictionary) {
+  std::vector<bool> seen(0x110000);
+  std::u32string alphabet;
+  const auto add = [&](char32_t point) {
+    if (!seen[point]) alphabet.push_back(point);
+    seen[point] = true;
+  };
+  for (const Word& word : dictionary.words()) {
+    if (std::ranges::all_of(word.letters, [](char byte) { return (byte & 0x80) == 0; })) {
+      std::ranges::for_each(word.letters, add);
+    } else {
+      std::ranges::for_each(*decode_utf8(word.letters), add);
+    }
+  }
+  std::ranges::sort(alphabet);
+  return alphabet;
+}
+
+Json to_json(const std::vector<ListLine>& lines) {
+  Json array = Json::array();
+  for (const ListLine& line : lines) array.add(Json::object().set("line", line.number).set("text", line.text));
+  return array;
+}
+
+void print_json(const WordList& list, std::span<const Word> shown) {
+  const ListReport& report = list.report;
+  const auto column = [](int number) { return number > 0 ? Json(number) : Json(nullptr); };
+  Json object = Json::object();
+  object.set("encoding", report.encoding)
+      .set("format", report.format)
+      .set("separator", report.separator.empty() ? Json(nullptr) : Json(report.separator))
+      .set("word_column", column(report.word_column))
+      .set("score_column", column(report.score_column))
+      .set("headings", to_json(report.headings))
+      .set("alphabet", encode_utf8(alphabet_of(list.dictionary)))
+      .set("kept", list.dictionary.size())
+      .set("repeated", report.repeated)
+      .set("skipped", report.skipped)
+      .set("first_skipped", to_json(report.first_skipped))
+      .set("rows", words_json(shown));
+  fmt::print("{}\n", object.text());
+}
+
+std::string describe_columns(const ListReport& report) {
+  const std::string scores = report.score_column == ListOptions::no_column
+                                 ? "a word scores its length"
+                                 : fmt::format("scores in column {}", report.score_column);
+  if (report.separator.empty()) return "one word a line; " + scores;
+  const bool all = report.word_column == ListOptions::all_columns;
+  return fmt::format("split at each {}; words in {}; {}", report.separator,
+                     all ? "every column" : fmt::format("column {}", report.word_column), scores);
+}
+
+void print_rows(std::span<const Word> shown) {
+  if (shown.empty()) return;
+  int width = display_width("letters");
+  for (const Word& word : shown) width = std::max({width, display_width(word.spelling), display_width(word.letters)});
+  const auto padded = [&](const std::string& text) {
+    return text + std::string(static_cast<size_t>(width - display_width(text)), ' ');
+  };
+  fmt::print("\n{}  {}  score\n", padded("word"), padded("letters"));
+  for (const Word& word : shown) fmt::print("{}  {}  {}\n", padded(word.spelling), padded(word.letters), word.score);
+}
+
+void print_text(const WordList& list, std::span<const Word> shown) {
+  constexpr size_t most_letters_shown = 100;
+  const ListReport& report = list.report;
+  const std::u32string alphabet = alphabet_of(list.dictionary);
+  fmt::print("encoding  {}\nformat    {}\ncolumns   {}\n", printable(report.encoding), report.format,
+             describe_columns(report));
+  for (const ListLine& line : report.headings) fmt::print("heading   line {}: {}\n", line.number, quote(line.text));
+  fmt::print("alphabet  {}{} ({} letters)\n", encode_utf8(alphabet.substr(0, most_letters_shown)),
+             alphabet.size() > most_letters_shown ? "..." : "", alphabet.size());
+  fmt::print("kept      {}\nrepeated  {}\nskipped   {}\n", list.dictionary.size(), report.repeated, report.skipped);
+  for (const ListLine& line : report.first_skipped)
+    fmt::print("          line {}: {}\n", line.number, quote(line.text));
+  print_rows(shown);
+}
+
+Exit run_dictionary(const DictionaryOptions& options) {
+  const auto list = load(options.source);
+  if (!list) return report(list.error());
+  const auto shown = list->dictionary.words().first(std::min(options.rows, list->dictionary.size()));
+  (options.json ? print_json : print_text)(*list, shown);
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_dictionary(Command root) {
+  const auto options = std::make_shared<DictionaryOptions>();
+  Command command = root.subcommand("dictionary", "Show how a word list is read",
+                                    "letterpile dictionary words.csv\n"
+                                    "letterpile dictionary frequencies.txt --score-column 3 --rows 20");
+  command.text("file", "FILE", options->source.dictionary, "A word list, - for standard input, or english").required();
+  add_list_flags(command, options->source.list);
+  command.number("--rows", "N", options->rows, size_t{0}, size_t{100'000'000}, "How many words to show")
+      .shown_default("5");
+  command.toggle("--json", options->json, "Print the report as JSON");
+  command.action([options] { return run_dictionary(*options); });
+}
+
+}  // namespace letterpile::cli

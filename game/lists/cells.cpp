@@ -1,0 +1,64 @@
+#include "game/lists/cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "game/lists/numbers.hpp"
+#include "game/text.hpp"
+
+namespace letterpile::lists {
+namespace {
+
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
+
+/// Each name stands between bars.
+constexpr std::array<std::pair<ColumnName, std::string_view>, 5> column_names{{
+    {ColumnName::word,
+     "|word|words|wordlist|headword|lemma|term|entry|mot|mots|wort|palabra|parola|woord|palavra|слово|"},
+    {ColumnName::score, "|score|scores|points|pts|punkte|puntos|punti|punten|pontos|очки|"},
+    {ColumnName::count, "|value|weight|count|frequency|freq|valeur|wert|valor|fréquence|frecuencia|häufigkeit|"},
+    {ColumnName::row_number, "|rank|id|no|no.|nr|nr.|index|row|line|rang|"},
+    {ColumnName::remark, "|definition|définition|meaning|translation|clue|hint|note|notes|description|pos|category|"},
+}};
+
+}  // namespace
+
+bool looks_like_word(std::string_view cell) {
+  const auto fits = [](char byte) { return is_lower(byte) || is_upper(byte) || is_digit(byte) || (byte & 0x80) != 0; };
+  return !cell.empty() && std::ranges::all_of(cell, fits) && !is_number(cell);
+}
+
+bool is_ordinal(std::string_view cell) {
+  return cell.size() >= 2 && (cell.back() == '.' || cell.back() == ')') &&
+         std::ranges::all_of(cell.substr(0, cell.size() - 1), is_digit);
+}
+
+size_t first_text_column(const Row& row) {
+  const auto is_text = [](std::string_view cell) { return !cell.empty() && !is_number(cell) && !is_ordinal(cell); };
+  return static_cast<size_t>(std::ranges::find_if(row.cells, is_text) - row.cells.begin());
+}
+
+Casing casing_of(std::string_view cell) {
+  if (std::ranges::none_of(cell, is_upper)) return Casing::lower;
+  return std::ranges::none_of(cell, is_lower) ? Casing::upper : Casing::mixed;
+}
+
+ColumnName column_name(std::string_view cell) {
+  constexpr size_t longest_name = 24;
+  if (cell.empty() || cell.size() > longest_name) return ColumnName::unknown;
+  const std::string key = "|" + fold_case(cell).value_or("") + "|";
+  for (const auto& [name, spellings] : column_names) {
+    if (spellings.find(key) != std::string_view::npos) return name;
+  }
+  return ColumnName::unknown;
+}
+
+std::optional<size_t> column_named(const Row& header, ColumnName name) {
+  if (std::ranges::count(header.cells, name, column_name) != 1) return std::nullopt;
+  return static_cast<size_t>(std::ranges::find(header.cells, name, column_name) - header.cells.begin());
+}
+
+}  // namespace letterpile::lists

@@ -1,0 +1,74 @@
+#include "game/lists/collector.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "game/lists/rows.hpp"
+
+namespace letterpile::lists {
+namespace {
+
+constexpr size_t most_examples = 5;
+/// A guess reserves no more than this, since a file's lines may all be empty.
+constexpr size_t most_reserved = size_t{1} << 21;
+
+}  // namespace
+
+ListLine excerpt(int line, std::string_view text) {
+  text = trim(text);
+  size_t length = std::min<size_t>(text.size(), 200);
+  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;
+  return {line, std::string(text.substr(0, length))};
+}
+
+Collector::Collector(Folder folder, size_t expected, ListReport& report)
+    : folder_(std::move(folder)), report_(report), slots_(std::bit_ceil(2 * std::min(expected, most_reserved) + 2)) {
+  words_.reserve(std::min(expected, most_reserved));
+}
+
+Collector::Slot& Collector::slot_for(std::uint32_t hash) {
+  for (size_t place = hash;; ++place) {
+    Slot& slot = slots_[place & (slots_.size() - 1)];
+    if (slot.word == 0) return slot;
+    if (slot.hash != hash) continue;
+    Word earlier;
+    std::string identity;
+    folder_.fold(words_[slot.word - 1].spelling, earlier, identity);
+    if (identity == identity_) return slot;
+  }
+}
+
+void Collector::grow() {
+  std::vector<Slot> larger(2 * slots_.size());
+  for (const Slot& slot : slots_) {
+    if (slot.word == 0) continue;
+    size_t place = slot.hash;
+    while (larger[place & (larger.size() - 1)].word != 0) ++place;
+    larger[place & (larger.size() - 1)] = slot;
+  }
+  slots_ = std::move(larger);
+}
+
+bool Collector::keep(int line, std::optional<Score> score) {
+  if (score) word_.score = *score;
+  if (2 * words_.size() >= slots_.size()) grow();
+  const auto hash = static_cast<std::uint32_t>(std::hash<std::string>()(identity_));
+  Slot& slot = slot_for(hash);
+  if (slot.word != 0) {
+    ++report_.repeated;
+    if (words_[slot.word - 1].score != word_.score && report_.rescored++ == 0) {
+      report_.first_rescored = excerpt(line, word_.spelling);
+    }
+    return true;
+  }
+  room_ -= std::abs(word_.score);
+  words_.push_back(std::move(word_));
+  slot = {hash, static_cast<std::uint32_t>(words_.size())};
+  return room_ > 0;
+}
+
+void Collector::skip(int line, std::string_view text) {
+  if (report_.skipped++ < most_examples) report_.first_skipped.push_back(excerpt(line, text));
+}
+
+}  // namespace letterpile::lists
