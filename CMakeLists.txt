@@ -13,6 +13,7 @@ add_subdirectory(game)
 add_subdirectory(engine)
 add_subdirectory(proto)
 add_subdirectory(server)
+add_subdirectory(client)
 add_subdirectory(cli)
 
 if(LETTERPILE_TESTS)

@@ -1,0 +1,272 @@
+#include "client/link.hpp"
+
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <fcntl.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <optional>
+#include <vector>
+
+#include "client/loop_inner.hpp"
+#include "proto/framing.hpp"
+#include "proto/protocol.hpp"
+#include "proto/tls.hpp"
+#include "proto/wire.hpp"
+
+namespace letterpile::client {
+namespace {
+
+using asio::ip::tcp;
+using std::chrono::milliseconds;
+
+constexpr milliseconds connect_time{10'000};
+/// Above any message, and below what any four bytes of text would read as.
+constexpr size_t max_frame_bytes = size_t{128} << 20;
+constexpr char tls_alert_byte = 0x15;
+
+/// The link proper. Asio's handlers share it, so that it outlives a callback which destroys the Link.
+class Channel : public std::enable_shared_from_this<Channel> {
+ public:
+  Channel(Loop& loop, Endpoint endpoint, Link::Callbacks callbacks)
+      : loop_(loop), endpoint_(std::move(endpoint)), callbacks_(std::move(callbacks)), socket_(loop.inner().context) {}
+
+  void start() {
+    if (endpoint_.descriptor < 0) return soon(&Channel::resolve);
+    fcntl(endpoint_.descriptor, F_SETFD, FD_CLOEXEC);
+    std::error_code error;
+    if (socket_.assign(tcp::v4(), endpoint_.descriptor, error)) return soon(&Channel::lose);
+    connected_ = true;
+    await_input();
+  }
+
+  void send(const v1::ClientMessage& message) {
+    if (over_) return;
+    append_frame(uses_tls() ? unencrypted_ : wire_.tail(), message);
+    if (!std::exchange(flush_due_, true)) soon(&Channel::flush);
+  }
+
+  void close() {
+    if (!over_ && connected_) {
+      encrypt();
+      if (tls_) tls_->close(wire_.tail());
+      wire_.send(socket_.native_handle());
+    }
+    over_ = true;
+    timer_.reset();
+    resolver_.reset();
+    close_socket();
+  }
+
+ private:
+  bool uses_tls() const { return endpoint_.descriptor < 0 && endpoint_.address.tls; }
+  std::string server() const { return endpoint_.descriptor < 0 ? endpoint_.address.text() : "the server"; }
+
+  void soon(void (Channel::*step)()) {
+    asio::post(loop_.inner().context, [self = shared_from_this(), step] {
+      if (!self->over_) (*self.*step)();
+    });
+  }
+
+  void close_socket() {
+    std::error_code error;
+    [[maybe_unused]] const std::error_code closed_anyway = socket_.close(error);
+  }
+
+  void give_up(std::string sentence, bool lasting = false) {
+    const auto self = shared_from_this();
+    close();
+    if (callbacks_.failed) callbacks_.failed({{std::move(sentence)}, lasting});
+  }
+
+  void lose() {
+    if (heard_) return give_up(fmt::format("the connection to {} was lost; check that it still runs", server()));
+    give_up(fmt::format("{} closed the connection without a word; check the address, or try again later", server()));
+  }
+
+  void time_out() {
+    give_up(fmt::format("{} did not answer within ten seconds; check the address and the network", server()));
+  }
+
+  void resolve() {
+    const Address& address = endpoint_.address;
+    if (uses_tls()) {
+      const Result<TlsContext> context = TlsContext::for_client(endpoint_.tls_authority);
+      if (!context) return give_up(context.error().message, true);
+      tls_.emplace(*context, address.host);
+    }
+    deadline_ = std::chrono::steady_clock::now() + connect_time;
+    std::error_code no_number;
+    if (const auto number = asio::ip::make_address(address.host, no_number); !no_number) {
+      untried_.emplace_back(number, address.port);
+      return connect({});
+    }
+    timer_ = loop_.after(connect_time, [this] { time_out(); });
+    resolver_.emplace(loop_.inner().context);
+    resolver_->async_resolve(
+        address.host, std::to_string(address.port), tcp::resolver::numeric_service,
+        [this, self = shared_from_this()](const std::error_code& error, const tcp::resolver::results_type& found) {
+          if (over_) return;
+          if (error || found.empty()) {
+            return give_up(
+                fmt::format("cannot find the host {}; check its spelling and the network", endpoint_.address.host));
+          }
+          for (const auto& entry : found) untried_.insert(untried_.begin(), entry.endpoint());
+          connect({});
+        });
+  }
+
+  milliseconds time_left() const {
+    return std::chrono::ceil<milliseconds>(deadline_ - std::chrono::steady_clock::now());
+  }
+
+  /// Tries the next address, with its share of the time that is left.
+  void connect(std::error_code last_error) {
+    close_socket();
+    while (!untried_.empty()) {
+      const tcp::endpoint target = untried_.back();
+      untried_.pop_back();
+      // Asio's own sockets would pass to a child that another thread starts.
+      const int descriptor = ::socket(target.protocol().family(), SOCK_STREAM | SOCK_CLOEXEC, 0);
+      if (descriptor < 0) {
+        last_error.assign(errno, std::generic_category());
+        continue;
+      }
+      const int on = 1;
+      setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+      socket_.assign(target.protocol(), descriptor);
+      timer_ =
+          loop_.after(time_left() / (untried_.size() + 1), [this] { untried_.empty() ? time_out() : connect({}); });
+      socket_.async_connect(target, [this, self = shared_from_this(), left = untried_.size()](std::error_code error) {
+        if (!over_ && left == untried_.size()) error ? connect(error) : begin();
+      });
+      return;
+    }
+    give_up(fmt::format("cannot reach {} ({}); check the address, and that `letterpile serve` runs there", server(),
+                        last_error.message()));
+  }
+
+  void begin() {
+    connected_ = true;
+    timer_ = tls_ ? loop_.after(time_left(), [this] { time_out(); }) : nullptr;
+    await_input();
+    tls_ ? decrypt({}) : flush();
+  }
+
+  void await_input() {
+    socket_.async_wait(tcp::socket::wait_read, [this, self = shared_from_this()](const std::error_code& error) {
+      if (!over_) error ? lose() : read();
+    });
+  }
+
+  void read() {
+    auto& buffer = loop_.inner().buffer;
+    const ssize_t count = recv(socket_.native_handle(), buffer.data(), buffer.size(), MSG_DONTWAIT);
+    if (count < 0 && would_block()) return await_input();
+    if (count <= 0) return lose();
+    const std::string_view bytes(buffer.data(), static_cast<size_t>(count));
+    if (!first_byte_) first_byte_ = bytes.front();
+    tls_ ? decrypt(bytes) : deliver(bytes);
+    if (!over_) await_input();
+  }
+
+  bool peer_speaks_tls() const { return first_byte_ == tls_handshake_byte || first_byte_ == tls_alert_byte; }
+
+  void decrypt(std::string_view bytes) {
+    std::string plain;
+    const Tls::Status status = tls_->decrypt(bytes, plain, wire_.tail());
+    if (tls_->established()) timer_.reset();
+    flush();
+    deliver(plain);
+    if (over_ || status == Tls::Status::open) return;
+    if (status == Tls::Status::closed || heard_) return lose();
+    if (const std::string fault = tls_->certificate_fault(); !fault.empty()) {
+      return give_up(fmt::format("the certificate of {} {}", server(), fault), true);
+    }
+    if (!peer_speaks_tls()) {
+      const std::string address = endpoint_.address.host_and_port();
+      return give_up(fmt::format("{} does not use TLS; connect to it without tls://", address), true);
+    }
+    give_up(fmt::format("TLS with {} failed ({}); check the address, or tell the host", server(), tls_->failure()));
+  }
+
+  void deliver(std::string_view bytes) {
+    v1::ServerMessage message;
+    std::string_view frame;
+    while (!over_) {
+      const FrameReader::Status status = reader_.read(bytes, max_frame_bytes, frame);
+      if (status == FrameReader::Status::starved) return;
+      if (status == FrameReader::Status::too_large || !parse_binary(frame, message)) return refuse_peer();
+      heard_ = true;
+      if (callbacks_.received) callbacks_.received(message);
+    }
+  }
+
+  void refuse_peer() {
+    if (heard_) return give_up(fmt::format("{} sent a message that cannot be read; connect again", server()));
+    if (!tls_ && peer_speaks_tls()) return give_up(fmt::format("{0} uses TLS; connect to tls://{0}", server()), true);
+    give_up(fmt::format("{} is no Letterpile server, or is a web proxy in front of one; check the address and the port",
+                        server()),
+            true);
+  }
+
+  void encrypt() {
+    if (!tls_ || !tls_->established()) return;
+    tls_->encrypt(unencrypted_, wire_.tail());
+    release(unencrypted_);
+  }
+
+  /// A failed write is left for the reader to report, after the goodbye that may still be waiting.
+  void flush() {
+    flush_due_ = false;
+    if (!connected_ || blocked_) return;
+    encrypt();
+    wire_.send(socket_.native_handle());
+    if (wire_.waiting().empty()) return;
+    blocked_ = true;
+    socket_.async_wait(tcp::socket::wait_write, [this, self = shared_from_this()](const std::error_code& error) {
+      blocked_ = false;
+      if (!over_) error ? lose() : flush();
+    });
+  }
+
+  Loop& loop_;
+  const Endpoint endpoint_;
+  const Link::Callbacks callbacks_;
+  tcp::socket socket_;
+  std::optional<tcp::resolver> resolver_;
+  std::vector<tcp::endpoint> untried_;  ///< The next is last.
+  std::chrono::steady_clock::time_point deadline_;
+  Pending timer_;
+  std::optional<Tls> tls_;
+  FrameReader reader_;
+  std::string unencrypted_;
+  Wire wire_;
+  std::optional<char> first_byte_;
+  bool connected_ = false;
+  bool heard_ = false;  ///< A whole message has come.
+  bool flush_due_ = false;
+  bool blocked_ = false;  ///< It waits for room in the socket.
+  bool over_ = false;
+};
+
+class SocketLink final : public Link {
+ public:
+  explicit SocketLink(std::shared_ptr<Channel> channel) : channel_(std::move(channel)) { channel_->start(); }
+  ~SocketLink() override { channel_->close(); }
+
+  void send(const v1::ClientMessage& message) override { channel_->send(message); }
+
+ private:
+  std::shared_ptr<Channel> channel_;
+};
+
+}  // namespace
+
+std::unique_ptr<Link> Link::open(Loop& loop, const Endpoint& endpoint, Callbacks callbacks) {
+  return std::make_unique<SocketLink>(std::make_shared<Channel>(loop, endpoint, std::move(callbacks)));
+}
+
+}  // namespace letterpile::client

@@ -1,0 +1,20 @@
+// What a Loop is made of, for the two files of the client that include Asio.
+#pragma once
+
+#include <asio/io_context.hpp>
+
+#include <array>
+#include <atomic>
+
+#include "client/loop.hpp"
+
+namespace letterpile::client {
+
+struct Loop::Inner {
+  asio::io_context context{1};
+  std::atomic<bool> stop_wanted = false;
+  /// All links read into this, each using up its bytes before the next.
+  std::array<char, size_t{64} << 10> buffer;
+};
+
+}  // namespace letterpile::client

@@ -1,0 +1,57 @@
+#include "proto/json.hpp"
+
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <cassert>
+
+#include "game/text.hpp"
+
+namespace letterpile {
+namespace {
+
+/// Protobuf's complaint goes on with an excerpt and a caret, and may quote any amount of the input.
+std::string first_line_of(const std::string& complaint) {
+  constexpr size_t most_bytes = 160;
+  std::string_view line = std::string_view(complaint).substr(0, complaint.find('\n'));
+  while (line.starts_with(':') || line.starts_with(' ')) line.remove_prefix(1);
+  if (line.ends_with('.')) line.remove_suffix(1);
+  return printable(line.substr(0, most_bytes)) + (line.size() > most_bytes ? "..." : "");
+}
+
+}  // namespace
+
+std::string to_json(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  options.preserve_proto_field_names = true;
+  std::string text;
+  [[maybe_unused]] const auto status = google::protobuf::util::MessageToJsonString(message, &text, options);
+  assert(status.ok());
+  return text;
+}
+
+Result<void> from_json(std::string_view text, google::protobuf::Message& message) {
+  const size_t start = text.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos || text[start] != '{') return fail("it is no JSON object");
+  if (!decode_utf8(text)) return fail("it is not valid UTF-8");
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  const google::protobuf::LogSilencer silence;
+#endif
+  google::protobuf::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  message.Clear();
+  const auto status = google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, &message, options);
+  if (!status.ok()) return fail("{}", first_line_of(std::string(status.message())));
+  return {};
+}
+
+std::uint32_t id_in_json(std::string_view text) {
+  google::protobuf::Struct object;
+  if (!from_json(text, object)) return 0;
+  const auto field = object.fields().find("id");
+  const double id = field == object.fields().end() ? 0 : field->second.number_value();
+  return id >= 0 && id <= UINT32_MAX ? static_cast<std::uint32_t>(id) : 0;
+}
+
+}  // namespace letterpile

@@ -1,0 +1,25 @@
+// The protocol's messages as JSON: protobuf's mapping, with the schema's field names.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "game/result.hpp"
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace letterpile {
+
+/// One line, without its newline. Default values are printed.
+std::string to_json(const google::protobuf::Message& message);
+
+/// Reads one JSON object into `message`, ignoring unknown fields. An error is one short line of printable text.
+Result<void> from_json(std::string_view text, google::protobuf::Message& message);
+
+/// The `id` of a JSON object that `from_json` refused, so that the refusal can echo it; 0 if it has none.
+std::uint32_t id_in_json(std::string_view text);
+
+}  // namespace letterpile

@@ -1,0 +1,113 @@
+// One connection, without its socket: TLS, the choice of carrier, and the limits on what the peer sends and when.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "proto/tls.hpp"
+#include "proto/wire.hpp"
+#include "server/net/carrier.hpp"
+#include "server/net/network.hpp"
+#include "server/net/site.hpp"
+
+namespace letterpile::server {
+
+class Conversation;
+
+/// What all the conversations of one network share.
+struct Venue {
+  NetworkHandler& handler;
+  NetworkLimits limits;
+  Site site;
+  std::optional<TlsContext> tls;
+  /// Hears of each peer that is sent away, with a word for the log such as `hello_time`.
+  std::function<void(const Conversation&, std::string_view reason)> dropped;
+  /// How long the server has been serving, as of its last sweep. It stands still while the server is stalled.
+  std::chrono::milliseconds now{};
+  /// How far `now` may lag. Every time-out waits this much longer, so that none comes early.
+  std::chrono::milliseconds lag{};
+  v1::ClientMessage request;  ///< The one being delivered.
+};
+
+/// Only `receive`, `resume` and `receive_end` call the handler. Its `closed` is left to the owner.
+class Conversation {
+ public:
+  Conversation(Venue& venue, ConnectionId id, std::string peer);
+
+  /// Makes it a connection of frames that is open at once, and is free of TLS, heartbeats and limits.
+  void trust();
+  /// Makes it tell the peer this and end, as soon as the peer's carrier is known.
+  void refuse(const v1::Goodbye& goodbye);
+
+  /// Deals with a turn's share of `bytes`. If that is not all, it is `behind`, and must `resume` before it gets more.
+  void receive(std::string_view bytes);
+  bool behind() const { return behind_ && !over_; }
+  void resume();
+  /// The peer will send no more.
+  void receive_end();
+
+  void admit() { admitted_ = true; }
+  void send(std::string_view message);
+  /// Sends heartbeats, and ends it when a time has run out.
+  void check_time();
+  /// Nothing more is delivered or queued. What is queued stays.
+  void end();
+
+  /// What is to go to the socket.
+  Wire& wire();
+  bool has_output() const { return !wire_.waiting().empty() || !unencrypted_.empty(); }
+  /// Whether more waits for the peer than the limit allows.
+  bool overflows() const;
+
+  ConnectionId id() const { return id_; }
+  const std::string& peer() const { return peer_; }
+  CarrierKind kind() const { return kind_; }
+  /// Whether the handler has been told of it.
+  bool opened() const { return opened_; }
+  bool over() const { return over_; }
+
+ private:
+  using Time = std::chrono::milliseconds;
+
+  std::string& out() { return tls_ ? unencrypted_ : wire_.tail(); }
+  bool passed(Time since, Time limit) const { return venue_.now - since >= limit + venue_.lag; }
+  size_t size_limit() const;
+
+  void decrypt(std::string_view bytes);
+  void take(std::string_view bytes);
+  void choose_carrier();
+  void open(CarrierKind kind, std::unique_ptr<Carrier> carrier);
+  void carry(std::string_view input);
+  void act_on(Step step);
+  void check_silence();
+  void say_goodbye(const v1::Goodbye& goodbye);
+  void drop(std::string_view reason, v1::ErrorCode code, const std::string& sentence);
+
+  Venue& venue_;
+  std::unique_ptr<Carrier> carrier_;
+  Wire wire_;
+  Time heard_;          ///< When bytes last came.
+  Time message_began_;  ///< When the message that is midway began.
+  Time began_;          ///< When it connected or was last served a page; once the input has ended, when it did.
+  Time spoke_{};        ///< When a message was last queued.
+  CarrierKind kind_ = CarrierKind::undecided;
+  std::uint8_t heartbeats_ = 0;  ///< Sent since `heard_`.
+  bool trusted_ = false;
+  bool opened_ = false;
+  bool admitted_ = false;
+  bool behind_ = false;
+  bool input_ended_ = false;
+  bool over_ = false;
+  ConnectionId id_;
+  std::unique_ptr<Tls> tls_;
+  std::unique_ptr<v1::Goodbye> refusal_;
+  std::string backlog_;  ///< Plain bytes that no carrier has seen.
+  std::string unencrypted_;
+  std::string peer_;
+};
+
+}  // namespace letterpile::server

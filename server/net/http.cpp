@@ -1,0 +1,253 @@
+#include "server/net/http.hpp"
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <ctime>
+
+#include "proto/framing.hpp"
+#include "server/net/http_request.hpp"
+
+namespace letterpile::server {
+namespace {
+
+std::string_view reason_of(int status) {
+  constexpr std::array<std::pair<int, std::string_view>, 12> reasons{{{200, "OK"},
+                                                                      {304, "Not Modified"},
+                                                                      {400, "Bad Request"},
+                                                                      {403, "Forbidden"},
+                                                                      {404, "Not Found"},
+                                                                      {405, "Method Not Allowed"},
+                                                                      {408, "Request Timeout"},
+                                                                      {426, "Upgrade Required"},
+                                                                      {429, "Too Many Requests"},
+                                                                      {431, "Request Header Fields Too Large"},
+                                                                      {500, "Internal Server Error"},
+                                                                      {503, "Service Unavailable"}}};
+  for (const auto& [number, reason] : reasons) {
+    if (number == status) return reason;
+  }
+  return "";
+}
+
+int status_of(v1::ErrorCode code) {
+  if (code == v1::ERROR_CODE_TOO_LARGE) return 431;
+  if (code == v1::ERROR_CODE_TIMED_OUT) return 408;
+  return code == v1::ERROR_CODE_LIMIT ? 503 : 400;
+}
+
+/// `strftime` would follow the locale.
+std::string http_date() {
+  constexpr std::string_view days = "SunMonTueWedThuFriSat";
+  constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  return fmt::format("{}, {:02} {} {} {:02}:{:02}:{:02} GMT", days.substr(3 * static_cast<size_t>(parts.tm_wday), 3),
+                     parts.tm_mday, months.substr(3 * static_cast<size_t>(parts.tm_mon), 3), parts.tm_year + 1900,
+                     parts.tm_hour, parts.tm_min, parts.tm_sec);
+}
+
+std::optional<std::string> gunzip(std::string_view packed) {
+  constexpr int gzip_window = MAX_WBITS + 16;
+  z_stream stream{};
+  if (inflateInit2(&stream, gzip_window) != Z_OK) return {};
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.avail_in = static_cast<uInt>(packed.size());
+  std::string plain;
+  std::array<char, size_t{16} << 10> piece{};
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = piece.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    plain.append(piece.data(), piece.size() - stream.avail_out);
+  }
+  inflateEnd(&stream);
+  if (status != Z_STREAM_END) return {};
+  return plain;
+}
+
+bool accepts_gzip(const HttpRequest& request) {
+  bool accepts_any = false;
+  for (const std::string& written : request.items("accept-encoding")) {
+    std::string item = ascii_lower(written);
+    std::erase(item, ' ');
+    const std::string coding = item.substr(0, item.find(';'));
+    const size_t weight = item.find(";q=");
+    const bool wanted = weight == std::string::npos || item.find_first_not_of("0.", weight + 3) != std::string::npos;
+    if (coding == "gzip") return wanted;
+    if (coding == "*") accepts_any = wanted;
+  }
+  return accepts_any;
+}
+
+/// An entity tag without its quotes and its mark of weakness.
+std::string_view bare_tag(std::string_view tag) {
+  if (tag.starts_with("W/\"")) tag.remove_prefix(2);
+  return tag.size() >= 2 && tag.starts_with('"') && tag.ends_with('"') ? tag.substr(1, tag.size() - 2) : tag;
+}
+
+bool has_cached(const HttpRequest& request, std::string_view tag) {
+  return std::ranges::any_of(request.items("if-none-match"),
+                             [&](const std::string& item) { return item == "*" || bare_tag(item) == tag; });
+}
+
+/// The proof, of RFC 6455, that the server read the client's key.
+std::string accept_key(const std::string& key) {
+  const std::string salted = key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+  std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+  SHA1(reinterpret_cast<const unsigned char*>(salted.data()), salted.size(), digest.data());
+  std::array<unsigned char, 29> base64{};
+  EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
+  return reinterpret_cast<const char*>(base64.data());
+}
+
+struct Response {
+  Resource resource;
+  std::string headers;  ///< More of them, each with its line ending.
+};
+
+Response complaint(int status, const std::string& sentence, std::string headers = "") {
+  return {{.content_type = "text/plain; charset=utf-8", .body = sentence + '\n', .status = status}, std::move(headers)};
+}
+
+void write_response(const Response& response, std::string_view policy, bool with_body, bool last, std::string& out) {
+  const Resource& resource = response.resource;
+  out += fmt::format(
+      "HTTP/1.1 {} {}\r\nDate: {}\r\nCache-Control: {}\r\nContent-Security-Policy: {}\r\n"
+      "X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\nReferrer-Policy: no-referrer\r\n"
+      "Cross-Origin-Resource-Policy: same-origin\r\n{}{}",
+      resource.status, reason_of(resource.status), http_date(), resource.etag.empty() ? "no-store" : "no-cache", policy,
+      response.headers, last ? "Connection: close\r\n" : "");
+  if (resource.status == 304) {
+    out += "\r\n";
+    return;
+  }
+  out += fmt::format("Content-Type: {}\r\nContent-Length: {}\r\n\r\n", resource.content_type, resource.body.size());
+  if (with_body) out += resource.body;
+}
+
+class HttpCarrier final : public Carrier {
+ public:
+  HttpCarrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal)
+      : site_(site), handler_(handler), refusal_(refusal) {}
+
+  Step read(std::string_view& input, size_t limit, v1::ClientMessage& /*message*/, std::string& out) override {
+    if (head_.empty()) input.remove_prefix(std::min(input.size(), input.find_first_not_of("\r\n")));
+    while (!head_.ends_with("\n\r\n") && !head_.ends_with("\n\n")) {
+      if (input.empty()) return Step::starved;
+      const std::string_view line = input.substr(0, std::min(input.find('\n'), input.size() - 1) + 1);
+      if (head_.size() + line.size() > limit) return Step::too_large;
+      head_ += line;
+      input.remove_prefix(line.size());
+    }
+    const Result<HttpRequest> request = parse_http_request(head_);
+    release(head_);
+    with_body_ = !request || request->method != "HEAD";
+    if (!request) return refuse(complaint(400, "this request cannot be read: " + request.error().message), out);
+    return answer(*request, out);
+  }
+
+  bool midway() const override { return !head_.empty(); }
+
+  void write(std::string_view /*message*/, std::string& /*out*/) override {
+    assert(false && "the handler never learns of a connection that only asks for pages");
+  }
+
+  void say_goodbye(const v1::Goodbye& goodbye, std::string& out) override {
+    refuse(complaint(status_of(goodbye.code()), goodbye.message()), out);
+  }
+
+ private:
+  Step refuse(const Response& response, std::string& out) const {
+    write_response(response, "default-src 'none'; frame-ancestors 'none'", with_body_, true, out);
+    return Step::ended;
+  }
+
+  Step answer(const HttpRequest& request, std::string& out) {
+    const std::optional<std::string> host_header = request.header("host");
+    if (!host_header && !request.is_http_1_0) return refuse(complaint(400, "a request needs a Host header"), out);
+    const Result<Address> host = host_header ? site_.check_host(*host_header) : site_.listen();
+    if (!host) return refuse(complaint(403, host.error().message), out);
+    if (request.method != "GET" && request.method != "HEAD") {
+      return refuse(complaint(405, "this server takes only GET and HEAD", "Allow: GET, HEAD\r\n"), out);
+    }
+    if (request.has_body) return refuse(complaint(400, "a request to this server has no body"), out);
+    if (request.path == web_socket_path) return upgrade(request, *host, out);
+    if (refusal_ != nullptr) {
+      say_goodbye(*refusal_, out);
+      return Step::ended;
+    }
+    write_response(fetch(request), site_.content_security_policy(*host), with_body_, !request.keep_alive, out);
+    with_body_ = true;
+    return request.keep_alive ? Step::handled : Step::ended;
+  }
+
+  Response fetch(const HttpRequest& request) {
+    std::optional<Resource> found = handler_.get(request.path);
+    if (!found) return complaint(404, "there is no such page");
+    Response response{std::move(*found), ""};
+    Resource& resource = response.resource;
+    if (resource.gzipped) response.headers += "Vary: Accept-Encoding\r\n";
+    if (!resource.etag.empty()) {
+      // A weak tag may stand for both encodings.
+      response.headers += fmt::format("ETag: {}\"{}\"\r\n", resource.gzipped ? "W/" : "", bare_tag(resource.etag));
+      if (resource.status == 200 && has_cached(request, bare_tag(resource.etag))) resource.status = 304;
+    }
+    if (!resource.gzipped || resource.status == 304) return response;
+    if (accepts_gzip(request)) {
+      response.headers += "Content-Encoding: gzip\r\n";
+    } else if (std::optional<std::string> plain = gunzip(resource.body)) {
+      resource.body = std::move(*plain);
+    } else {
+      return complaint(500, "the server's copy of this page is damaged");
+    }
+    return response;
+  }
+
+  Step upgrade(const HttpRequest& request, const Address& host, std::string& out) {
+    constexpr size_t key_bytes = 24;
+    if (!request.upgrade || request.method != "GET" || request.is_http_1_0 ||
+        ascii_lower(request.header("upgrade").value_or("")) != "websocket" ||
+        request.header("sec-websocket-version") != "13") {
+      return refuse(complaint(426,
+                              "this path is a WebSocket, version 13; a proxy must speak HTTP/1.1 and pass on the "
+                              "headers Upgrade and Connection",
+                              "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"),
+                    out);
+    }
+    const std::string key = request.header("sec-websocket-key").value_or("");
+    if (key.size() != key_bytes) return refuse(complaint(400, "Sec-WebSocket-Key must be 16 bytes in base64"), out);
+    // Only browsers send an Origin, and only they act for a stranger's page.
+    if (const std::optional<std::string> origin = request.header("origin")) {
+      const Result<void> allowed = site_.check_origin(*origin, host);
+      if (!allowed) return refuse(complaint(403, allowed.error().message), out);
+    }
+    out += fmt::format(
+        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "Sec-WebSocket-Accept: {}\r\n\r\n",
+        accept_key(key));
+    return Step::upgraded;
+  }
+
+  Site& site_;
+  NetworkHandler& handler_;
+  const v1::Goodbye* refusal_;
+  std::string head_;
+  bool with_body_ = true;  ///< Not while it answers a HEAD.
+};
+
+}  // namespace
+
+std::unique_ptr<Carrier> make_http_carrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal) {
+  return std::make_unique<HttpCarrier>(site, handler, refusal);
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,16 @@
+// HTTP on the one port: GET and HEAD for the handler's resources, and the upgrade to WebSocket.
+#pragma once
+
+#include <memory>
+
+#include "server/net/carrier.hpp"
+#include "server/net/network.hpp"
+#include "server/net/site.hpp"
+
+namespace letterpile::server {
+
+/// With a `refusal`, that is the answer to any request but an upgrade: a page cannot read why an upgrade failed, so it
+/// is told over the WebSocket. All three must outlive the carrier.
+std::unique_ptr<Carrier> make_http_carrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal = nullptr);
+
+}  // namespace letterpile::server

@@ -1,0 +1,421 @@
+// Moves bytes between sockets and conversations, on Asio's loop.
+//
+// A connection has no read buffer and no timer of its own. It waits until its socket is readable and reads once into
+// the buffer that all share. What a turn queues goes out in `settle`, and one sweep looks after every time-out.
+#include "server/net/network.hpp"
+
+#include <asio/io_context.hpp>
+#include <asio/posix/basic_stream_descriptor.hpp>
+#include <asio/post.hpp>
+#include <asio/signal_set.hpp>
+#include <asio/steady_timer.hpp>
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <list>
+#include <unordered_map>
+
+#include "server/net/conversation.hpp"
+#include "server/net/door.hpp"
+#include "server/net/drop_log.hpp"
+#include "server/net/sockets.hpp"
+
+namespace letterpile::server {
+namespace {
+
+using std::chrono::milliseconds;
+using Clock = std::chrono::steady_clock;
+using Socket = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
+
+/// How long a socket stays after its last byte, for the peer to close first. To close with input unread is to send a
+/// reset, which can destroy a goodbye on its way.
+constexpr milliseconds linger_time{2'000};
+constexpr milliseconds stop_linger_time{50};
+constexpr milliseconds stop_time{1'000};
+constexpr milliseconds stop_sweep_period{10};
+constexpr int accepts_per_turn = 64;
+
+milliseconds sweep_period(const NetworkLimits& limits) {
+  milliseconds shortest = std::min(limits.hello_time, limits.frame_time);
+  if (limits.heartbeat > milliseconds(0)) shortest = std::min(shortest, limits.heartbeat);
+  return std::clamp(shortest / 8, milliseconds(5), milliseconds(250));
+}
+
+struct Connection {
+  enum class Phase : std::uint8_t {
+    talking,
+    draining,   ///< The conversation is over, and its queue is going out.
+    lingering,  ///< All has gone out.
+  };
+
+  Connection(asio::io_context& context, Venue& venue, ConnectionId id, std::string peer)
+      : socket(context.get_executor()), talk(venue, id, std::move(peer)) {}
+
+  Socket socket;
+  Phase phase = Phase::talking;
+  bool unsettled = false;  ///< It is on the list for `settle`.
+  bool blocked = false;    ///< It waits for room in the socket.
+  bool input_ended = false;
+  bool doomed = false;  ///< Close it without waiting for anything.
+  bool refused = false;
+  bool kept_alive = false;
+  Conversation talk;
+  milliseconds phase_began{};
+  std::string host;  ///< As the door knows it; empty if it was adopted.
+};
+
+class AsioNetwork final : public Network {
+ public:
+  AsioNetwork(const Listener& listener, Venue venue)
+      : address_(listener.address), venue_(std::move(venue)), door_(venue_.limits, raise_descriptor_limit()) {
+    listener_.assign(listener.descriptor);
+    venue_.lag = sweep_period(venue_.limits);
+    venue_.dropped = [this](const Conversation& talk, std::string_view reason) {
+      ++counts_.dropped;
+      drop_log_.add(talk.id(), talk.peer(), reason);
+    };
+  }
+
+  Address address() const override { return address_; }
+
+  NetworkCounts counts() const override {
+    NetworkCounts counts = counts_;
+    counts.connections = connections_.size();
+    return counts;
+  }
+
+  void run() override {
+    await_arrivals();
+    await_sweep();
+    context_.run();
+  }
+
+  void stop() override {
+    if (!stopping_.exchange(true)) post([this] { begin_stop(); });
+  }
+
+  void post(std::function<void()> task) override { asio::post(context_, std::move(task)); }
+
+  void every(milliseconds period, std::function<void()> task) override {
+    repeat(chores_.emplace_back(Chore{asio::steady_timer(context_), period, std::move(task)}));
+  }
+
+  void on_stop_signal(std::function<void()> task) override {
+    signal_tasks_.push_back(std::move(task));
+    if (signal_tasks_.size() > 1) return;
+    signals_.add(SIGINT);
+    signals_.add(SIGTERM);
+    await_signal();
+  }
+
+  void adopt(int descriptor) override {
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    Connection* added = add(descriptor, "local");
+    if (added == nullptr) return;
+    asio::post(context_, then(*added, [this](Connection& connection) {
+                 if (!connection.talk.over()) connection.talk.trust();
+                 go_on(connection);
+               }));
+  }
+
+  void admit(ConnectionId id) override {
+    if (Connection* connection = find(id)) connection->talk.admit();
+  }
+
+  void send(ConnectionId id, std::string_view message) override {
+    Connection* connection = find(id);
+    if (connection == nullptr) return;
+    connection->talk.send(message);
+    if (connection->talk.overflows()) write(*connection);
+    unsettle(*connection);
+  }
+
+  void close(ConnectionId id) override {
+    Connection* connection = find(id);
+    if (connection == nullptr) return;
+    connection->talk.end();
+    unsettle(*connection);
+  }
+
+ private:
+  struct Chore {
+    asio::steady_timer timer;
+    milliseconds period;
+    std::function<void()> task;
+  };
+
+  Connection* find(ConnectionId id) {
+    const auto found = connections_.find(id);
+    return found == connections_.end() ? nullptr : &found->second;
+  }
+
+  /// A handler that calls `step` if the connection is still there.
+  template <typename Step>
+  struct Then {
+    AsioNetwork* network;
+    ConnectionId id;
+    Step step;
+
+    void operator()(const std::error_code& error = {}) {
+      if (Connection* connection = network->find(id)) error ? network->doom(*connection) : step(*connection);
+    }
+  };
+
+  template <typename Step>
+  Then<Step> then(const Connection& connection, Step step) {
+    return {this, connection.talk.id(), step};
+  }
+
+  void repeat(Chore& chore) {
+    chore.timer.expires_after(chore.period);
+    chore.timer.async_wait([this, &chore](const std::error_code& error) {
+      if (error || stopping_) return;
+      chore.task();
+      repeat(chore);
+    });
+  }
+
+  void await_signal() {
+    signals_.async_wait([this](const std::error_code& error, int /*number*/) {
+      if (error) return;
+      await_signal();
+      for (const auto& task : signal_tasks_) task();
+    });
+  }
+
+  void await_arrivals() {
+    listener_.async_wait(Socket::wait_read, [this](const std::error_code& /*error*/) { accept(); });
+  }
+
+  void accept() {
+    for (int count = 0; count < accepts_per_turn && !stopping_; ++count) {
+      const Arrival arrival = accept_from(listener_.native_handle());
+      if (arrival.descriptor >= 0) {
+        welcome(arrival);
+      } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
+        // The listener stays readable, so to wait for it would spin. The next sweep tries again.
+        const std::string reason = std::generic_category().message(errno);
+        if (!std::exchange(shortage_logged_, true)) log(LogLevel::error, "cannot_accept", {{"reason", reason}});
+        accept_paused_ = true;
+        return;
+      } else {
+        shortage_logged_ = false;
+        break;
+      }
+    }
+    if (!stopping_) await_arrivals();
+  }
+
+  Connection* add(int descriptor, std::string peer) {
+    const ConnectionId id = ++counts_.accepted;
+    Connection& connection = connections_.try_emplace(id, context_, venue_, id, std::move(peer)).first->second;
+    std::error_code error;
+    if (!connection.socket.assign(descriptor, error)) return &connection;
+    venue_.dropped(connection.talk, error.message());
+    ::close(descriptor);
+    connections_.erase(id);
+    return nullptr;
+  }
+
+  void welcome(const Arrival& arrival) {
+    Connection* connection = add(arrival.descriptor, arrival.peer.host_and_port());
+    if (connection == nullptr) return;
+    connection->host = arrival.peer.host;
+    const Door::Verdict verdict = door_.enter(connection->host);
+    if (!verdict.limit.empty()) {
+      connection->refused = true;
+      connection->talk.refuse(make_goodbye(v1::ERROR_CODE_LIMIT, verdict.sentence, true));
+      venue_.dropped(connection->talk, verdict.limit);
+    }
+    if (verdict.may_wait) return go_on(*connection);
+    read(*connection);
+    write(*connection);
+    remove(*connection);
+  }
+
+  /// Arranges the connection's next turn, which comes after those of all the others that are ready.
+  void go_on(Connection& connection) {
+    if (connection.talk.has_output() || connection.talk.over()) unsettle(connection);
+    if (connection.talk.behind()) {
+      asio::post(context_, then(connection, [this](Connection& same) {
+                   if (stopping_) same.talk.end();
+                   same.talk.resume();
+                   go_on(same);
+                 }));
+    } else if (!connection.input_ended) {
+      connection.socket.async_wait(Socket::wait_read, then(connection, [this](Connection& same) {
+                                     read(same);
+                                     go_on(same);
+                                   }));
+    }
+  }
+
+  void read(Connection& connection) {
+    const int descriptor = connection.socket.native_handle();
+    const ssize_t count = recv(descriptor, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    if (count < 0) {
+      if (!would_block()) doom(connection);
+      return;
+    }
+    counts_.bytes_in += static_cast<size_t>(count);
+    connection.input_ended = count == 0;
+    if (stopping_) return;
+    if (count == 0) return connection.talk.receive_end();
+    connection.talk.receive({buffer_.data(), static_cast<size_t>(count)});
+    if (connection.talk.kind() == CarrierKind::lines && !std::exchange(connection.kept_alive, true)) {
+      keep_alive(descriptor, venue_.limits.heartbeat);
+    }
+  }
+
+  /// A failed write is left for the reader to find, after the requests that may still be waiting.
+  void write(Connection& connection) {
+    Wire& wire = connection.talk.wire();
+    const Wire::Sent sent = wire.send(connection.socket.native_handle());
+    counts_.bytes_out += sent.bytes;
+    if (sent.broken && connection.input_ended) doom(connection);
+    if (!connection.talk.overflows()) return;
+    venue_.dropped(connection.talk, "outgoing_bytes");
+    reset_on_close(connection.socket.native_handle());
+    doom(connection);
+  }
+
+  void doom(Connection& connection) {
+    connection.doomed = connection.input_ended = true;
+    connection.talk.end();
+    connection.talk.wire().clear();
+    unsettle(connection);
+  }
+
+  void unsettle(Connection& connection) {
+    if (std::exchange(connection.unsettled, true)) return;
+    if (unsettled_.empty()) asio::post(context_, [this] { settle_all(); });
+    unsettled_.push_back(connection.talk.id());
+  }
+
+  void settle_all() {
+    settling_.swap(unsettled_);
+    for (const ConnectionId id : settling_) {
+      if (Connection* connection = find(id)) settle(*connection);
+    }
+    settling_.clear();
+  }
+
+  /// Writes the connection's queue, and takes the next step of closing it. Nothing that the handler calls gets here.
+  void settle(Connection& connection) {
+    using enum Connection::Phase;
+    Conversation& talk = connection.talk;
+    if (!connection.blocked || talk.overflows()) write(connection);
+    connection.unsettled = false;
+    if (connection.phase == talking && talk.over()) {
+      enter(connection, draining);
+      if (talk.opened()) venue_.handler.closed(talk.id());
+    }
+    if (talk.has_output() && !connection.doomed) {
+      if (std::exchange(connection.blocked, true)) return;
+      connection.socket.async_wait(Socket::wait_write, then(connection, [this](Connection& same) {
+                                     same.blocked = false;
+                                     unsettle(same);
+                                   }));
+    } else if (connection.phase != talking && connection.input_ended) {
+      remove(connection);
+    } else if (connection.phase == draining) {
+      shutdown(connection.socket.native_handle(), SHUT_WR);
+      enter(connection, lingering);
+    }
+  }
+
+  void enter(Connection& connection, Connection::Phase phase) const {
+    connection.phase = phase;
+    connection.phase_began = venue_.now;
+  }
+
+  void remove(Connection& connection) {
+    if (!connection.host.empty()) door_.leave(connection.host, connection.refused);
+    connections_.erase(connection.talk.id());
+  }
+
+  void await_sweep() {
+    const milliseconds period = stop_deadline_ ? stop_sweep_period : venue_.lag;
+    sweep_timer_.expires_after(period);
+    sweep_timer_.async_wait([this, period, began = Clock::now()](const std::error_code& error) {
+      if (error) return;
+      // Time in which the server could not listen is not held against its peers.
+      venue_.now += std::min(std::chrono::floor<milliseconds>(Clock::now() - began), 2 * period);
+      sweep();
+      await_sweep();
+    });
+  }
+
+  void sweep() {
+    const bool out_of_time = stop_deadline_ && Clock::now() >= *stop_deadline_;
+    for (auto& [id, connection] : connections_) {
+      if (connection.phase == Connection::Phase::talking) {
+        connection.talk.check_time();
+        if (connection.talk.over() || connection.talk.has_output()) unsettle(connection);
+      } else if (out_of_time || venue_.now - connection.phase_began > time_to_close(connection)) {
+        doom(connection);
+      }
+    }
+    drop_log_.advance(venue_.now);
+    if (std::exchange(accept_paused_, false)) accept();
+    if (stop_deadline_ && connections_.empty()) context_.stop();
+  }
+
+  milliseconds time_to_close(const Connection& connection) const {
+    if (connection.phase == Connection::Phase::draining) return std::max(venue_.limits.frame_time, linger_time);
+    return stop_deadline_ ? stop_linger_time : linger_time;
+  }
+
+  void begin_stop() {
+    stop_deadline_ = Clock::now() + stop_time - 2 * stop_sweep_period;
+    listener_.close();
+    for (auto& [id, connection] : connections_) close(id);
+    await_sweep();
+  }
+
+  // Other threads only post, so the reactor needs no locks.
+  asio::io_context context_{ASIO_CONCURRENCY_HINT_UNSAFE_IO};
+  Socket listener_{context_.get_executor()};
+  asio::steady_timer sweep_timer_{context_};
+  asio::signal_set signals_{context_};
+  std::list<std::function<void()>> signal_tasks_;
+  std::list<Chore> chores_;
+
+  Address address_;
+  Venue venue_;
+  Door door_;
+  DropLog drop_log_;
+  NetworkCounts counts_;
+  std::unordered_map<ConnectionId, Connection> connections_;
+  std::vector<ConnectionId> unsettled_;
+  std::vector<ConnectionId> settling_;
+  std::array<char, size_t{16} << 10> buffer_{};
+  bool accept_paused_ = false;
+  bool shortage_logged_ = false;
+  std::atomic<bool> stopping_ = false;
+  std::optional<Clock::time_point> stop_deadline_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Network>> Network::open(const NetworkOptions& options, NetworkHandler& handler) {
+  std::optional<TlsContext> tls;
+  if (!options.tls_certificate.empty() || !options.tls_key.empty()) {
+    const Result<TlsContext> context = TlsContext::for_server(options.tls_certificate, options.tls_key);
+    if (!context) return fail(context.error());
+    tls = *context;
+  }
+  const Result<std::vector<Address>> public_urls = parse_public_urls(options.public_urls);
+  if (!public_urls) return fail(public_urls.error());
+  Result<Listener> listener = listen_on(options.listen);
+  if (!listener) return fail(listener.error());
+  listener->address.tls = tls.has_value();
+  const Site site({options.listen.host, listener->address.port, tls.has_value()}, *public_urls, tls);
+  return std::make_unique<AsioNetwork>(*listener, Venue{handler, options.limits, site, tls});
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,157 @@
+// The WebSocket carrier: one binary message is one protobuf message. The library wslay stays inside this file.
+//
+// It uses wslay's frame layer, which allocates nothing for a payload. The layer above it would allocate a frame's whole
+// length on the word of its header, and would close on its own before a goodbye could be said.
+#include <wslay/wslay.h>
+
+#include <cstdint>
+#include <new>
+#include <utility>
+
+#include "proto/framing.hpp"
+#include "server/net/carrier.hpp"
+
+namespace letterpile::server {
+namespace {
+
+constexpr size_t max_short_length = 125;
+constexpr size_t mask_bytes = 4;
+
+/// How many bytes follow a header's first two to give the length. Only the shortest form is valid.
+size_t length_bytes(std::uint64_t length) {
+  if (length <= max_short_length) return 0;
+  return length <= UINT16_MAX ? 2 : 8;
+}
+
+void append_web_frame(std::string& out, wslay_opcode opcode, std::string_view payload) {
+  constexpr int last_fragment = 0x80;
+  const size_t extra = length_bytes(payload.size());
+  out += static_cast<char>(last_fragment | opcode);
+  out += static_cast<char>(extra == 0 ? payload.size() : max_short_length + (extra == 2 ? 1 : 2));
+  for (size_t byte = extra; byte-- > 0;) out += static_cast<char>(std::uint64_t{payload.size()} >> (8 * byte));
+  out += payload;
+}
+
+/// wslay's parser, which holds a buffer of 4 kB. A connection has one only while it is inside a frame.
+struct Decoder {
+  Decoder() {
+    wslay_frame_callbacks callbacks{};
+    callbacks.recv_callback = [](std::uint8_t* buffer, size_t size, int /*flags*/, void* self) -> ssize_t {
+      auto& decoder = *static_cast<Decoder*>(self);
+      const size_t count = decoder.input->copy(reinterpret_cast<char*>(buffer), size);
+      decoder.input->remove_prefix(count);
+      decoder.unfinished_bytes += count;
+      return count == 0 ? ssize_t{WSLAY_ERR_WANT_READ} : static_cast<ssize_t>(count);
+    };
+    if (wslay_frame_context_init(&context, &callbacks, this) != 0) throw std::bad_alloc();
+  }
+  ~Decoder() { wslay_frame_context_free(context); }
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+
+  wslay_frame_context_ptr context = nullptr;
+  std::string_view* input = nullptr;
+  std::uint64_t unfinished_bytes = 0;  ///< Taken in, and not part of a frame that has ended.
+  std::uint64_t payload_seen = 0;      ///< Of the current frame.
+  std::string control;                 ///< The payload so far, if that is a control frame.
+};
+
+/// The decoder that the connections of this thread pass round.
+thread_local std::unique_ptr<Decoder> spare_decoder;
+
+class WebSocketCarrier final : public Carrier {
+ public:
+  Step read(std::string_view& input, size_t limit, v1::ClientMessage& message, std::string& out) override {
+    if (!decoder_ && input.empty()) return Step::starved;
+    if (!decoder_) decoder_ = spare_decoder ? std::move(spare_decoder) : std::make_unique<Decoder>();
+    decoder_->input = &input;
+    wslay_frame_iocb frame{};
+    const ssize_t status = wslay_frame_recv(decoder_->context, &frame);
+    if (status == WSLAY_ERR_WANT_READ) return input.empty() ? Step::starved : Step::partial;
+    if (status < 0) return fault(WSLAY_CODE_PROTOCOL_ERROR);
+    if (!std::exchange(in_frame_, true)) {
+      if (const Step step = begin_frame(frame, limit); step != Step::partial) return step;
+    }
+
+    const std::string_view piece(reinterpret_cast<const char*>(frame.data), frame.data_length);
+    decoder_->payload_seen += piece.size();
+    in_frame_ = decoder_->payload_seen < frame.payload_length;
+    const Step step = is_control(frame) ? take_control(frame, piece, out) : take_data(frame, piece, message, out);
+    if (!in_frame_) end_frame(frame);
+    return step;
+  }
+
+  bool midway() const override { return decoder_ || in_message_; }
+  void write(std::string_view message, std::string& out) override {
+    append_web_frame(out, WSLAY_BINARY_FRAME, message);
+  }
+  void ask_for_life(std::string& out) override { append_web_frame(out, WSLAY_PING, ""); }
+
+  void say_goodbye(const v1::Goodbye& goodbye, std::string& out) override {
+    if (close_code_ == WSLAY_CODE_NORMAL_CLOSURE) close_code_ = WSLAY_CODE_POLICY_VIOLATION;
+    Carrier::say_goodbye(goodbye, out);
+  }
+
+  void close(std::string& out) override {
+    const std::string code{static_cast<char>(close_code_ >> 8), static_cast<char>(close_code_)};
+    append_web_frame(out, WSLAY_CONNECTION_CLOSE, code);
+  }
+
+ private:
+  static bool is_control(const wslay_frame_iocb& frame) { return wslay_is_ctrl_frame(frame.opcode) != 0; }
+
+  Step fault(wslay_status_code code) {
+    close_code_ = code;
+    return code == WSLAY_CODE_MESSAGE_TOO_BIG ? Step::too_large : Step::broken;
+  }
+
+  /// wslay has checked that a control frame is short and whole.
+  Step begin_frame(const wslay_frame_iocb& frame, size_t limit) {
+    if (frame.rsv != 0 || frame.mask == 0 || frame.opcode > WSLAY_PONG) return fault(WSLAY_CODE_PROTOCOL_ERROR);
+    if (is_control(frame)) return Step::partial;
+    if (frame.opcode == WSLAY_TEXT_FRAME && !in_message_) return fault(WSLAY_CODE_UNSUPPORTED_DATA);
+    if (frame.opcode != (in_message_ ? WSLAY_CONTINUATION_FRAME : WSLAY_BINARY_FRAME)) {
+      return fault(WSLAY_CODE_PROTOCOL_ERROR);
+    }
+    if (pieces_.size() + frame.payload_length > limit) return fault(WSLAY_CODE_MESSAGE_TOO_BIG);
+    in_message_ = true;
+    return Step::partial;
+  }
+
+  Step take_data(const wslay_frame_iocb& frame, std::string_view piece, v1::ClientMessage& message, std::string& out) {
+    in_message_ = in_frame_ || frame.fin == 0;
+    if (!in_message_ && pieces_.empty()) return decode(piece, message, out);
+    pieces_ += piece;
+    if (in_message_) return Step::partial;
+    const Step step = decode(pieces_, message, out);
+    release(pieces_);
+    return step;
+  }
+
+  Step take_control(const wslay_frame_iocb& frame, std::string_view piece, std::string& out) {
+    decoder_->control += piece;
+    if (in_frame_) return Step::partial;
+    if (frame.opcode == WSLAY_CONNECTION_CLOSE) return Step::ended;
+    if (frame.opcode == WSLAY_PING) append_web_frame(out, WSLAY_PONG, decoder_->control);
+    return in_message_ ? Step::partial : Step::handled;
+  }
+
+  void end_frame(const wslay_frame_iocb& frame) {
+    decoder_->unfinished_bytes -= 2 + length_bytes(frame.payload_length) + mask_bytes + frame.payload_length;
+    decoder_->payload_seen = 0;
+    decoder_->control.clear();
+    if (decoder_->unfinished_bytes == 0) spare_decoder = std::move(decoder_);
+  }
+
+  std::unique_ptr<Decoder> decoder_;
+  std::string pieces_;  ///< Of a message that did not come in one.
+  std::uint16_t close_code_ = WSLAY_CODE_NORMAL_CLOSURE;
+  bool in_frame_ = false;
+  bool in_message_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Carrier> make_web_socket_carrier() { return std::make_unique<WebSocketCarrier>(); }
+
+}  // namespace letterpile::server
