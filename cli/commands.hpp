@@ -5,6 +5,7 @@
 
 namespace letterpile::cli {
 
+void add_analyse(Command root);
 void add_deal(Command root);
 void add_dictionary(Command root);
 void add_solve(Command root);

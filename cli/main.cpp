@@ -10,6 +10,7 @@ int main(int count, char** arguments) {
     CommandLine line("Letterpile: a two-player word game, with a match server and a minimax bot.", LETTERPILE_VERSION);
     for (const auto add : {
              add_solve,
+             add_analyse,
              add_deal,
              add_dictionary,
          }) {

@@ -26,3 +26,5 @@ letterpile_tests(cli)
 letterpile_tests(proto letterpile::proto)
 letterpile_tests(net letterpile::server letterpile::client)
 letterpile_tests(server letterpile::server)
+
+add_subdirectory(bench)

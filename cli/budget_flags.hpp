@@ -1,0 +1,13 @@
+// The flags that bound a search: `--time`, `--threads` and `--hash`.
+#pragma once
+
+#include "cli/command_line.hpp"
+#include "engine/budget.hpp"
+
+namespace letterpile::cli {
+
+/// Gives `budget` every core and a table fit for one person's machine, and declares the flags that change it. The time
+/// that it already holds is the default.
+void add_budget_flags(Command command, Budget& budget, const std::string& time_help);
+
+}  // namespace letterpile::cli

@@ -1,0 +1,10 @@
+# letterpile_bench(NAME LIBRARY...): the .cpp files of the folder NAME as the program that `./run bench NAME` runs.
+function(letterpile_bench name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(bench_${name} PRIVATE ${ARGN})
+  target_compile_definitions(bench_${name} PRIVATE LETTERPILE_EXECUTABLE="$<TARGET_FILE:letterpile>")
+  add_dependencies(bench_${name} letterpile)
+endfunction()
+
+letterpile_bench(engine letterpile::engine)
