@@ -67,6 +67,13 @@ std::string counted(Score count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// Whether `rest`, which follows the first token of `line`, has an integer and nothing else on that line.
+bool only_score_follows(Tokens rest, int line) {
+  const Token score = rest.next();
+  const Token after = rest.next();
+  return score.line == line && to_integer(score.text) && (after.text.empty() || after.line != line);
+}
+
 // From here on an error starts with its line number and a colon.
 
 Result<Pile> parse_pile(Tokens& tokens, Score count, int line) {
@@ -81,7 +88,10 @@ Result<Pile> parse_pile(Tokens& tokens, Score count, int line) {
       return fail("{}: the first line promises {} letters with spaces between them, but {} is not one letter",
                   token.line, count, quote(token.text));
     }
-    if (!point) return miscounted(letters.size());
+    // Where one letter is missing, a line such as `A 1` is the first word and not the rest of the pile.
+    const bool is_entry = token.line != line && !letters.empty() && count - std::ssize(letters) == 1 &&
+                          only_score_follows(tokens, token.line);
+    if (!point || is_entry) return miscounted(letters.size());
     line = token.line;
     if (!is_letter(*point)) return fail("{}: {} in the pile is not a letter or a digit", line, quote(token.text));
     if (letters.find(*point) != std::u32string::npos) {

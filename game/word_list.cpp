@@ -37,13 +37,17 @@ Result<std::vector<Word>> listed_words(std::string_view text, std::string_view l
   const auto read = lists::read_entries(text, *layout, options, collector, report);
   if (!read) return fail("{}:{}", label, read.error().message);
   std::vector<Word> words = collector.take_words();
-  if (!words.empty()) return words;
-  if (report.skipped == 0) return fail("{}:{}: the list has no words", label, layout->first_line);
-  const ListLine& first = report.first_skipped.front();
-  return fail(
-      "{}:{}: the list has no words: {} is no single word, nor is any other entry in column {} (--word-column "
-      "chooses another)",
-      label, first.number, quote(first.text), report.word_column);
+  if (words.empty() && report.skipped == 0) return fail("{}:{}: the list has no words", label, layout->first_line);
+  // So few words among so many entries suggest the wrong column, or a file that is no list.
+  if (words.empty() || (!options.word_column && report.skipped > 5 * (words.size() + report.repeated))) {
+    const ListLine& first = report.first_skipped.front();
+    return fail(
+        "{}:{}: {} has no single word in column {}, and {} of {} entries are like it; name the column of the words "
+        "with --word-column N",
+        label, first.number, quote(first.text), layout->word_column + 1, report.skipped,
+        report.skipped + words.size() + report.repeated);
+  }
+  return words;
 }
 
 }  // namespace

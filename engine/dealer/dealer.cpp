@@ -21,6 +21,7 @@ constexpr int max_judged_words = 100;
 
 // The bounds on the effort of one deal.
 constexpr int most_piles = 200;
+constexpr int hopeful_piles = 8;  // After these the list is taken to be thin.
 constexpr size_t most_words_scanned = 4'000'000;
 constexpr int most_solves = 20'000;
 constexpr int most_idle_swaps = 60;  // In a row without progress, before another pile is tried.
@@ -60,11 +61,12 @@ class Attempt {
 
   std::optional<Draw> next_draw(WordIndex::Reach reach) {
     if (piles_ == most_piles || scanned_ >= most_words_scanned) return std::nullopt;
+    ++piles_;
+    // Drawn piles vary the most, so they come first, unless the alphabet is too large for them to spell anything.
+    const bool grown = (piles_ > hopeful_piles && piles_ % 2 == 0) || index_.alphabet_size() > 2 * Pile::max_size;
     scanned_ += index_.size(reach);
-    // Drawn piles vary the most, so they come first.
-    const bool grown = ++piles_ > 8 && piles_ % 2 == 0;
-    Pile pile = grown || index_.alphabet_size() > 2 * Pile::max_size ? index_.grow_pile(letters_, random_)
-                                                                     : index_.draw_pile(letters_, random_);
+    if (grown) scanned_ += static_cast<size_t>(letters_) * std::min(WordIndex::words_per_step, index_.size(reach));
+    Pile pile = grown ? index_.grow_pile(letters_, random_) : index_.draw_pile(letters_, random_);
     auto spelled = index_.spelled_by(pile, reach);
     return Draw{std::move(pile), std::move(spelled)};
   }
@@ -116,7 +118,7 @@ class Attempt {
       const size_t sets = keep_makeable(*draw);
       most_found = std::max(most_found, sets);
       // A count that was not asked for gives way on a thin list, once some piles have failed to reach it.
-      const size_t count = spec_.words || piles_ <= 8 ? words_ : std::min(words_, sets - sets / 4);
+      const size_t count = spec_.words || piles_ <= hopeful_piles ? words_ : std::min(words_, sets - sets / 4);
       if (sets < count || count < min_judged_words) continue;
       Selection selection(std::move(draw->spelled), count, random_);
       const Shortfall lacks = improve(draw->pile, selection, judge);
@@ -144,18 +146,20 @@ class Attempt {
 
   /// Swaps single words, keeping each swap that does no harm, until nothing lacks or progress stops.
   Shortfall improve(const Pile& pile, Selection& selection, Judge& judge) {
-    Shortfall lacks = judge.shortfall(deal_of(pile, selection.chosen()), {.words = 2 * lively_words});
-    for (int idle = 0; !lacks.none() && idle < most_idle_swaps && judge.solves() < solve_allowance(); ++idle) {
-      if (!selection.swap_one(random_)) break;
-      const Shortfall swapped = judge.shortfall(deal_of(pile, selection.chosen()), lacks);
-      if (swapped < lacks) idle = 0;
-      if (swapped <= lacks) {
-        lacks = swapped;
+    Verdict now = judge.judge(deal_of(pile, selection.chosen()), {.words = 2 * lively_words});
+    for (int idle = 0; !now.lacks.none() && idle < most_idle_swaps && judge.solves() < solve_allowance(); ++idle) {
+      const bool aim = effective_kind(spec_) == DealKind::fair && now.lacks.words == 0 && now.lacks.points > 0;
+      const bool aimed = aim && idle % 2 == 0 && selection.swap_to_level(now.hands, random_);
+      if (!aimed && !selection.swap_one(random_)) break;
+      const Verdict swapped = judge.judge(deal_of(pile, selection.chosen()), now.lacks);
+      if (swapped.lacks < now.lacks) idle = 0;
+      if (swapped.lacks <= now.lacks) {
+        now = swapped;
       } else {
         selection.undo();
       }
     }
-    return lacks;
+    return now.lacks;
   }
 
   std::string obstacle(const std::optional<Shortfall>& closest, size_t most_found) const {

@@ -28,31 +28,36 @@ int greedy_choice(const Deal& deal, const Position& position) {
   return greed(deal, position, second) > greed(deal, position, first) ? second : first;
 }
 
-int missing_words(const Deal& deal, const std::vector<int>& line) {
-  Position end = deal.start();
-  for (const int letter : line) end = end.after(letter);
+BySeat<LetterSet> hands_after(const std::vector<int>& line) {
+  BySeat<LetterSet> hands;
+  for (size_t ply = 0; ply < line.size(); ++ply) hands[both_seats.at(ply % 2)] |= letter_bit(line[ply]);
+  return hands;
+}
+
+int missing_words(const Deal& deal, const BySeat<LetterSet>& hands) {
   int missing = 0;
   for (const Seat seat : both_seats) {
-    missing += std::max(0, lively_words - static_cast<int>(deal.made(end.hand(seat)).size()));
+    missing += std::max(0, lively_words - static_cast<int>(deal.made(hands[seat]).size()));
   }
   return missing;
 }
 
 }  // namespace
 
-Shortfall Judge::shortfall(const Deal& deal, const Shortfall& to_beat) {
+Verdict Judge::judge(const Deal& deal, const Shortfall& to_beat) {
   ++solves_;
   const Solution best = solve(deal, deal.start());
   const Score value = margin(best.scores, favoured_);
-  Shortfall lacks{.words = missing_words(deal, best.line), .plies = deal.pile().size()};
+  const BySeat<LetterSet> hands = hands_after(best.line);
+  Shortfall lacks{.words = missing_words(deal, hands), .plies = deal.pile().size()};
   // A winnable deal first closes in on a narrow win, which greedy play is the most likely to miss.
   lacks.points = kind_ == DealKind::fair ? std::abs(value) : value > 0 ? 0 : 1 - value;
-  if (lacks.words > to_beat.words) return lacks;
+  if (lacks.words > to_beat.words) return {lacks, hands};
   if (kind_ == DealKind::winnable && value > 0) {
     lacks.points = lacks.words > 0 || greedy_margin(deal, best.line) > 0 ? value : 0;
   }
   if (lacks.words == 0 && lacks.points == 0) lacks.plies = idle_plies(deal, best.line, value);
-  return lacks;
+  return {lacks, hands};
 }
 
 int Judge::idle_plies(const Deal& deal, const std::vector<int>& line, Score value) {

@@ -21,6 +21,11 @@ struct Shortfall {
   auto operator<=>(const Shortfall&) const = default;
 };
 
+struct Verdict {
+  Shortfall lacks;
+  BySeat<LetterSet> hands;  ///< At the end of perfect play.
+};
+
 /// Measures deals against one kind, and counts the work.
 class Judge {
  public:
@@ -29,7 +34,7 @@ class Judge {
 
   /// No word of `deal` may need more than eight distinct letters. Work is saved on a deal that is worse than
   /// `to_beat`: its shortfall is then only known to be the greater.
-  Shortfall shortfall(const Deal& deal, const Shortfall& to_beat);
+  Verdict judge(const Deal& deal, const Shortfall& to_beat);
   /// How often the engine has been called.
   int solves() const { return solves_; }
 

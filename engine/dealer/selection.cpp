@@ -6,6 +6,7 @@ namespace letterpile {
 namespace {
 
 constexpr size_t words_per_prize = 8;
+constexpr size_t most_spares_compared = 200;
 
 }  // namespace
 
@@ -46,10 +47,30 @@ bool Selection::swap_one(Random& random) {
     last_place_ = random.below(chosen_.size());
   } while (!has_spare(chosen_[last_place_]));
   last_spare_ = random.below(spare_[tier_of(chosen_[last_place_])].size());
-  undo();
+  exchange();
   return true;
 }
 
-void Selection::undo() { std::swap(chosen_[last_place_], spare_[tier_of(chosen_[last_place_])][last_spare_]); }
+bool Selection::swap_to_level(const BySeat<LetterSet>& hands, Random& random) {
+  const auto lead = [&](const Entry& entry) {
+    return entry.made_by(hands.first) ? entry.score : entry.made_by(hands.second) ? -entry.score : 0;
+  };
+  Score total = 0;
+  for (const Entry& entry : chosen_) total += lead(entry);
+  std::vector<std::pair<size_t, size_t>> exchanges;
+  for (size_t place = 0; place < chosen_.size(); ++place) {
+    const std::vector<Entry>& spare = spare_[tier_of(chosen_[place])];
+    const Score wanted = lead(chosen_[place]) - total;
+    for (size_t index = 0; index < std::min(spare.size(), most_spares_compared); ++index) {
+      if (lead(spare[index]) == wanted) exchanges.emplace_back(place, index);
+    }
+  }
+  if (exchanges.empty()) return false;
+  std::tie(last_place_, last_spare_) = random.pick(exchanges);
+  exchange();
+  return true;
+}
+
+void Selection::exchange() { std::swap(chosen_[last_place_], spare_[tier_of(chosen_[last_place_])][last_spare_]); }
 
 }  // namespace letterpile

@@ -20,14 +20,18 @@ class Selection {
 
   /// Exchanges one chosen word for an unchosen one, if there is any.
   bool swap_one(Random& random);
+  /// The same, for an exchange that levels the scores of these hands. Scores that spread widely would hardly ever come
+  /// out level by chance.
+  bool swap_to_level(const BySeat<LetterSet>& hands, Random& random);
   /// Takes the last exchange back.
-  void undo();
+  void undo() { exchange(); }
 
  private:
   enum Tier { core, prize, long_word, leftover, tier_count };
 
   static Tier tier_of(const Entry& entry);
   void take(Tier tier, size_t up_to);
+  void exchange();
 
   std::vector<Entry> chosen_;
   std::array<std::vector<Entry>, tier_count> spare_;

@@ -33,6 +33,8 @@ std::uint64_t signature_of(std::u32string_view letters) {
 /// A letter counts for more in the words that players can make most often.
 std::uint64_t weight_in_word(int distinct) { return distinct == 2 || distinct == 3 ? 64 : distinct == 4 ? 4 : 1; }
 
+bool is_capitalised(const Word& word) { return word.spelling.front() >= 'A' && word.spelling.front() <= 'Z'; }
+
 Pile shuffled_pile(std::u32string letters, Random& random) {
   random.shuffle(letters);
   return Pile::make(std::move(letters)).value();
@@ -44,13 +46,17 @@ WordIndex::WordIndex(Dictionary dictionary) : dictionary_(std::move(dictionary))
   std::array<std::uint64_t, 128> ascii_weights{};
   std::map<char32_t, std::uint64_t> weights;
   std::u32string letters;
+  // Where few words have capitals, those are names and abbreviations, which make poor short words.
+  const bool capitals_are_names =
+      4 * std::ranges::count_if(dictionary_.words(), is_capitalised) < std::ssize(dictionary_.words());
   all_rows_.reserve(dictionary_.size());
   for (const Word& word : dictionary_.words()) {
     distinct_letters(word, letters);
     const Row row{signature_of(letters), static_cast<std::uint32_t>(all_rows_.size()),
                   static_cast<int>(letters.size())};
     all_rows_.push_back(row);
-    if (row.distinct >= 2 && row.distinct <= short_word_letters) short_rows_.push_back(row);
+    const bool name = capitals_are_names && is_capitalised(word);
+    if (!name && row.distinct >= 2 && row.distinct <= short_word_letters) short_rows_.push_back(row);
     for (const char32_t point : letters) {
       (point < ascii_weights.size() ? ascii_weights[point] : weights[point]) += weight_in_word(row.distinct);
     }
@@ -86,7 +92,6 @@ Pile WordIndex::draw_pile(int size, Random& random) const {
 }
 
 Pile WordIndex::grow_pile(int size, Random& random) const {
-  constexpr size_t words_per_step = 2000;
   const std::vector<Row>& source = short_rows_.empty() ? all_rows_ : short_rows_;
   std::u32string letters;
   std::u32string added;

@@ -14,6 +14,9 @@ class WordIndex {
   /// Words of two to this many distinct letters are short: a hand has a real chance of making them.
   static constexpr int short_word_letters = 5;
 
+  /// The most words that `grow_pile` looks at for each letter.
+  static constexpr size_t words_per_step = 2000;
+
   enum class Reach { short_words, all_words };
 
   explicit WordIndex(Dictionary dictionary);

@@ -36,6 +36,13 @@ bool is_ordinal(std::string_view cell) {
          std::ranges::all_of(cell.substr(0, cell.size() - 1), is_digit);
 }
 
+bool is_near_number(std::string_view cell) {
+  constexpr size_t longest = 16;
+  const size_t digit = cell.find_first_of("0123456789");
+  return cell.size() <= longest && digit != std::string_view::npos && !looks_like_word(cell.substr(0, digit)) &&
+         (digit <= 1 || cell.starts_with("€") || cell.starts_with("£")) && !cell.starts_with('(');
+}
+
 size_t first_text_column(const Row& row) {
   const auto is_text = [](std::string_view cell) { return !cell.empty() && !is_number(cell) && !is_ordinal(cell); };
   return static_cast<size_t>(std::ranges::find_if(row.cells, is_text) - row.cells.begin());

@@ -13,6 +13,8 @@ namespace letterpile::lists {
 bool looks_like_word(std::string_view cell);
 /// The `12.` or `12)` of a numbered list.
 bool is_ordinal(std::string_view cell);
+/// Whether a cell that is no number seems meant as one, like `20 pts` or `$5`.
+bool is_near_number(std::string_view cell);
 /// The first cell that is not empty, a number or an ordinal; past the end if there is none.
 size_t first_text_column(const Row& row);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "game/lists/rows.hpp"
+#include "game/lists/cells.hpp"
 
 namespace letterpile::lists {
 namespace {
@@ -56,9 +56,13 @@ bool Collector::keep(int line, std::optional<Score> score) {
   Slot& slot = slot_for(hash);
   if (slot.word != 0) {
     ++report_.repeated;
-    if (words_[slot.word - 1].score != word_.score && report_.rescored++ == 0) {
+    Word& earlier = words_[slot.word - 1];
+    if (earlier.score != word_.score && report_.rescored++ == 0) {
       report_.first_rescored = excerpt(line, word_.spelling);
     }
+    // Of `Bill` and `bill`, the common word is the one to show.
+    if (casing_of(word_.spelling) == Casing::lower && casing_of(earlier.spelling) != Casing::lower)
+      earlier.spelling = word_.spelling;
     return true;
   }
   room_ -= std::abs(word_.score);

@@ -107,7 +107,8 @@ class TableReader {
     if (layout_.separator != blanks || row.cells.size() <= next) return false;
     if (layout_.score_column >= next) {
       const auto later = std::span(row.cells).subspan(next);
-      return !is_number(row.cell(*layout_.score_column)) && std::ranges::any_of(later, is_number);
+      return !is_number(later.front()) && !is_number(row.cell(*layout_.score_column)) &&
+             std::ranges::any_of(later, is_number);
     }
     return !layout_.definitions && (!options_.score_column || !is_number(row.cells[next]));
   }

@@ -79,9 +79,16 @@ std::u32string Folder::tiles_of(char32_t upper) const {
 }
 
 const Folder::Character& Folder::character(char32_t point) {
-  const auto [place, added] = known_.try_emplace(point);
-  Character& found = place->second;
-  if (!added) return found;
+  if (point >= places_.size()) places_.resize(point + 1);
+  if (places_[point] == 0) {
+    known_.push_back(describe(point));
+    places_[point] = static_cast<std::uint32_t>(known_.size());
+  }
+  return known_[places_[point] - 1];
+}
+
+Folder::Character Folder::describe(char32_t point) const {
+  Character found;
   const char32_t upper = dotted_i_ && point == 'i' ? U'İ' : to_upper(point);
   found.spelling = encode_utf8(point);
   found.upper = encode_utf8(upper);
@@ -100,17 +107,22 @@ const Folder::Character& Folder::character(char32_t point) {
 }
 
 bool Folder::fold_points(std::u32string_view points, Word& word, std::string& identity) {
-  word = {};
+  // The scratch strings keep their room, so that each of the word's strings is allocated once.
+  spelling_.clear();
+  tiles_.clear();
   identity.clear();
+  word.score = 0;
   for (const char32_t point : points) {
     const Character& found = character(point);
     if (found.role == Role::invisible) continue;
-    if (found.role == Role::other || (found.role == Role::mark && word.letters.empty())) return false;
-    word.spelling += found.spelling;
-    word.letters += found.tiles;
+    if (found.role == Role::other || (found.role == Role::mark && tiles_.empty())) return false;
+    spelling_ += found.spelling;
+    tiles_ += found.tiles;
     word.score += found.tile_count;
     identity += found.upper;
   }
+  word.spelling = spelling_;
+  word.letters = tiles_;
   return !std::ranges::all_of(word.letters, is_digit);
 }
 

@@ -3,7 +3,7 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "game/dictionary.hpp"
 #include "game/result.hpp"
@@ -34,12 +34,17 @@ class Folder {
   };
 
   bool fold_points(std::u32string_view points, Word& word, std::string& identity);
+  /// Valid until the next call.
   const Character& character(char32_t point);
+  Character describe(char32_t point) const;
   std::u32string tiles_of(char32_t upper) const;
 
+  std::string spelling_;
+  std::string tiles_;
   std::u32string kept_;
-  bool dotted_i_ = false;  // As in Turkish: the capital of i is İ.
-  std::unordered_map<char32_t, Character> known_;
+  bool dotted_i_ = false;              // As in Turkish: the capital of i is İ.
+  std::vector<std::uint32_t> places_;  // By code point, one more than the place in `known_`; 0 until it is met.
+  std::vector<Character> known_;
 };
 
 }  // namespace letterpile::lists

@@ -35,7 +35,8 @@ Verdict judge_in_scored(std::span<const Row> rows, const Layout& layout) {
     return is_set_off(rows) && stands_out(rows, layout.word_column) ? Verdict::likely_title : Verdict::entry;
   }
   if (row.cells.size() > 1 && std::ranges::any_of(row.cells, is_number) && !is_set_off(rows)) return Verdict::entry;
-  // `tsar,n/a` may be an entry that lacks its score.
+  if (is_near_number(row.cell(*layout.score_column)) && !is_set_off(rows)) return Verdict::entry;
+  // `cat,n/a` may be an entry that lacks its score.
   const bool prose = layout.separator == blanks && row.cells.size() > 2;
   return looks_like_word(word) && !prose ? Verdict::likely_title : Verdict::title;
 }

@@ -50,6 +50,15 @@ char find_separator(Sample rows) {
   return best;
 }
 
+/// Whether runs of tabs only line up the scores, and mark no empty cells.
+bool tabs_are_padding(Sample rows) {
+  const auto is_padded = [](const Row& row) { return row.text.find("\t\t") != std::string_view::npos; };
+  const auto is_wide = [](const Row& row) { return std::ssize(row.cells) - std::ranges::count(row.cells, "") > 2; };
+  const auto is_scored = [](const Row& row) { return std::ranges::any_of(row.cells, is_number); };
+  return std::ranges::any_of(rows, is_padded) && std::ranges::none_of(rows, is_wide) &&
+         2 * count_rows(rows, is_scored) > rows.size();
+}
+
 /// A count of the words, and then words that may have `/FLAGS`.
 bool is_hunspell(Sample rows, bool named_dic) {
   if (rows.size() < 2 || !is_number(rows[0].cell(0))) return false;
@@ -65,13 +74,6 @@ struct Column {
   size_t near_numbers = 0;  ///< Texts such as `20 pts` or `$5`.
   const Row* example = nullptr;
 };
-
-bool is_near_number(std::string_view cell) {
-  constexpr size_t longest = 16;
-  const size_t digit = cell.find_first_of("0123456789");
-  return cell.size() <= longest && digit != std::string_view::npos && !looks_like_word(cell.substr(0, digit)) &&
-         (digit <= 1 || cell.starts_with("€") || cell.starts_with("£")) && !cell.starts_with('(');
-}
 
 /// Between blanks, a row is counted only as far as the start of its definition, whose numbers mean nothing.
 std::vector<Column> count_columns(Sample rows, char separator) {
@@ -144,7 +146,7 @@ class ColumnChoice {
     const size_t longer = count_rows(rows_, [&](const Row& row) { return row.cells.size() > end; });
     layout_.definitions = layout_.separator == blanks && (2 * longer > rows_.size() || options_.word_column);
     if (!options_.score_column && !layout_.definitions) {
-      layout_.unexpected_from = std::max({columns_.size(), header_.cells.size(), end});
+      layout_.unexpected_from = std::max(header_.cells.empty() ? columns_.size() : header_.cells.size(), end);
     }
     return {};
   }
@@ -255,6 +257,10 @@ Result<Layout> find_layout(std::string_view text, bool named_dic, const ListOpti
   }
   layout.separator = find_separator(rows);
   if (layout.separator != blanks) rows = take_sample(text, layout.separator, layout.first_line);
+  if (layout.separator == '\t' && !options.word_column && !options.score_column && tabs_are_padding(rows)) {
+    layout.separator = blanks;
+    rows = take_sample(text, blanks, layout.first_line);
+  }
   if (options.word_column == ListOptions::all_columns) {
     layout.format = Layout::Format::all_words;
   } else if (const auto laid_out = lay_out_table(rows, options, layout, report); !laid_out) {

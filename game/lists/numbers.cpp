@@ -81,7 +81,9 @@ std::optional<Number> parse_number(std::string_view cell, char decimal_mark) {
     cell.remove_suffix(1);
   }
   const int whole_digits = take_digits(cell, number);
+  const size_t before_groups = cell.size();
   if (!take_groups(cell, number, whole_digits, decimal_mark)) return std::nullopt;
+  const bool grouped = cell.size() < before_groups;
   if (take(cell, {&decimal_mark, 1})) {
     const int decimals = take_digits(cell, number);
     if (decimals == 0) return std::nullopt;
@@ -89,7 +91,7 @@ std::optional<Number> parse_number(std::string_view cell, char decimal_mark) {
   } else if (whole_digits == 0) {
     return std::nullopt;
   }
-  if (take(cell, "e") || take(cell, "E")) {
+  if (!grouped && (take(cell, "e") || take(cell, "E"))) {
     const bool down = !take(cell, "+") && take(cell, "-");
     int power = 0;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), power);
