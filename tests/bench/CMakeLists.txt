@@ -8,3 +8,4 @@ function(letterpile_bench name)
 endfunction()
 
 letterpile_bench(engine letterpile::engine)
+letterpile_bench(dealer letterpile::engine)
