@@ -19,9 +19,9 @@ struct Sight {
 };
 
 Sight sight_of(Level level) {
-  if (level == Level::easy) return {2, 55};
-  if (level == Level::medium) return {4, 25};
-  return {8, 6};
+  if (level == Level::easy) return {2, 85};
+  if (level == Level::medium) return {4, 55};
+  return {6, 25};
 }
 
 /// Depends on the word and not on the position, so that a word stays overlooked for the whole match.

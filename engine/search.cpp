@@ -9,7 +9,7 @@
 namespace letterpile::engine {
 
 Shared::Shared(const Subgame& searched, size_t table_bytes, Meter& counter)
-    : game(searched), meter(counter), tail_ply(searched.letters - tail_letters), table(table_bytes) {
+    : game(searched), meter(counter), tail_ply(searched.letters - tail_letters), keys(searched), table(table_bytes) {
   const auto for_each_letter = [&](auto visit) {
     for (const Term& term : game.terms) {
       LetterSet letters = term.needs & first_letters(tail_ply + 1);
@@ -31,7 +31,7 @@ constexpr std::uint64_t unlimited = UINT64_MAX;
 
 /// Room for the positions that a search of this game is likely to visit: they double with every 2.5 letters.
 size_t table_bytes_for(const Subgame& game, const Meter& meter) {
-  const size_t wanted = size_t{1024} << (game.letters - tail_letters) * 2 / 5;
+  const size_t wanted = size_t{512} << (game.letters - tail_letters) * 2 / 5;
   return std::min(wanted, meter.hash_bytes());
 }
 
@@ -65,7 +65,7 @@ class Search {
     std::optional<Score> result = workers_[0].probe(moves, goal, threads > 1 ? lone_nodes : unlimited);
     if (result || shared_.halt) return result;
 
-    if (shared_.busy.empty()) shared_.busy = std::vector<std::atomic<std::uint64_t>>(1024);
+    if (shared_.busy.empty()) shared_.busy = std::vector<std::atomic<std::uint64_t>>(busy_slots);
     while (std::ssize(workers_) < threads) workers_.emplace_back(shared_);
     std::atomic<bool> claimed = false;
     const auto work = [&](Worker<Lane>& worker) {

@@ -6,72 +6,83 @@
 #include <memory>
 #include <optional>
 
-#include "engine/tiling.hpp"
-#include "game/dictionary.hpp"
+#include "engine/key.hpp"
 
 namespace letterpile::engine {
 
-/// Bounds on the final margin of the side to move.
+/// Bounds on the margin of the side to move, its key's settled points aside.
 struct Known {
   Score lower = -score_limit;
   Score upper = score_limit;
   std::optional<Take> best;
+
+  /// Whether the bounds say if the margin reaches `goal`, and the one that says so.
+  bool settles(Score goal) const { return lower >= goal || upper < goal; }
+  Score bound(Score goal) const { return lower >= goal ? lower : upper; }
 };
 
-/// Threads share it without locks: an entry's key is stored mixed with its bounds, so a torn entry matches no place.
+/// Threads share it without locks: each word of a key is stored mixed with the slot's words before it, so a slot that
+/// two threads wrote at once matches no key.
 class Table {
  public:
   /// Takes at most `bytes`, or less if the system has less to give.
   explicit Table(size_t bytes);
 
-  void prefetch(const Place& place) const { __builtin_prefetch(&bucket(place)); }
+  void prefetch(const Key& key) const { __builtin_prefetch(&bucket(key)); }
 
-  Known find(const Place& place) const {
-    for (Slot& slot : bucket(place).slots) {
-      const std::uint64_t lower = load(slot.lower);
-      const std::uint64_t upper = load(slot.upper);
-      const std::uint64_t tag = load(slot.check) ^ mix(lower, upper);
-      if (tag >> 1 == place.key()) return {Score(lower), Score(upper), Take(tag & 1)};
+  Known find(const Key& key) const {
+    for (Slot& stored : bucket(key).slots) {
+      const Slot slot = load(stored);
+      if (!holds(slot, key)) continue;
+      return {static_cast<Score>(slot[0]) >> tag_bits, static_cast<Score>(slot[1]) >> tag_bits, Take(slot[1] & 1)};
     }
     return {};
   }
 
   /// Of a bucket's two slots, the first keeps the position nearest the root and the second the latest.
-  void save(const Place& place, Score lower, Score upper, Take best) {
-    Bucket& home = bucket(place);
-    Slot& first = home.slots[0];
-    const std::uint64_t rival = (load(first.check) ^ mix(load(first.lower), load(first.upper))) >> 1;
-    constexpr std::uint64_t ply_bits = 127;
-    const bool nearer = rival == 0 || (place.key() & ply_bits) <= (rival & ply_bits);
-    if (nearer && rival != 0 && rival != place.key()) {
-      write(home.slots[1], load(first.check), load(first.lower), load(first.upper));
-    }
-    const auto low = static_cast<std::uint64_t>(lower);
-    const auto high = static_cast<std::uint64_t>(upper);
-    write(home.slots[nearer ? 0 : 1], (place.key() << 1 | static_cast<std::uint64_t>(best)) ^ mix(low, high), low,
-          high);
+  void save(const Key& key, Score lower, Score upper, Take best) {
+    auto& [nearest, latest] = bucket(key).slots;
+    const Slot rival = load(nearest);
+    const bool nearer = depth_tag(key) >= (rival[0] & tag_mask);
+    if (nearer && !holds(rival, key)) store(latest, rival);
+    const std::uint64_t low = static_cast<std::uint64_t>(lower) << tag_bits | depth_tag(key);
+    const std::uint64_t high = static_cast<std::uint64_t>(upper) << tag_bits | held_tag(key) | std::uint64_t(best);
+    const std::uint64_t first = key.words[0] ^ mix(low, high);
+    store(nearer ? nearest : latest, {low, high, first, key.words[1] ^ mix(first, key.words[0])});
   }
 
  private:
-  struct Slot {
-    std::uint64_t check, lower, upper;
-  };
+  /// The lower bound above the depth tag; the upper bound above the top letter and the best move; the key's two words.
+  using Slot = std::array<std::uint64_t, 4>;
   struct alignas(64) Bucket {
     std::array<Slot, 2> slots;
   };
 
-  static std::uint64_t load(std::uint64_t& word) { return std::atomic_ref(word).load(std::memory_order_relaxed); }
-  static void write(Slot& slot, std::uint64_t check, std::uint64_t lower, std::uint64_t upper) {
-    std::atomic_ref(slot.check).store(check, std::memory_order_relaxed);
-    std::atomic_ref(slot.lower).store(lower, std::memory_order_relaxed);
-    std::atomic_ref(slot.upper).store(upper, std::memory_order_relaxed);
+  static constexpr int tag_bits = 8;
+  static constexpr std::uint64_t tag_mask = (1 << tag_bits) - 1;
+
+  /// Larger nearer the root, and zero only in an empty slot.
+  static std::uint64_t depth_tag(const Key& key) { return tag_mask - key.ply; }
+  static std::uint64_t held_tag(const Key& key) { return std::uint64_t{key.held} << 1; }
+  static std::uint64_t mix(std::uint64_t one, std::uint64_t two) {
+    return std::rotl(one * 0xbf58476d1ce4e5b9, 32) + two * 0x94d049bb133111eb;
   }
-  static std::uint64_t mix(std::uint64_t lower, std::uint64_t upper) {
-    return lower * 0xbf58476d1ce4e5b9 + upper * 0x94d049bb133111eb;
+  static bool holds(const Slot& slot, const Key& key) {
+    return slot[2] == (key.words[0] ^ mix(slot[0], slot[1])) &&
+           slot[3] == (key.words[1] ^ mix(slot[2], key.words[0])) && (slot[0] & tag_mask) == depth_tag(key) &&
+           (slot[1] & (tag_mask - 1)) == held_tag(key);
   }
-  Bucket& bucket(const Place& place) const {
-    return buckets_[((place.key() * 0x9e3779b97f4a7c15) >> 32) * count_ >> 32];
+  static Slot load(Slot& slot) {
+    const auto word = [&](size_t index) { return std::atomic_ref(slot[index]).load(std::memory_order_relaxed); };
+    return {word(0), word(1), word(2), word(3)};
   }
+  static void store(Slot& slot, const Slot& words) {
+#pragma GCC unroll 4
+    for (size_t index = 0; index < slot.size(); ++index) {
+      std::atomic_ref(slot[index]).store(words[index], std::memory_order_relaxed);
+    }
+  }
+  Bucket& bucket(const Key& key) const { return buckets_[(key.hash() >> 32) * count_ >> 32]; }
 
   std::unique_ptr<void, void (*)(void*)> memory_{nullptr, std::free};
   Bucket* buckets_ = nullptr;

@@ -55,8 +55,6 @@ struct Place {
     if (take == Take::second) return {index, held, ply + 1};
     return {index + index_gain(held, ply), ply + 1, ply + 1};
   }
-  /// Different for every place, and never zero: 45 bits of index, 6 of the top letter, and 7 of one more than the ply.
-  constexpr std::uint64_t key() const { return index << 13 | static_cast<std::uint64_t>(held << 7 | (ply + 1)); }
 };
 
 }  // namespace letterpile::engine

@@ -10,6 +10,8 @@
 
 namespace letterpile::engine {
 
+inline constexpr size_t busy_slots = 1024;
+
 /// What the workers of one search have in common.
 struct Shared {
   Shared(const Subgame& searched, size_t table_bytes, Meter& counter);
@@ -18,15 +20,16 @@ struct Shared {
   std::span<const Term> terms_of(int letter) const {
     return {&by_letter[starts[letter]], &by_letter[starts[letter + 1]]};
   }
-  std::atomic<std::uint64_t>& busy_slot(const Place& place) { return busy[(place.key() * 0x9e3779b97f4a7c15) >> 54]; }
+  std::atomic<std::uint64_t>& busy_slot(const Key& key) { return busy[(key.hash() >> 32) % busy_slots]; }
 
   const Subgame& game;
   Meter& meter;
   int tail_ply;  ///< The ply at which `tail_letters` letters are left.
   std::vector<Term> by_letter;
   std::array<size_t, Pile::max_size + 1> starts{};
+  KeyMaker keys;
   Table table;
-  /// The keys of the places that some worker is in, so that the others can start elsewhere. Empty for one worker.
+  /// The hashes of the positions that some worker is in, so that the others can start elsewhere. Empty for one worker.
   std::vector<std::atomic<std::uint64_t>> busy;
   /// Ends the present probe: one worker has its result, or the meter has run out.
   std::atomic<bool> halt = false;
@@ -51,16 +54,17 @@ class Worker {
   /// Tests whether the final margin of the side to move after `moves`, banked points aside, reaches `goal`. Gives a
   /// lower bound of at least `goal` or an upper bound below it; or nothing if halted, or after `most_nodes` nodes.
   std::optional<Score> probe(std::span<const Take> moves, Score goal, std::uint64_t most_nodes) {
-    stopped_ = false;
+    retreat_ = no_retreat;
+    root_ply_ = static_cast<int>(moves.size());
     allowance_ = most_nodes;
-    Node node{.tail = row(0)};
+    Node node{.key = shared_.keys.start(), .tail = row(0)};
     for (const Take take : moves) {
       enter(node);
-      node = child(node, take, weigh(node, take));
+      node = child(node, take);
     }
-    const Score value = search(node, goal);
+    const Score value = search(node, goal, true);
     shared_.meter.spend(std::exchange(unreported_, 0));
-    return stopped_ ? std::nullopt : std::optional(value);
+    return retreat_ < 0 ? std::nullopt : std::optional(value);
   }
 
  private:
@@ -70,12 +74,19 @@ class Worker {
   /// Closer to the tail than this, keeping out of each other's way costs workers more than it saves.
   static constexpr int least_shared_depth = 6;
 
+  static constexpr int no_retreat = Pile::max_size;
+
+  struct Question {
+    Key key;
+    Score goal = 0;
+  };
+
   struct Node {
     Place place;
+    Key key;
     std::array<LetterSet, 2> hands{};
-    int taken = -1;      ///< The letter of the last move, until `enter` has counted its words.
-    Score made = 0;      ///< The mover's margin from words that need nothing from the tail.
-    Score expected = 0;  ///< The mover's margin if coins shared out the rest, in the units of `weigh`.
+    int taken = -1;  ///< The letter of the last move, until `enter` has counted its words.
+    Score made = 0;  ///< The mover's margin from words that need nothing from the tail.
     /// For each tiling of the tail, the margin (of the side that moves first in it) from words that lack nothing else.
     const Lane* tail = nullptr;
   };
@@ -91,13 +102,16 @@ class Worker {
     return {needs, 0, static_cast<Lane>(-term.score[side])};
   }
 
-  Score weigh(const Node& node, Take take) const {
-    return kernels_.weigh(shared_.terms_of(node.place.letter(take)), node.hands);
+  Take weightier(const Node& node) const {
+    const auto weigh = [&](Take take) { return kernels_.weigh(shared_.terms_of(node.place.letter(take)), node.hands); };
+    return weigh(Take::second) > weigh(Take::first) ? Take::second : Take::first;
   }
 
-  static Node child(const Node& node, Take take, Score weight) {
-    Node next{node.place.after(take),  node.hands, node.place.letter(take), -node.made,
-              -node.expected - weight, node.tail};
+  /// Its `made` and `tail` are those of `node` as they stand, so `node` must have been entered.
+  Node child(const Node& node, Take take) const {
+    const Place place = node.place.after(take);
+    const int letter = node.place.letter(take);
+    Node next{place, shared_.keys.after(node.key, letter, place), node.hands, letter, -node.made, node.tail};
     next.hands[node.place.side()] |= letter_bit(next.taken);
     return next;
   }
@@ -109,7 +123,7 @@ class Worker {
     const LetterSet lacking = top_ & ~node.hands[side];
     size_t count = 0;
     Score made = 0;
-    for (const Term& term : shared_.terms_of(node.taken)) {
+    for (const Term& term : shared_.terms_of(std::exchange(node.taken, -1))) {
       const Score score = term.score[side] & -static_cast<Score>((term.needs & lacking) == 0);
       const bool in_tail = term.needs > top_;
       patterns_[count] = pattern(term, side, 0);
@@ -147,54 +161,70 @@ class Worker {
     return node.made + levels_[0];
   }
 
-  void count_node() {
+  bool is_shared(int ply) const { return !shared_.busy.empty() && shared_.tail_ply - ply >= least_shared_depth; }
+
+  /// Counts a node at `ply`, and now and then looks for a reason to leave it.
+  void count_node(int ply) {
     if (++unreported_ < nodes_per_report) return;
     allowance_ -= std::min(allowance_, unreported_);
     if (!shared_.meter.spend(std::exchange(unreported_, 0))) shared_.halt = true;
-    stopped_ = allowance_ == 0 || shared_.halt.load(std::memory_order_relaxed);
+    if (allowance_ == 0 || shared_.halt.load(std::memory_order_relaxed)) retreat_ = -1;
+    for (int above = root_ply_; above < std::min(ply, retreat_) && is_shared(above); ++above) {
+      if (shared_.table.find(path_[above].key).settles(path_[above].goal)) retreat_ = above;
+    }
   }
 
-  /// Null-window, fail-soft negamax. The value means nothing once `stopped_` is set.
-  Score search(Node& node, Score goal) {
-    const Known known = shared_.table.find(node.place);
-    if (known.lower >= goal) return known.lower;
-    if (known.upper < goal) return known.upper;
-    count_node();
-    if (node.place.ply == shared_.tail_ply) {
+  /// Null-window, fail-soft negamax. `hopeful` guesses that the goal will be reached, and so that one letter will do.
+  /// The value means nothing if the search is retreating to a ply above.
+  Score search(Node& node, Score goal, bool hopeful) {
+    const int ply = node.place.ply;
+    const Score settled = node.key.settled;
+    const Known known = shared_.table.find(node.key);
+    if (known.settles(goal - settled)) return settled + known.bound(goal - settled);
+    count_node(ply);
+    if (ply == shared_.tail_ply) {
       const Score value = solve_tail(node);
-      shared_.table.save(node.place, value, value, Take::first);
+      shared_.table.save(node.key, value - settled, value - settled, Take::first);
       return value;
     }
 
-    const std::array places{node.place.after(Take::first), node.place.after(Take::second)};
-    for (const Place& place : places) shared_.table.prefetch(place);
-    const std::array weights{weigh(node, Take::first), weigh(node, Take::second)};
-    Take lead = known.best.value_or(weights[1] > weights[0] ? Take::second : Take::first);
-    if (-shared_.table.find(places[size_t(other(lead))]).upper >= goal) lead = other(lead);
     enter(node);
-
-    const bool sharing = !shared_.busy.empty() && shared_.tail_ply - node.place.ply >= least_shared_depth;
-    if (sharing) {
-      // Where both letters will probably have to be tried, leave the one that another worker is trying for later.
-      const Place& next = places[size_t(lead)];
-      const bool failing = node.expected + (weights[size_t(lead)] - weights[size_t(other(lead))]) < goal * weight_unit;
-      if (failing && shared_.busy_slot(next).load(std::memory_order_relaxed) == next.key()) lead = other(lead);
-      shared_.busy_slot(node.place).store(node.place.key(), std::memory_order_relaxed);
+    std::array children{child(node, Take::first), child(node, Take::second)};
+    const Take lead = choose_lead(node, children, known, goal, hopeful);
+    if (is_shared(ply)) {
+      shared_.busy_slot(node.key).store(node.key.hash(), std::memory_order_relaxed);
+      path_[ply] = {node.key, goal - settled};
     }
-
-    Score best = -score_limit;
+    Score best = -search(children[size_t(lead)], 1 - goal, !hopeful);
     Take chosen = lead;
-    for (const Take take : {lead, other(lead)}) {
-      Node next = child(node, take, weights[size_t(take)]);
-      const Score value = -search(next, 1 - goal);
-      if (value > best) best = value;
-      if (value >= goal) chosen = take;
-      if (value >= goal || stopped_) break;
+    if (best < goal && retreat_ > ply) {
+      best = std::max(best, -search(children[size_t(other(lead))], 1 - goal, true));
+      if (best >= goal) chosen = other(lead);
     }
-    if (sharing) shared_.busy_slot(node.place).store(0, std::memory_order_relaxed);
-    if (stopped_) return 0;
-    shared_.table.save(node.place, best >= goal ? best : known.lower, best >= goal ? known.upper : best, chosen);
+    if (is_shared(ply)) shared_.busy_slot(node.key).store(0, std::memory_order_relaxed);
+
+    if (retreat_ < ply) return 0;
+    if (retreat_ == ply) {
+      retreat_ = no_retreat;
+      return search(node, goal, hopeful);
+    }
+    const bool reached = best >= goal;
+    shared_.table.save(node.key, reached ? best - settled : known.lower, reached ? known.upper : best - settled,
+                       chosen);
     return best;
+  }
+
+  /// The letter to try first.
+  Take choose_lead(const Node& node, const std::array<Node, 2>& children, const Known& known, Score goal,
+                   bool hopeful) const {
+    for (const Node& next : children) shared_.table.prefetch(next.key);
+    const Take lead = known.best ? *known.best : weightier(node);
+    const Key& spare = children[size_t(other(lead))].key;
+    if (-(spare.settled + shared_.table.find(spare).upper) >= goal) return other(lead);
+    // Where both letters will probably have to be tried, leave the one that another worker is trying for later.
+    if (hopeful || !is_shared(node.place.ply)) return lead;
+    const Key& key = children[size_t(lead)].key;
+    return shared_.busy_slot(key).load(std::memory_order_relaxed) == key.hash() ? other(lead) : lead;
   }
 
   Shared& shared_;
@@ -205,7 +235,10 @@ class Worker {
   std::vector<Pattern<Lane>> patterns_;
   std::uint64_t unreported_ = 0;
   std::uint64_t allowance_ = 0;
-  bool stopped_ = false;
+  int root_ply_ = 0;
+  std::array<Question, Pile::max_size> path_;  ///< By ply, what the nodes above the present one are asking.
+  /// The ply to go back to because another worker has answered its question; -1 to give up the probe.
+  int retreat_ = no_retreat;
 };
 
 }  // namespace letterpile::engine
