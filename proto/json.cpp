@@ -47,8 +47,9 @@ Result<void> from_json(std::string_view text, google::protobuf::Message& message
 }
 
 std::uint32_t id_in_json(std::string_view text) {
+  constexpr size_t most_bytes = 8 << 10;  // Reading JSON of any shape is slow.
   google::protobuf::Struct object;
-  if (!from_json(text, object)) return 0;
+  if (text.size() > most_bytes || !from_json(text, object)) return 0;
   const auto field = object.fields().find("id");
   const double id = field == object.fields().end() ? 0 : field->second.number_value();
   return id >= 0 && id <= UINT32_MAX ? static_cast<std::uint32_t>(id) : 0;

@@ -19,7 +19,7 @@ std::string to_json(const google::protobuf::Message& message);
 /// Reads one JSON object into `message`, ignoring unknown fields. An error is one short line of printable text.
 Result<void> from_json(std::string_view text, google::protobuf::Message& message);
 
-/// The `id` of a JSON object that `from_json` refused, so that the refusal can echo it; 0 if it has none.
+/// The `id` of a short JSON object that `from_json` refused, so that the refusal can echo it; otherwise 0.
 std::uint32_t id_in_json(std::string_view text);
 
 }  // namespace letterpile

@@ -88,7 +88,8 @@ void Conversation::choose_carrier() {
       return open(kind, make_line_carrier());
     case CarrierKind::http:
       kind_ = kind;
-      carrier_ = make_http_carrier(venue_.site, venue_.handler, refusal_.get());
+      carrier_ = make_http_carrier(venue_.site, venue_.handler, refusal_.get(),
+                                   [this](const Error& why) { venue_.dropped(*this, why.message); });
       return;
     case CarrierKind::tls:
       return say_goodbye(make_goodbye(v1::ERROR_CODE_INVALID,
@@ -121,7 +122,7 @@ void Conversation::resume() {
 
 void Conversation::carry(std::string_view input) {
   behind_ = false;
-  for (int steps = 0; !over_; ++steps) {
+  for (int steps = 0; !over_ && !venue_.stopping; ++steps) {
     if (steps >= steps_per_turn(kind_) || (steps > 0 && overflows())) {
       backlog_ = input;
       behind_ = true;
@@ -185,10 +186,11 @@ void Conversation::send(std::string_view message) {
 }
 
 void Conversation::check_time() {
-  if (over_ || trusted_ || behind_) return;
+  if (over_ || trusted_) return;
   const NetworkLimits& limits = venue_.limits;
   if (input_ended_) {
-    if (passed(began_, limits.frame_time) || (!carrier_->owes_replies() && passed(spoke_, afterword_time))) end();
+    const bool answered = !behind_ && !carrier_->owes_replies() && passed(spoke_, afterword_time);
+    if (answered || passed(began_, limits.frame_time)) end();
   } else if (refusal_) {
     if (passed(began_, std::min(refusal_time, limits.hello_time))) say_goodbye(*refusal_);
   } else if (carrier_ && passed(message_began_, limits.frame_time) && carrier_->midway()) {

@@ -1,6 +1,7 @@
 // One connection, without its socket: TLS, the choice of carrier, and the limits on what the peer sends and when.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -24,13 +25,14 @@ struct Venue {
   NetworkLimits limits;
   Site site;
   std::optional<TlsContext> tls;
-  /// Hears of each peer that is sent away, with a word for the log such as `hello_time`.
+  /// Hears of each peer that is sent away, with the reason for the log: as a rule a limit, such as `hello_time`.
   std::function<void(const Conversation&, std::string_view reason)> dropped;
   /// How long the server has been serving, as of its last sweep. It stands still while the server is stalled.
   std::chrono::milliseconds now{};
   /// How far `now` may lag. Every time-out waits this much longer, so that none comes early.
   std::chrono::milliseconds lag{};
-  v1::ClientMessage request;  ///< The one being delivered.
+  std::atomic<bool> stopping = false;  ///< Nothing more is delivered.
+  v1::ClientMessage request;           ///< The one being delivered.
 };
 
 /// Only `receive`, `resume` and `receive_end` call the handler. Its `closed` is left to the owner.

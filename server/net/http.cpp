@@ -136,8 +136,9 @@ void write_response(const Response& response, std::string_view policy, bool with
 
 class HttpCarrier final : public Carrier {
  public:
-  HttpCarrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal)
-      : site_(site), handler_(handler), refusal_(refusal) {}
+  HttpCarrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal,
+              std::function<void(const Error&)> foreign)
+      : site_(site), handler_(handler), refusal_(refusal), foreign_(std::move(foreign)) {}
 
   Step read(std::string_view& input, size_t limit, v1::ClientMessage& /*message*/, std::string& out) override {
     if (head_.empty()) input.remove_prefix(std::min(input.size(), input.find_first_not_of("\r\n")));
@@ -171,20 +172,25 @@ class HttpCarrier final : public Carrier {
     return Step::ended;
   }
 
+  Step forbid(const Error& why, std::string& out) const {
+    foreign_(why);
+    return refuse(complaint(403, why.message), out);
+  }
+
   Step answer(const HttpRequest& request, std::string& out) {
+    if (refusal_ != nullptr && request.path != web_socket_path) {
+      say_goodbye(*refusal_, out);
+      return Step::ended;
+    }
     const std::optional<std::string> host_header = request.header("host");
     if (!host_header && !request.is_http_1_0) return refuse(complaint(400, "a request needs a Host header"), out);
     const Result<Address> host = host_header ? site_.check_host(*host_header) : site_.listen();
-    if (!host) return refuse(complaint(403, host.error().message), out);
+    if (!host) return forbid(host.error(), out);
     if (request.method != "GET" && request.method != "HEAD") {
       return refuse(complaint(405, "this server takes only GET and HEAD", "Allow: GET, HEAD\r\n"), out);
     }
     if (request.has_body) return refuse(complaint(400, "a request to this server has no body"), out);
     if (request.path == web_socket_path) return upgrade(request, *host, out);
-    if (refusal_ != nullptr) {
-      say_goodbye(*refusal_, out);
-      return Step::ended;
-    }
     write_response(fetch(request), site_.content_security_policy(*host), with_body_, !request.keep_alive, out);
     with_body_ = true;
     return request.keep_alive ? Step::handled : Step::ended;
@@ -228,7 +234,7 @@ class HttpCarrier final : public Carrier {
     // Only browsers send an Origin, and only they act for a stranger's page.
     if (const std::optional<std::string> origin = request.header("origin")) {
       const Result<void> allowed = site_.check_origin(*origin, host);
-      if (!allowed) return refuse(complaint(403, allowed.error().message), out);
+      if (!allowed) return forbid(allowed.error(), out);
     }
     out += fmt::format(
         "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -240,14 +246,16 @@ class HttpCarrier final : public Carrier {
   Site& site_;
   NetworkHandler& handler_;
   const v1::Goodbye* refusal_;
+  std::function<void(const Error&)> foreign_;
   std::string head_;
   bool with_body_ = true;  ///< Not while it answers a HEAD.
 };
 
 }  // namespace
 
-std::unique_ptr<Carrier> make_http_carrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal) {
-  return std::make_unique<HttpCarrier>(site, handler, refusal);
+std::unique_ptr<Carrier> make_http_carrier(Site& site, NetworkHandler& handler, const v1::Goodbye* refusal,
+                                           std::function<void(const Error&)> foreign) {
+  return std::make_unique<HttpCarrier>(site, handler, refusal, std::move(foreign));
 }
 
 }  // namespace letterpile::server

@@ -15,7 +15,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <list>
 #include <unordered_map>
 
@@ -70,8 +69,11 @@ struct Connection {
 
 class AsioNetwork final : public Network {
  public:
-  AsioNetwork(const Listener& listener, Venue venue)
-      : address_(listener.address), venue_(std::move(venue)), door_(venue_.limits, raise_descriptor_limit()) {
+  AsioNetwork(const Listener& listener, NetworkHandler& handler, const NetworkLimits& limits, Site site,
+              std::optional<TlsContext> tls)
+      : address_(listener.address),
+        venue_{handler, limits, std::move(site), std::move(tls)},
+        door_(venue_.limits, raise_descriptor_limit()) {
     listener_.assign(listener.descriptor);
     venue_.lag = sweep_period(venue_.limits);
     venue_.dropped = [this](const Conversation& talk, std::string_view reason) {
@@ -95,7 +97,7 @@ class AsioNetwork final : public Network {
   }
 
   void stop() override {
-    if (!stopping_.exchange(true)) post([this] { begin_stop(); });
+    if (!venue_.stopping.exchange(true)) post([this] { begin_stop(); });
   }
 
   void post(std::function<void()> task) override { asio::post(context_, std::move(task)); }
@@ -173,7 +175,7 @@ class AsioNetwork final : public Network {
   void repeat(Chore& chore) {
     chore.timer.expires_after(chore.period);
     chore.timer.async_wait([this, &chore](const std::error_code& error) {
-      if (error || stopping_) return;
+      if (error || venue_.stopping) return;
       chore.task();
       repeat(chore);
     });
@@ -192,7 +194,7 @@ class AsioNetwork final : public Network {
   }
 
   void accept() {
-    for (int count = 0; count < accepts_per_turn && !stopping_; ++count) {
+    for (int count = 0; count < accepts_per_turn && !venue_.stopping; ++count) {
       const Arrival arrival = accept_from(listener_.native_handle());
       if (arrival.descriptor >= 0) {
         welcome(arrival);
@@ -207,7 +209,7 @@ class AsioNetwork final : public Network {
         break;
       }
     }
-    if (!stopping_) await_arrivals();
+    if (!venue_.stopping) await_arrivals();
   }
 
   Connection* add(int descriptor, std::string peer) {
@@ -242,7 +244,6 @@ class AsioNetwork final : public Network {
     if (connection.talk.has_output() || connection.talk.over()) unsettle(connection);
     if (connection.talk.behind()) {
       asio::post(context_, then(connection, [this](Connection& same) {
-                   if (stopping_) same.talk.end();
                    same.talk.resume();
                    go_on(same);
                  }));
@@ -263,7 +264,7 @@ class AsioNetwork final : public Network {
     }
     counts_.bytes_in += static_cast<size_t>(count);
     connection.input_ended = count == 0;
-    if (stopping_) return;
+    if (venue_.stopping) return;
     if (count == 0) return connection.talk.receive_end();
     connection.talk.receive({buffer_.data(), static_cast<size_t>(count)});
     if (connection.talk.kind() == CarrierKind::lines && !std::exchange(connection.kept_alive, true)) {
@@ -341,10 +342,10 @@ class AsioNetwork final : public Network {
   void await_sweep() {
     const milliseconds period = stop_deadline_ ? stop_sweep_period : venue_.lag;
     sweep_timer_.expires_after(period);
-    sweep_timer_.async_wait([this, period, began = Clock::now()](const std::error_code& error) {
+    sweep_timer_.async_wait([this, period](const std::error_code& error) {
       if (error) return;
-      // Time in which the server could not listen is not held against its peers.
-      venue_.now += std::min(std::chrono::floor<milliseconds>(Clock::now() - began), 2 * period);
+      // However late the sweep is: time in which the server could not listen is not held against its peers.
+      venue_.now += period;
       sweep();
       await_sweep();
     });
@@ -353,7 +354,7 @@ class AsioNetwork final : public Network {
   void sweep() {
     const bool out_of_time = stop_deadline_ && Clock::now() >= *stop_deadline_;
     for (auto& [id, connection] : connections_) {
-      if (connection.phase == Connection::Phase::talking) {
+      if (connection.phase == Connection::Phase::talking && !out_of_time) {
         connection.talk.check_time();
         if (connection.talk.over() || connection.talk.has_output()) unsettle(connection);
       } else if (out_of_time || venue_.now - connection.phase_began > time_to_close(connection)) {
@@ -396,7 +397,6 @@ class AsioNetwork final : public Network {
   std::array<char, size_t{16} << 10> buffer_{};
   bool accept_paused_ = false;
   bool shortage_logged_ = false;
-  std::atomic<bool> stopping_ = false;
   std::optional<Clock::time_point> stop_deadline_;
 };
 
@@ -415,7 +415,7 @@ Result<std::unique_ptr<Network>> Network::open(const NetworkOptions& options, Ne
   if (!listener) return fail(listener.error());
   listener->address.tls = tls.has_value();
   const Site site({options.listen.host, listener->address.port, tls.has_value()}, *public_urls, tls);
-  return std::make_unique<AsioNetwork>(*listener, Venue{handler, options.limits, site, tls});
+  return std::make_unique<AsioNetwork>(*listener, handler, options.limits, site, tls);
 }
 
 }  // namespace letterpile::server

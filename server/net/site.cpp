@@ -76,7 +76,8 @@ Site::Site(Address listen, std::vector<Address> public_urls, std::optional<TlsCo
 
 Result<Address> Site::check_host(std::string_view header) {
   const std::optional<Address> host = parse_origin((listen_.tls ? "https://" : "http://") + std::string(header));
-  if (!host) return fail("the Host header {} is no host name", quote(header));
+  constexpr size_t max_host_bytes = 255;
+  if (!host || host->host.size() > max_host_bytes) return fail("the Host header {} is no host name", quote(header));
   for (const Address& url : public_urls_) {
     if (authority_of(url) == ascii_lower(header)) return url;
   }

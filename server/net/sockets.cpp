@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <map>
 #include <memory>
 #include <system_error>
 
@@ -167,16 +168,15 @@ std::vector<std::string> own_addresses() {
 }
 
 std::vector<std::string> lan_hosts() {
-  std::vector<Interface> found = interfaces();
-  // A link-local IPv6 address needs a zone, which browsers do not take.
-  std::erase_if(found, [](const Interface& interface) {
-    return (interface.flags & (IFF_UP | IFF_RUNNING | IFF_LOOPBACK)) != (IFF_UP | IFF_RUNNING) ||
-           interface.host.starts_with("fe80:");
-  });
-  std::ranges::stable_sort(found, {}, unlikeliness);
+  std::multimap<int, std::string> ranked;
+  for (const Interface& interface : interfaces()) {
+    const bool live = (interface.flags & (IFF_UP | IFF_RUNNING | IFF_LOOPBACK)) == (IFF_UP | IFF_RUNNING);
+    // A link-local IPv6 address needs a zone, which browsers do not take.
+    if (live && !interface.host.starts_with("fe80:")) ranked.emplace(unlikeliness(interface), interface.host);
+  }
   std::vector<std::string> hosts;
-  hosts.reserve(found.size());
-  for (Interface& interface : found) hosts.push_back(std::move(interface.host));
+  hosts.reserve(ranked.size());
+  for (const auto& [rank, host] : ranked) hosts.push_back(host);
   return hosts;
 }
 

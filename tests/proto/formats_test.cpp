@@ -1,0 +1,158 @@
+// Frames, JSON, the queue for a socket, and addresses.
+#include <gmock/gmock.h>
+
+#include "game/random.hpp"
+#include "game/text.hpp"
+#include "proto/address.hpp"
+#include "proto/framing.hpp"
+#include "proto/json.hpp"
+#include "proto/protocol.hpp"
+#include "proto/wire.hpp"
+
+namespace letterpile {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+using Status = FrameReader::Status;
+
+TEST(Frames, AMessageStandsBehindItsBigEndianLength) {
+  std::string out = "before";
+  append_frame(out, std::string(258, 'x'));
+  EXPECT_EQ(out, "before\0\0\x01\x02"s + std::string(258, 'x'));
+  v1::ClientMessage message;
+  message.set_id(7);
+  out.clear();
+  append_frame(out, message);
+  EXPECT_EQ(out, "\0\0\0\x02\x08\x07"s);
+}
+
+TEST(Frames, ComeOutAsTheyWentInWhereverTheStreamIsCut) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    std::vector<std::string> sent;
+    std::string stream;
+    for (int count = 0; count < 10; ++count) {
+      sent.emplace_back(random.chance(20) ? 0 : random.below(300), static_cast<char>(random.next()));
+      append_frame(stream, sent.back());
+    }
+    FrameReader reader;
+    std::vector<std::string> received;
+    for (size_t at = 0; at < stream.size();) {
+      const std::string piece = stream.substr(at, 1 + random.below(random.chance(50) ? 5 : 500));
+      at += piece.size();
+      std::string_view input = piece;
+      for (std::string_view frame; reader.read(input, 299, frame) == Status::whole;) received.emplace_back(frame);
+      ASSERT_TRUE(input.empty()) << "seed " << seed;
+    }
+    ASSERT_EQ(received, sent) << "seed " << seed;
+    ASSERT_FALSE(reader.midway()) << "seed " << seed;
+  }
+}
+
+TEST(Frames, TheHeaderAloneDecidesThatOneIsTooLarge) {
+  for (const auto& [header, status] : {std::pair{"\0\0\0\x0a"s, Status::starved},
+                                       {"\0\0\0\x0b"s, Status::too_large},
+                                       {"\xff\xff\xff\xff"s, Status::too_large}}) {
+    FrameReader reader;
+    std::string_view input = header;
+    std::string_view frame;
+    EXPECT_EQ(reader.read(input, 10, frame), status);
+    EXPECT_TRUE(reader.midway());
+  }
+}
+
+TEST(Frames, InvalidUtf8IsRefusedWithoutALineInTheLog) {
+  v1::ClientMessage message;
+  testing::internal::CaptureStderr();
+  EXPECT_TRUE(parse_binary("\x12\x03\x12\x01n", message));
+  EXPECT_FALSE(parse_binary("\x12\x03\x12\x01\xff", message));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(Wire, KeepsOrderAndGivesItsMemoryBack) {
+  Wire wire;
+  wire.tail() += std::string(10'000, 'a') + "bc";
+  wire.drop(1);
+  wire.drop(9'999);
+  wire.tail() += "d";
+  EXPECT_EQ(wire.waiting(), "bcd");
+  wire.clear();
+  EXPECT_EQ(wire.waiting(), "");
+  EXPECT_LT(wire.tail().capacity(), 1000);
+}
+
+TEST(Json, PrintsDefaultsAndTheSchemasNamesOnOneLine) {
+  v1::ServerMessage message;
+  message.mutable_goodbye()->set_message("two\nlines");
+  EXPECT_EQ(to_json(message),
+            R"({"id":0,"goodbye":{"code":"ERROR_CODE_UNSPECIFIED","message":"two\nlines","reconnect":false}})");
+  EXPECT_THAT(to_json(v1::Hello()), HasSubstr(R"("protocol_version":0)"));
+}
+
+TEST(Json, ReadsBothSpellingsAndIgnoresUnknownFields) {
+  v1::ClientMessage message;
+  message.set_id(9);
+  ASSERT_TRUE(from_json(R"( {"later":[1,{}],"hello":{"protocolVersion":1,"join_code":"\u00e9"}} )", message));
+  EXPECT_EQ(message.id(), 0);
+  EXPECT_EQ(message.hello().protocol_version(), 1);
+  EXPECT_EQ(message.hello().join_code(), "é");
+}
+
+TEST(Json, ARefusalIsOneShortPrintableLineThatNamesTheCause) {
+  std::string deep;
+  for (int depth = 0; depth < 10'000; ++depth) deep += R"({"a":)";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"[1]", "no JSON object"},
+      {"null", "no JSON object"},
+      {"{\"hello\":{\"name\":\"\xff\"}}", "UTF-8"},
+      {R"({"id":1)", "Unexpected end"},
+      {R"({"id":-1})", "id"},
+      {R"({"move":{"ply":"\u001b)" + std::string(5000, 'x') + R"("}})", "ply"},
+      {R"({"ping":{},"resign":{}})", "oneof"},
+      {R"({} {})", "end of input"},
+      {deep, "deep"}};
+  for (const auto& [text, cause] : cases) {
+    v1::ClientMessage message;
+    const Result<void> parsed = from_json(text, message);
+    ASSERT_FALSE(parsed) << cause;
+    EXPECT_THAT(parsed.error().message, HasSubstr(cause));
+    EXPECT_EQ(printable(parsed.error().message), parsed.error().message);
+    EXPECT_LT(parsed.error().message.size(), 200);
+  }
+}
+
+TEST(Json, TheIdOfARefusedObjectIsFoundIfItIsOne) {
+  EXPECT_EQ(id_in_json(R"({"move":5,"id":4294967295})"), 4294967295);
+  for (const char* text : {R"({"id":-1})", R"({"id":1e30})", R"({"id":[]})", R"({"id":3)", "{}"}) {
+    EXPECT_EQ(id_in_json(text), 0) << text;
+  }
+}
+
+TEST(Address, ReadsEveryWayOfWritingOne) {
+  const std::vector<std::pair<std::string, Address>> cases{{"example.org", {"example.org", 7626}},
+                                                           {"10.0.0.1:0", {"10.0.0.1", 0}},
+                                                           {"[::1]:65535", {"::1", 65535}},
+                                                           {"[::1]", {"::1", 7626}},
+                                                           {"fe80::1%eth0", {"fe80::1%eth0", 7626}},
+                                                           {"tls://example.org", {"example.org", 7626, true}},
+                                                           {"http://example.org:81/match/7", {"example.org", 81}},
+                                                           {"http://example.org", {"example.org", 80}},
+                                                           {"https://example.org/", {"example.org", 443, true}}};
+  for (const auto& [text, address] : cases) {
+    EXPECT_TRUE(Address::parse(text) == address) << text;
+    EXPECT_TRUE(Address::parse(address.text()) == address) << text;
+  }
+}
+
+TEST(Address, RefusesWhatIsNoneAndSaysWhy) {
+  for (const char* text : {"host:", "host:65536", "host:-1", "host:80x"}) {
+    EXPECT_THAT(Address::parse(text).error().message, HasSubstr("0 to 65535")) << text;
+  }
+  for (const char* text : {"", ":80", "tls://", "a b:1", "[::1:80", "a;b", "[]:80"}) {
+    EXPECT_THAT(Address::parse(text).error().message, HasSubstr("HOST:PORT")) << text;
+  }
+}
+
+}  // namespace
+}  // namespace letterpile
