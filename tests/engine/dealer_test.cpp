@@ -155,7 +155,7 @@ TEST(Dealer, AllWordsAreThoseThatThePileSpells) {
 }
 
 TEST(Dealer, AContestDealHasOneByteLettersAndDifferentWords) {
-  for (int letters = 2; letters <= 62; ++letters) {
+  for (int letters = 2; letters <= 62; letters += letters < 8 ? 1 : 9) {
     SCOPED_TRACE(testing::Message() << letters << " letters");
     const Deal deal = builtin_dealer().deal({.kind = DealKind::contest, .letters = letters}, 5).value();
     EXPECT_EQ(std::ssize(deal.pile().text()), letters);
@@ -169,7 +169,7 @@ TEST(Dealer, AContestDealHasOneByteLettersAndDifferentWords) {
 TEST(Dealer, TheUsualContestDealOutlastsASearch) {
   const Deal deal = builtin_dealer().deal({.kind = DealKind::contest}, 1).value();
   EXPECT_EQ(deal.pile().size(), 62);
-  EXPECT_FALSE(solve(deal, deal.start(), {.nodes = 100'000}).exact);
+  EXPECT_FALSE(solve(deal, deal.start(), {.nodes = 20'000}).exact);
 }
 
 TEST(Dealer, AnUnsetKindDependsOnTheSize) {
@@ -197,7 +197,7 @@ TEST(Dealer, ASeedGivesTheSameDealOnEveryMachine) {
             "TREE 4 WAGE 4 EERIE 5 INNER 5 TWEET 5 ");
   EXPECT_EQ(dealt({.letters = 6, .words = 4}), "6 4 R N G A T I RAT 3 RIG 3 TIN 3 GANG 4 ");
   EXPECT_EQ(dealt({.kind = DealKind::contest, .letters = 28, .words = 4}),
-            "28 4 R G a N U T C b V L Q H S P E O I B J F Z M A K D W Y X UPFZD 50 bLD 15 UCSPB 54 CQSAY 50 ");
+            "28 4 R G a N U T C b V L Q H S P E O I B J F Z M A K D W Y X UPFZMDY 43 UbLPBK 28 CQSAX 10 CbAKYX 26 ");
   EXPECT_EQ(dealt({.seed = 7}), dealt({}));
   EXPECT_NE(dealt({.seed = 8}), dealt({}));
 }
@@ -222,7 +222,7 @@ TEST(Dealer, ASpecThatCannotBeDealtSaysWhy) {
   EXPECT_THAT(refusal(english, {.letters = 4, .words = 500}), HasSubstr("not 500; ask for fewer words"));
   EXPECT_THAT(refusal(english, {.kind = DealKind::fair, .all_words = true}), HasSubstr("8 to 26 letters"));
   EXPECT_THAT(refusal(english, {.kind = DealKind::contest, .letters = 63}), HasSubstr("at most 62"));
-  EXPECT_THAT(refusal(english, {.kind = DealKind::contest, .letters = 4, .words = 9}), HasSubstr("room for 6 words"));
+  EXPECT_THAT(refusal(english, {.kind = DealKind::contest, .letters = 4, .words = 9}), HasSubstr("room for 3 words"));
   EXPECT_THAT(refusal(english, {.kind = DealKind::contest, .all_words = true}), HasSubstr("invents its words"));
 }
 

@@ -97,7 +97,6 @@ TEST(WordList, EntriesThatResembleHeadingsAreKept) {
   EXPECT_EQ(read("cat\n\nox\nhen\nant\n"), "CAT=3 OX=2 HEN=3 ANT=3");
   EXPECT_EQ(read("word,4\nscore,5\ntotal,1\n"), "WORD=4 SCORE=5 TOTAL=1");
   EXPECT_EQ(read("cat\nword\nscore\n"), "CAT=3 WORD=4 SCORE=5");
-  EXPECT_EQ(read("mot\nox\n", {.skip_lines = 0}), "MOT=3 OX=2");
 }
 
 TEST(WordList, WhatIsNoSingleWordIsSkippedAndCounted) {

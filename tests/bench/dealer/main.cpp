@@ -94,7 +94,7 @@ void bench_contests(std::chrono::seconds allowed) {
   constexpr std::uint64_t seeds = 3;
   fmt::print("\n{:<20}{:>20}{:>12}{:>15}\n", "contest deal", fmt::format("solved in {} s", allowed.count()),
              "median ms", "deepest look");
-  for (const int letters : {38, 44, 50, 56, 62}) {
+  for (const int letters : {32, 38, 44, 50, 62}) {
     std::vector<double> times;
     int solved = 0;
     int depth = 0;
