@@ -40,7 +40,8 @@ void add_deal_flags(Command command, DealFlags& flags) {
                       .shown_default(std::string(builtin_list_name)));
   puzzle.excludes(command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size,
                                  "Letters in the pile (default: 12; 62 for a contest)"));
-  puzzle.excludes(command.option("--words", "N|all", "Words in the deal (default: 2 for each letter; 40 for a contest)",
+  puzzle.excludes(command.option("--words", "N|all",
+                                 "Words in the deal (default: 2 for each letter; 100 for a contest)",
                                  [&spec](const std::string& given) { return read_word_count(given, spec); }));
   command.number("--seed", "N", spec.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
                  "The same seed gives the same deal");

@@ -8,6 +8,17 @@ namespace {
 constexpr size_t words_per_prize = 8;
 constexpr size_t most_spares_compared = 200;
 
+/// A stable sort. GCC 12's own calls a deprecated function, which Clang reports.
+template <typename Key>
+void sort_keeping_order(std::vector<Entry>& entries, Key key) {
+  std::vector<std::pair<std::invoke_result_t<Key, Entry>, size_t>> order;
+  order.reserve(entries.size());
+  for (const Entry& entry : entries) order.emplace_back(key(entry), order.size());
+  std::ranges::sort(order);
+  const std::vector<Entry> before = entries;
+  for (size_t place = 0; place < order.size(); ++place) entries[place] = before[order[place].second];
+}
+
 }  // namespace
 
 Selection::Tier Selection::tier_of(const Entry& entry) {
@@ -18,15 +29,15 @@ Selection::Tier Selection::tier_of(const Entry& entry) {
 Selection::Selection(std::vector<Entry> spelled, size_t count, Random& random) {
   // After the shuffle, the first word of each set of letters is a random one, and it stands for the set.
   random.shuffle(spelled);
-  std::ranges::stable_sort(spelled, {}, &Entry::needs);
+  sort_keeping_order(spelled, [](const Entry& entry) { return entry.needs; });
   LetterSet previous = 0;
   for (const Entry& entry : spelled) {
     spare_[entry.needs == previous ? leftover : tier_of(entry)].push_back(entry);
     previous = entry.needs;
   }
   for (auto& tier : spare_) random.shuffle(tier);
-  std::ranges::stable_sort(spare_[long_word], std::greater(),
-                           [](const Entry& entry) { return std::popcount(entry.needs); });
+  // Words are taken from the back, so there go those with the fewest letters.
+  sort_keeping_order(spare_[long_word], [](const Entry& entry) { return -std::popcount(entry.needs); });
 
   take(prize, count / words_per_prize);
   for (const Tier tier : {core, prize, long_word}) take(tier, count);

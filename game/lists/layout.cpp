@@ -125,6 +125,13 @@ bool is_grid_of_words(Sample rows, char separator) {
   return widest > (separator == blanks ? 1 : 2);
 }
 
+/// Whether the only row of a file is a whole list, and not one word with its definition as in `CAT a pet`.
+bool is_line_of_words(const Row& row, char separator) {
+  if (separator == blanks && casing_of(row.cell(0)) == Casing::upper && casing_of(row.cell(1)) != Casing::upper)
+    return false;
+  return 2 * std::ranges::count_if(row.cells, looks_like_word) > std::ssize(row.cells);
+}
+
 /// Chooses the columns of a table from its entries and its header, if it has one.
 class ColumnChoice {
  public:
@@ -165,11 +172,14 @@ class ColumnChoice {
   }
 
   std::vector<size_t> number_columns() const {
+    const auto is_bare = [](const Row& row) { return looks_like_word(trim(row.text)); };
+    const bool bare_below = rows_.size() > 2 && std::ranges::all_of(rows_.subspan(1), is_bare);
     std::vector<size_t> found;
     for (size_t place = 0; place < columns_.size(); ++place) {
       const Column& column = columns_[place];
-      // A stray `catch 22` does not make a list of bare words a scored one.
-      const bool stray = layout_.separator == blanks && found.empty() && 4 * column.numbers < rows_.size();
+      // A stray `catch 22`, or `Week 3` at the top, does not make a list of bare words a scored one.
+      const bool stray =
+          layout_.separator == blanks && found.empty() && (4 * column.numbers < rows_.size() || bare_below);
       if (place != layout_.word_column && column.numbers >= std::max<size_t>(column.texts, 1) && !stray &&
           column_name(header_.cell(place)) != ColumnName::row_number) {
         found.push_back(place);
@@ -234,8 +244,7 @@ Result<void> lay_out_table(Sample rows, const ListOptions& options, Layout& layo
 
   const bool drops_text = layout.definitions || layout.separator != blanks;
   if (!drops_text || layout.score_column || options.word_column || !header.cells.empty()) return {};
-  if (rows.size() == 1 &&
-      2 * static_cast<size_t>(std::ranges::count_if(rows[0].cells, looks_like_word)) > rows[0].cells.size()) {
+  if (rows.size() == 1 && is_line_of_words(rows[0], layout.separator)) {
     layout.format = Layout::Format::all_words;
   } else if (is_grid_of_words(rows, layout.separator)) {
     const Row& row = *std::ranges::max_element(rows, {}, [](const Row& each) { return each.cells.size(); });

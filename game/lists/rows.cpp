@@ -17,7 +17,10 @@ bool is_content(char byte) {
 
 bool is_comment(std::string_view line) {
   if (is_content(line.front())) return line.size() == 5 && line.starts_with("sep=");  // Excel's hint.
-  constexpr std::array<std::string_view, 6> openers{"#", "//", "%", "-- ", "```", ";;; "};
+  if (line.starts_with("; ") || line.starts_with(";; ") || line.starts_with(";;; ")) {
+    return line.find(';', line.find(' ')) == npos;  // With more semicolons it is a row whose first cell is empty.
+  }
+  constexpr std::array<std::string_view, 5> openers{"#", "//", "%", "-- ", "```"};
   return std::ranges::any_of(openers, [&](std::string_view opener) { return line.starts_with(opener); });
 }
 
@@ -45,6 +48,9 @@ std::string_view unquote(std::string_view cell) {
   }
   return cell;
 }
+
+/// From the start of `first` to the end of `last`, which are parts of one text.
+std::string_view through(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
 
 /// The length of the cell at the front of `text`, with its quotes and padding.
 size_t cell_length(std::string_view text, char separator) {
@@ -105,20 +111,18 @@ std::string_view Rows::take_line() {
 void Rows::take_rest_of_quote(Row& row) {
   constexpr size_t longest_cell = 2000;
   if (std::ranges::count(row.text, '"') % 2 == 0) return;
-  const char* const end = rest_.data() + rest_.size();
   for (std::string_view cells = row.text; !cells.empty(); take_cell(cells, separator_)) {
     const std::string_view front = trim(cells);
     if (!front.starts_with('"') || closing_quote(front) != npos) continue;
-    const std::string_view onward(front.data(), end);
+    const std::string_view onward = through(front, rest_);
     const size_t close = closing_quote(onward.substr(0, longest_cell));
     if (close == npos) return;
     const char after = close + 1 < onward.size() ? onward[close + 1] : '\n';
     if (after != separator_ && after != '\n' && after != '\r') return;
     while (rest_.data() <= onward.data() + close) {
-      const std::string_view line = take_line();
-      row.text = std::string_view(row.text.data(), line.data() + line.size());
+      row.text = through(row.text, take_line());
     }
-    cells = std::string_view(onward.data(), row.text.data() + row.text.size());
+    cells = through(front, row.text);
   }
 }
 

@@ -49,7 +49,8 @@ TEST(WordList, ABareWordScoresItsLength) {
       {"cat\nhorse\nox\n", "Cat\r\nHORSE\r\nox", "cat\rhorse\rox\r", "cat\u2028horse\u0085ox",
        " cat \n\n\thorse\n  \nox\n\x1A", "\"cat\"\n'horse'\n“ox”\n", "cat,\nhorse,\nox,\n,\n", "- cat\n- horse\n- ox\n",
        "1. cat\n2. horse\n3. ox\n", "# pets\ncat\n// and others\nhorse # big\nox\n", "```text\ncat\nhorse\nox\n```\n",
-       "cat, horse, ox\n", "cat horse ox", "[\n  \"cat\",\n  \"horse\",\n  \"ox\"\n]\n", "cat\0\0\nhorse\nox\n"sv});
+       "cat, horse, ox\n", "cat horse ox", "; pets\ncat\n;; others\nhorse\nox\n",
+       "[\n  \"cat\",\n  \"horse\",\n  \"ox\"\n]\n", "cat\0\0\nhorse\nox\n"sv});
 }
 
 TEST(WordList, DefinitionsArePassedOver) {
@@ -61,6 +62,8 @@ TEST(WordList, DefinitionsArePassedOver) {
        "Word,Definition\ncat,\"a pet,\nor \"\"puss\"\"\"\nhorse,a mount\nox,cattle\n",
        "Category,Word\npet,cat\nfarm,horse\nfarm,ox\n", "CAT pet, mouser\nHORSE mount, steed\nOX bullock\n"});
 }
+
+TEST(WordList, OneWordWithItsDefinitionIsNotALineOfWords) { EXPECT_EQ(read("CAT a pet\n"), "CAT=3"); }
 
 TEST(WordList, WordAndScoreComeInEitherOrderWithAnySeparator) {
   expect_each(
@@ -103,6 +106,7 @@ TEST(WordList, WhatIsNoSingleWordIsSkippedAndCounted) {
   EXPECT_EQ(read("ice cream\ncat\ndon't\nx-ray\n1999\nox\ncatch 22\nhen\n😀\nant\n"),
             "CAT=3 OX=2 HEN=3 ANT=3 skipped 6");
   EXPECT_EQ(read("cat 7\na long phrase 50\nox 2\nhen 1\n"), "CAT=7 OX=2 HEN=1 skipped 1");
+  EXPECT_EQ(read("Week 3\ncat\nox\n"), "CAT=3 OX=2 skipped 1");
   EXPECT_EQ(read("7 cat\n50 ice cream\n2 ox\n"), "CAT=7 OX=2 skipped 1");
   EXPECT_EQ(read("ice cream;50\ncat;7\n\"a;b\";1\nox;2\n"), "CAT=7 OX=2 skipped 2");
   EXPECT_EQ(read("cat\n" + std::string(1000, 'a') + "\n"), "CAT=3 skipped 1");
