@@ -30,7 +30,8 @@ class Rows {
   bool next(Row& row);
 
  private:
-  std::string_view take_line();
+  /// The line is known to have at least `length` bytes.
+  std::string_view take_line(size_t length = 0);
   void take_rest_of_quote(Row& row);
 
   std::string_view rest_;
