@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 
 #include "engine/dealer/dealer.hpp"
 #include "engine/solve.hpp"
@@ -17,11 +18,12 @@ namespace {
 
 constexpr double target_median_ms = 5;
 
+/// Processor time, which other work on the machine hardly changes.
 template <typename Work>
 double milliseconds(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 /// Prints one row, and gives the median.
