@@ -97,7 +97,8 @@ Rows::Rows(std::string_view text, char separator, int first_line) : rest_(text),
   while (line_ + 1 < first_line && !rest_.empty()) take_line();
 }
 
-std::string_view Rows::take_line(size_t length) {
+std::string_view Rows::take_line() {
+  size_t length = 0;
   while (length < rest_.size() && rest_[length] != '\n' && rest_[length] != '\r') ++length;
   const std::string_view line = rest_.substr(0, length);
   rest_.remove_prefix(length);
@@ -128,13 +129,8 @@ void Rows::take_rest_of_quote(Row& row) {
 bool Rows::next(Row& row) {
   row.after_gap = false;
   while (!rest_.empty()) {
-    const auto plain = static_cast<size_t>(std::ranges::find_if_not(rest_, is_content) - rest_.begin());
-    row.text = take_line(plain);
+    row.text = take_line();
     row.line = line_;
-    if (plain > 0 && plain == row.text.size()) {  // Most lines of most lists.
-      row.cells.assign(1, row.text);
-      return true;
-    }
     if (std::ranges::none_of(row.text, is_content)) {
       row.after_gap = true;
     } else if (!is_comment(trim(row.text))) {

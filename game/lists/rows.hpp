@@ -30,8 +30,7 @@ class Rows {
   bool next(Row& row);
 
  private:
-  /// The line is known to have at least `length` bytes.
-  std::string_view take_line(size_t length = 0);
+  std::string_view take_line();
   void take_rest_of_quote(Row& row);
 
   std::string_view rest_;
