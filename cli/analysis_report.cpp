@@ -8,7 +8,7 @@
 namespace letterpile::cli {
 namespace {
 
-/// The text names this many words for each of the four ways in which they can change hands; JSON has them all.
+/// The text names about this many words for each of the four ways in which they can change hands; JSON has them all.
 constexpr size_t most_words_shown = 4;
 
 using Row = std::array<std::string, 6>;
@@ -40,17 +40,18 @@ std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool
   if (swings.empty()) return "";
   std::ranges::stable_sort(swings, std::greater(), [](const WordSwing& swing) { return std::abs(swing.cost); });
   std::string text = fmt::format("  {} {}", name, gained ? "gains" : "loses");
+  const size_t shown = swings.size() <= most_words_shown + 1 ? swings.size() : most_words_shown;
   Score rest = 0;
   for (size_t index = 0; index < swings.size(); ++index) {
     const Word& word = deal.dictionary().words()[swings[index].word];
-    if (index < most_words_shown) {
+    if (index < shown) {
       text += fmt::format("{} {} {}", index == 0 ? "" : ",", word.spelling, word.score);
     } else {
       rest += word.score;
     }
   }
-  if (swings.size() > most_words_shown)
-    text += fmt::format(" and {} more for {}", swings.size() - most_words_shown, rest);
+  if (swings.size() > shown)
+    text += fmt::format(" and {} more for {}", swings.size() - shown, rest);
   return text + '\n';
 }
 
@@ -115,7 +116,7 @@ std::string format_analysis(const Deal& deal, const Analysis& analysis, const By
                     analysis.losing_ply == static_cast<int>(number) - 1 ? "the losing move" : ""});
     if (ply.given_away > 0) mistakes += describe_mistake(deal, ply, number, shown);
   }
-  return fmt::format("{}A value is the player's final margin after that letter, if both then play perfectly.\n\n{}{}{}",
+  return fmt::format("{}Values are the player's final margin. They and the words below assume perfect play from that ply on.\n\n{}{}{}",
                      format_table(rows), mistakes, mistakes.empty() ? "" : "\n", verdict(deal, analysis, shown));
 }
 

@@ -21,7 +21,7 @@ TEST(AnalyseCommand, ReviewsARecord) {
 2    south   A -3  R -3
 3    north   R -1  E +3    4          the losing move
 4    south   E +1
-A value is the player's final margin after that letter, if both then play perfectly.
+Values are the player's final margin. They and the words below assume perfect play from that ply on.
 
 Ply 3: north took R, not E, and gave away 4 points.
   north loses SE 4
