@@ -38,7 +38,7 @@ std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool
   std::vector<WordSwing> swings = ply.words;
   std::erase_if(swings, [&](const WordSwing& swing) { return swing.seat != seat || swing.gained != gained; });
   if (swings.empty()) return "";
-  std::ranges::stable_sort(swings, std::greater(), [](const WordSwing& swing) { return std::abs(swing.cost); });
+  std::ranges::sort(swings, {}, [](const WordSwing& swing) { return std::pair(-std::abs(swing.cost), swing.word); });
   std::string text = fmt::format("  {} {}", name, gained ? "gains" : "loses");
   const size_t shown = swings.size() <= most_words_shown + 1 ? swings.size() : most_words_shown;
   Score rest = 0;
@@ -50,8 +50,7 @@ std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool
       rest += word.score;
     }
   }
-  if (swings.size() > shown)
-    text += fmt::format(" and {} more for {}", swings.size() - shown, rest);
+  if (swings.size() > shown) text += fmt::format(" and {} more for {}", swings.size() - shown, rest);
   return text + '\n';
 }
 
@@ -116,8 +115,10 @@ std::string format_analysis(const Deal& deal, const Analysis& analysis, const By
                     analysis.losing_ply == static_cast<int>(number) - 1 ? "the losing move" : ""});
     if (ply.given_away > 0) mistakes += describe_mistake(deal, ply, number, shown);
   }
-  return fmt::format("{}Values are the player's final margin. They and the words below assume perfect play from that ply on.\n\n{}{}{}",
-                     format_table(rows), mistakes, mistakes.empty() ? "" : "\n", verdict(deal, analysis, shown));
+  return fmt::format(
+      "{}Values are the player's final margin. They and the words below assume perfect play from that ply "
+      "on.\n\n{}{}{}",
+      format_table(rows), mistakes, mistakes.empty() ? "" : "\n", verdict(deal, analysis, shown));
 }
 
 Json analysis_json(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names) {

@@ -17,7 +17,7 @@ Position end_of(const Deal& deal, const Solution& solution) {
 /// The dearest first.
 std::vector<Entry> words_of(const Deal& deal, LetterSet hand) {
   std::vector<Entry> words = deal.made(hand);
-  std::ranges::stable_sort(words, std::greater(), &Entry::score);
+  std::ranges::sort(words, {}, [](const Entry& entry) { return std::pair(-entry.score, entry.word); });
   return words;
 }
 

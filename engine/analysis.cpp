@@ -1,6 +1,7 @@
 #include "engine/analysis.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/deepen.hpp"
 
@@ -35,7 +36,7 @@ std::vector<WordSwing> swings(const Deal& deal, const Position& position, const 
       words.push_back({entry.word, seat, gained, gained == (seat == position.to_move()) ? -entry.score : entry.score});
     }
   }
-  std::ranges::stable_sort(words, std::greater(), &WordSwing::cost);
+  std::ranges::sort(words, {}, [](const WordSwing& swing) { return std::tuple(-swing.cost, swing.word, swing.seat); });
   return words;
 }
 

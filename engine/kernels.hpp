@@ -3,7 +3,9 @@
 // They work on arrays that hold one value, a Lane of 16, 32 or 64 bits, for each tiling (engine/tiling.hpp).
 #pragma once
 
+#include <cstdlib>
 #include <memory>
+#include <new>
 #include <span>
 #include <string_view>
 
@@ -36,22 +38,25 @@ struct Pattern {
   Lane score;
 };
 
-/// Zeroed lanes that start on a cache line.
+/// Zeroed lanes that start on a cache line. calloc leaves a large block untouched, so that the work of clearing it
+/// falls within the search, where it can be cut short.
 template <typename Lane>
 class Lanes {
  public:
-  explicit Lanes(size_t count) : store_(count + line_bytes / sizeof(Lane)) {}
+  explicit Lanes(size_t count) : store_(std::calloc(count * sizeof(Lane) + line_bytes, 1), std::free) {
+    if (!store_) throw std::bad_alloc();
+  }
 
   Lane* data() {
-    void* start = store_.data();
-    size_t room = store_.size() * sizeof(Lane);
-    return static_cast<Lane*>(std::align(line_bytes, sizeof(Lane), start, room));
+    void* start = store_.get();
+    size_t room = line_bytes;
+    return static_cast<Lane*>(std::align(line_bytes, 1, start, room));
   }
 
  private:
   static constexpr size_t line_bytes = 64;
 
-  std::vector<Lane> store_;
+  std::unique_ptr<void, void (*)(void*)> store_;
 };
 
 template <typename Lane>

@@ -1,6 +1,5 @@
 #include "game/record.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "game/file.hpp"
@@ -10,17 +9,21 @@
 namespace letterpile {
 namespace {
 
-constexpr std::string_view gaps = " \t\r\n\v\f";
 constexpr std::string_view keyword = "moves";
 
+bool is_gap(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+bool is_ending(char byte) { return byte == '\n' || byte == '\r'; }
+
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(gaps), text.size()));
-  return text.substr(0, text.find_last_not_of(gaps) + 1);
+  while (!text.empty() && is_gap(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_gap(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 /// Takes a line, with its ending, off the front of `text`.
 std::string_view take_line(std::string_view& text) {
-  const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  size_t end = 0;
+  while (end < text.size() && !is_ending(text[end])) ++end;
   const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   text.remove_prefix(line.size());
   return line;
@@ -28,9 +31,11 @@ std::string_view take_line(std::string_view& text) {
 
 /// Takes a word, and the gap before it, off the front of `text`. Empty at the end.
 std::string_view take_token(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(gaps), text.size()));
-  const std::string_view token = text.substr(0, text.find_first_of(gaps));
-  text.remove_prefix(token.size());
+  while (!text.empty() && is_gap(text.front())) text.remove_prefix(1);
+  size_t end = 0;
+  while (end < text.size() && !is_gap(text[end])) ++end;
+  const std::string_view token = text.substr(0, end);
+  text.remove_prefix(end);
   return token;
 }
 
@@ -44,8 +49,8 @@ size_t find_moves(std::string_view text) {
   size_t found = text.size();
   for (size_t index = 0; !rest.empty(); ++index) {
     const std::string_view token = take_token(rest);
-    if (token.size() > keyword.size() + 1) continue;
-    if (fold_case(token.substr(0, token.size() - token.ends_with(':'))) != keyword) continue;
+    const std::string_view word = token.substr(0, token.size() - token.ends_with(':'));
+    if (word.size() != keyword.size() || fold_case(word) != keyword) continue;
     const auto at = static_cast<size_t>(token.data() - text.data());
     if (index == puzzle_tokens) return at;
     std::string_view ahead = rest;
@@ -119,7 +124,7 @@ Result<Record> parse_record(std::string_view text, std::string_view label) {
   Record record{std::move(*deal), {}, std::move(names), std::move(result)};
 
   int line = 1;
-  while (!puzzle.empty()) line += take_line(puzzle).find_first_of("\r\n") != std::string_view::npos;
+  while (!puzzle.empty()) line += is_ending(take_line(puzzle).back());
   for (take_token(rest); !rest.empty(); ++line) {
     const auto added = add_moves(record.deal.pile(), take_line(rest), record.moves);
     if (!added) return fail("{}:{}: {}", label, line, added.error().message);

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "engine/dealer/dealer.hpp"
 #include "engine/kernels.hpp"
 #include "engine/solve.hpp"
 #include "tests/bench/engine/bench.hpp"
@@ -23,6 +24,25 @@ void print_cost(int letters, int words, int deals) {
     milliseconds.push_back(1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
   fmt::print("{:7} {:6} {:10.3f} {:10.0f} {:6}\n", letters, words, median(milliseconds), median(nodes), deals);
+}
+
+void climb(std::string_view deals, const std::function<Deal()>& next_deal) {
+  constexpr int pairs = 1000;
+  Random random(1);
+  std::array<test::Tally, all_levels.size()> tallies;
+  for (int pair = 0; pair < pairs; ++pair) {
+    const Deal deal = next_deal();
+    for (size_t rung = 1; rung < all_levels.size(); ++rung) {
+      test::play_pair(deal, all_levels[rung], all_levels[rung - 1], random, tallies[rung]);
+    }
+  }
+  fmt::print("{} seat-swapped pairs, {}\n", pairs, deals);
+  for (size_t rung = 1; rung < all_levels.size(); ++rung) {
+    const test::Tally& tally = tallies[rung];
+    fmt::print("  {:7} against {:6}  won {:4}, drew {:3}, lost {:3}: {:.1f}% of the points\n",
+               level_name(all_levels[rung]), level_name(all_levels[rung - 1]), tally.won, tally.drawn, tally.lost,
+               100 * tally.share());
+  }
 }
 
 }  // namespace
@@ -62,8 +82,9 @@ void print_growth() {
   print_cost(12, 24, 101);
   for (const int letters : {12, 20, 26, 32, 40, 48}) print_cost(letters, 200, 21);
   for (const int letters : {56, 62}) print_cost(letters, 200, 5);
+  print_cost(62, 620, 3);
   for (const int letters : {26, 40}) {
-    for (const int words : {30, 100, 300, 1000, 3000, 10000}) print_cost(letters, words, 7);
+    for (const int words : {10, 30, 100, 1000, 10000}) print_cost(letters, words, 7);
   }
 }
 
@@ -88,21 +109,9 @@ void print_threads() {
 }
 
 void print_ladder() {
-  constexpr int pairs = 1000;
-  for (const auto& [letters, words] : {std::pair(12, 24), std::pair(26, 100)}) {
-    fmt::print("{} seat-swapped pairs, {} letters, {} words\n", pairs, letters, words);
-    for (size_t rung = 1; rung < all_levels.size(); ++rung) {
-      Random random(rung);
-      test::Tally tally;
-      for (int pair = 0; pair < pairs; ++pair) {
-        test::play_pair(invented_deal(random, letters, words, 4), all_levels[rung], all_levels[rung - 1], random,
-                        tally);
-      }
-      fmt::print("  {:7} against {:6}  won {:4}, drew {:3}, lost {:3}: {:.1f}% of the points\n",
-                 level_name(all_levels[rung]), level_name(all_levels[rung - 1]), tally.won, tally.drawn, tally.lost,
-                 100 * tally.share());
-    }
-  }
+  Random random(1);
+  climb("fair deals of the built-in list", [&] { return builtin_dealer().deal({}, random.next()).value(); });
+  climb("26 letters and 100 random words", [&] { return invented_deal(random, 26, 100, 4); });
 }
 
 }  // namespace letterpile::bench
