@@ -1,7 +1,5 @@
 #include "proto/framing.hpp"
 
-#include <google/protobuf/message_lite.h>
-
 #include <algorithm>
 #include <array>
 #include <cassert>

@@ -1,12 +1,10 @@
 // Protobuf frames: each message stands behind its length, in four big-endian bytes.
 #pragma once
 
+#include <google/protobuf/message_lite.h>
+
 #include <string>
 #include <string_view>
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 namespace letterpile {
 

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <list>
 #include <unordered_map>
 
@@ -200,7 +201,7 @@ class AsioNetwork final : public Network {
         welcome(arrival);
       } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         // The listener stays readable, so to wait for it would spin. The next sweep tries again.
-        const std::string reason = std::generic_category().message(errno);
+        const std::string_view reason = std::strerror(errno);
         if (!std::exchange(shortage_logged_, true)) log(LogLevel::error, "cannot_accept", {{"reason", reason}});
         accept_paused_ = true;
         return;
@@ -212,9 +213,9 @@ class AsioNetwork final : public Network {
     if (!venue_.stopping) await_arrivals();
   }
 
-  Connection* add(int descriptor, std::string peer) {
+  Connection* add(int descriptor, const std::string& peer) {
     const ConnectionId id = ++counts_.accepted;
-    Connection& connection = connections_.try_emplace(id, context_, venue_, id, std::move(peer)).first->second;
+    Connection& connection = connections_.try_emplace(id, context_, venue_, id, peer).first->second;
     std::error_code error;
     if (!connection.socket.assign(descriptor, error)) return &connection;
     venue_.dropped(connection.talk, error.message());

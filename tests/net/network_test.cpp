@@ -236,25 +236,28 @@ TEST(Network, OutOfDescriptorsItKeepsServingAndDoesNotSpin) {
   getrlimit(RLIMIT_NOFILE, &limit);
   EXPECT_EQ(limit.rlim_cur, limit.rlim_max);
 
+  // UBSan opens a pipe when it first meets a class, so the server meets them all before the shortage.
   Peer player(server.address());
-  player.greet();
-  std::optional<Peer> latecomer;
-  // `poll` too obeys this limit, so the player reads with a plain call.
+  player.write("\0\0\0\0"s);
+  player.read_frame();
+  std::this_thread::sleep_for(300ms);
+  Peer latecomer(socket(AF_INET, SOCK_STREAM, 0));
+  const sockaddr_in address{AF_INET, htons(server.address().port), {htonl(INADDR_LOOPBACK)}};
   const rlimit none{0, limit.rlim_max};
-  server.call([&] {
-    latecomer.emplace(server.address());
-    setrlimit(RLIMIT_NOFILE, &none);
-  });
+  setrlimit(RLIMIT_NOFILE, &none);
+  const int connected = connect(latecomer.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof address);
   const std::clock_t before = std::clock();
   std::this_thread::sleep_for(300ms);
   const std::clock_t used = std::clock() - before;
   player.write("\0\0\0\0"s);
+  // `poll` too obeys the limit, so this is a plain read.
   char byte = 1;
   const ssize_t count = recv(player.descriptor(), &byte, 1, 0);
   setrlimit(RLIMIT_NOFILE, &limit);
   EXPECT_LT(used, CLOCKS_PER_SEC / 10);
   EXPECT_EQ(count, 1);
-  latecomer->greet();
+  ASSERT_EQ(connected, 0);
+  latecomer.greet();
 }
 
 TEST(Network, StopSendsWhatIsQueuedAndDoesNotWaitForEver) {
