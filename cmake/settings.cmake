@@ -17,6 +17,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 reports it falsely inside std::string's operator+.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND LETTERPILE_UNITY)
+  add_compile_options(-Wno-subobject-linkage)  # It takes a joined source file for a header.
+endif()
 if(LETTERPILE_WERROR)
   add_compile_options(-Werror)
 endif()

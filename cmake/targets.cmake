@@ -1,8 +1,31 @@
+# letterpile_join_sources(TARGET): compiles the files of each folder together, about a dozen at a time. Most of a
+# file's time goes into its headers, so this makes the first build and the lint several times shorter. A file's group
+# comes from its name, and stays the same as others come and go. Names in anonymous namespaces must differ in a folder.
+function(letterpile_join_sources target)
+  if(NOT LETTERPILE_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder_name ${folder} NAME)
+    get_filename_component(name ${source} NAME)
+    file(GLOB neighbours ${folder}/*.cpp)
+    list(LENGTH neighbours count)
+    string(MD5 digest ${name})
+    string(SUBSTRING ${digest} 0 4 digest)
+    math(EXPR group "0x${digest} % (1 + ${count} / 16)")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder_name}_${group})
+  endforeach()
+endfunction()
+
 # letterpile_library(NAME): every .cpp file in and below this folder, as the library letterpile::NAME.
 function(letterpile_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/(examples|web/node_modules)/")
   add_library(letterpile_${name} STATIC ${sources})
+  letterpile_join_sources(letterpile_${name})
   add_library(letterpile::${name} ALIAS letterpile_${name})
   target_compile_features(letterpile_${name} PUBLIC cxx_std_20)
   target_include_directories(letterpile_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -122,12 +122,13 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string quote(std::string_view text) {
-  constexpr int most_points = 40;
+std::string clip(std::string_view text, size_t most) {
   std::string_view rest = text;
-  for (int taken = 0; taken < most_points && !rest.empty(); ++taken) take_point(rest);
-  return fmt::format("'{}{}'", printable(text.substr(0, text.size() - rest.size())), rest.empty() ? "" : "...");
+  for (size_t taken = 0; taken < most && !rest.empty(); ++taken) take_point(rest);
+  return printable(text.substr(0, text.size() - rest.size())) + (rest.empty() ? "" : "...");
 }
+
+std::string quote(std::string_view text) { return "'" + clip(text, 40) + "'"; }
 
 int display_width(std::string_view text) {
   int width = 0;

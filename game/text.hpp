@@ -31,6 +31,9 @@ char32_t to_upper(char32_t point);
 /// it cannot steer a terminal or forge a line of a log.
 std::string printable(std::string_view text);
 
+/// `text` made printable, and cut after `most` characters with `...`.
+std::string clip(std::string_view text, size_t most);
+
 /// `text` for an error message: printable, cut to a few dozen characters, and in single quotes.
 std::string quote(std::string_view text);
 

@@ -43,7 +43,7 @@ std::u32string decompose(char32_t point) {
 
 std::u32string composed(std::string_view text) { return *decode_utf8(*compose(text)); }
 
-bool is_digit(char32_t point) { return point >= '0' && point <= '9'; }
+bool is_ascii_digit(char32_t point) { return point >= '0' && point <= '9'; }
 
 }  // namespace
 
@@ -123,7 +123,7 @@ bool Folder::fold_points(std::u32string_view points, Word& word, std::string& id
   }
   word.spelling = spelling_;
   word.letters = tiles_;
-  return !std::ranges::all_of(word.letters, is_digit);
+  return !std::ranges::all_of(word.letters, is_ascii_digit);
 }
 
 bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
@@ -136,7 +136,7 @@ bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
   word.letters = text;
   bool has_letter = false;
   for (char& byte : word.letters) {
-    if (is_digit(static_cast<unsigned char>(byte))) continue;
+    if (is_ascii_digit(static_cast<unsigned char>(byte))) continue;
     byte = static_cast<char>(byte & ~0x20);
     if (byte < 'A' || byte > 'Z') return false;
     has_letter = true;
