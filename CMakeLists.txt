@@ -3,6 +3,7 @@ project(letterpile VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LETTERPILE_TESTS "Build the tests and benchmarks" OFF)
 option(LETTERPILE_FUZZ "Link the fuzz targets with libFuzzer; needs Clang" OFF)
+option(LETTERPILE_UNITY "Compile the files of a folder together" ON)
 option(LETTERPILE_WERROR "Treat warnings as errors" OFF)
 set(LETTERPILE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
@@ -15,6 +16,7 @@ add_subdirectory(engine)
 add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(bot)
 add_subdirectory(cli)
 
 if(LETTERPILE_TESTS)

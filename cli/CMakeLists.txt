@@ -1,7 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(letterpile ${sources})
-target_link_libraries(letterpile PRIVATE letterpile::engine CLI11::CLI11)
+letterpile_join_sources(letterpile)
+target_link_libraries(letterpile PRIVATE letterpile::bot letterpile::server CLI11::CLI11 PkgConfig::qrencode)
 set_target_properties(letterpile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS LETTERPILE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(letterpile PRIVATE LETTERPILE_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot.
+target_compile_options(letterpile PRIVATE $<$<CONFIG:Release>:-O1>)
 # Flags are parsed once, and CLI11 is slow to optimise.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -64,6 +64,8 @@ Flag Flag::needs(Flag other) { return Flag(option_->needs(other.option_)); }
 Flag Flag::environment(const std::string& variable) { return Flag(option_->envname(variable)); }
 Flag Flag::shown_default(const std::string& text) { return Flag(option_->default_str(text)); }
 
+Flag Flag::group(const std::string& heading) { return Flag(option_->group(heading)); }
+
 Flag Flag::repeatable() {
   if (option_->get_positional()) option_->expected(0, CLI::detail::expected_max_vector_size)->allow_extra_args();
   return Flag(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));

@@ -25,6 +25,9 @@ enum class Exit { done = 0, failed = 1, usage = 2 };
 /// Prints the error on standard error, and gives back `status`.
 Exit report(const Error& error, Exit status = Exit::failed);
 
+/// The status for a command's result, whose error is printed.
+inline Exit report(const Result<void>& result) { return result ? Exit::done : report(result.error()); }
+
 /// A declared flag, for adding conditions to.
 class Flag {
  public:
@@ -39,6 +42,8 @@ class Flag {
   Flag environment(const std::string& variable);
   /// Shows `text` as the default in the help.
   Flag shown_default(const std::string& text);
+  /// Lists it under this heading in the help.
+  Flag group(const std::string& heading);
 
  private:
   CLI::Option* option_;

@@ -9,6 +9,14 @@ int main(int count, char** arguments) {
   try {
     CommandLine line("Letterpile: a two-player word game, with a match server and a minimax bot.", LETTERPILE_VERSION);
     for (const auto add : {
+             add_play,
+             add_serve,
+             add_bot,
+             add_watch,
+             add_lobby,
+             add_history,
+             add_leaderboard,
+             add_admin,
              add_solve,
              add_analyse,
              add_deal,
@@ -17,7 +25,8 @@ int main(int count, char** arguments) {
       add(line.root());
     }
     const Exit status = line.run(count, arguments);
-    if (std::fflush(stdout) != 0) return static_cast<int>(report({"standard output could not be written"}));
+    if (std::fflush(stdout) != 0)
+      return static_cast<int>(report(letterpile::Error{"standard output could not be written"}));
     return static_cast<int>(status);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

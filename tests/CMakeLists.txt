@@ -3,6 +3,7 @@ include(GoogleTest)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+letterpile_join_sources(test_support)
 target_link_libraries(test_support PUBLIC letterpile::game GTest::gmock Threads::Threads)
 target_compile_definitions(test_support PRIVATE
   LETTERPILE_EXECUTABLE="$<TARGET_FILE:letterpile>" LETTERPILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -14,6 +15,7 @@ function(letterpile_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})
+    letterpile_join_sources(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE ${ARGN} test_support GTest::gmock_main)
     gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 300)
@@ -27,4 +29,7 @@ letterpile_tests(proto letterpile::proto)
 letterpile_tests(net letterpile::server letterpile::client)
 letterpile_tests(server letterpile::server)
 
+letterpile_tests(e2e letterpile::client)
+
+add_subdirectory(simulation)
 add_subdirectory(bench)

@@ -1,0 +1,151 @@
+#include "bot/bot.hpp"
+
+#include "game/text.hpp"
+
+namespace letterpile::bot {
+namespace {
+
+constexpr Millis retry_pause{250};
+/// An opponent that was started together with us needs a moment to connect.
+constexpr Millis wait_for_stranger{2'000};
+/// One that has played us is probably reconnecting.
+constexpr Millis wait_for_acquaintance{120'000};
+
+}  // namespace
+
+Bot::Bot(client::Loop& loop, client::Login login, BotPlan plan, MoverFactory movers, Callbacks callbacks)
+    : loop_(loop),
+      plan_(std::move(plan)),
+      movers_(std::move(movers)),
+      callbacks_(std::move(callbacks)),
+      client_(loop, std::move(login), *this) {}
+
+void Bot::connected(const v1::Welcome& welcome) {
+  for (const client::MatchId id : welcome.match_ids()) games_.try_emplace(id);
+  if (callbacks_.connected) callbacks_.connected();
+  advance();
+}
+
+void Bot::interrupted(const Error& why) {
+  challenges_.clear();
+  notice(why.message + "; reconnecting");
+}
+
+void Bot::challenged(const v1::Offer& offer) {
+  if (plan_.offer) {
+    client_.decline(offer.offer_id(), "busy with games of its own");
+    return;
+  }
+  challenges_.push_back(offer.offer_id());
+  advance();
+}
+
+void Bot::challenge_closed(std::uint32_t offer_id) { std::erase(challenges_, offer_id); }
+
+bool Bot::has_room() const {
+  const auto busy = static_cast<int>(games_.size()) + starting_;
+  const auto allowed = static_cast<int>(client_.session().welcome().max_matches());
+  return (plan_.max_matches == 0 || busy < plan_.max_matches) && (allowed == 0 || busy < allowed) &&
+         (plan_.games == 0 || played_ + static_cast<int>(counted_.size()) + starting_ < plan_.games);
+}
+
+void Bot::advance() {
+  if (plan_.games != 0 && played_ >= plan_.games && games_.empty()) finish({});
+  while (!finished_ && has_room() && (plan_.offer || !challenges_.empty())) {
+    ++starting_;
+    if (plan_.offer) {
+      make_offer(offered_++);
+    } else {
+      accept(challenges_.front());
+      challenges_.pop_front();
+    }
+  }
+}
+
+void Bot::make_offer(int game) {
+  auto offer = plan_.offer(game);
+  if (!offer) {
+    finish(fail(offer.error()));
+    return;
+  }
+  client_.offer(std::move(*offer), {.opened = [this](const v1::Offer&) { met_opponent_ = true, misses_ = 0; },
+                                    .ended = [this, game](const client::OfferEnd& end) { offer_ended(game, end); }});
+}
+
+void Bot::offer_ended(int game, const client::OfferEnd& end) {
+  if (end.match != 0) {
+    --starting_;
+    games_.try_emplace(end.match);
+    counted_.insert(end.match);
+    return;
+  }
+  const bool absent = end.refusal == v1::ERROR_CODE_OFFLINE || end.refusal == v1::ERROR_CODE_NOT_FOUND ||
+                      end.fate == v1::OFFER_FATE_PLAYER_LEFT;
+  // While other games go on, the opponent or the server is only busy.
+  const bool busy = (end.fate == v1::OFFER_FATE_EXPIRED || end.refusal == v1::ERROR_CODE_LIMIT) && !games_.empty();
+  const Millis patience = met_opponent_ ? wait_for_acquaintance : wait_for_stranger;
+  if (busy || (absent && ++misses_ <= starting_ * (patience / retry_pause))) {
+    retries_[game] = loop_.after(retry_pause, [this, game] {
+      make_offer(game);
+      retries_.erase(game);
+    });
+  } else {
+    finish(fail(end.why));
+  }
+}
+
+void Bot::accept(std::uint32_t offer_id) {
+  v1::Accept accept;
+  accept.set_offer_id(offer_id);
+  client_.accept(accept, [this, offer_id](const client::OfferEnd& end) {
+    --starting_;
+    if (end.match != 0) games_.try_emplace(end.match);
+    if (end.match != 0) counted_.insert(end.match);
+    if (end.refusal == v1::ERROR_CODE_LIMIT) client_.decline(offer_id, end.why.message);
+    advance();
+  });
+}
+
+void Bot::match_changed(const client::MatchView& match) {
+  if (!match.seat) return;
+  if (!plan_.offer) counted_.insert(match.id);
+  Game& game = games_[match.id];
+  if (!game.mover) game.mover = movers_(match);
+}
+
+void Bot::your_turn(const client::MatchView& match, const v1::YourTurn& turn) {
+  Game& game = games_.at(match.id);
+  // After a reconnect the mover is still thinking, or the session sends its move again.
+  if (std::exchange(game.asked_ply, match.position.ply()) == match.position.ply()) return;
+  game.mover->think(match, turn, [this, id = match.id, position = match.position](const Result<int>& letter) {
+    const client::MatchView* current = client_.find(id);
+    if (current == nullptr || current->position != position) return;
+    letter ? client_.move(*current, *letter) : client_.resign(id, letter.error().message);
+  });
+}
+
+void Bot::match_ended(const client::MatchView& match) {
+  games_.erase(match.id);
+  if (counted_.erase(match.id) > 0) ++played_;
+  if (!match.outcome->detail().empty())
+    notice(fmt::format("match {}: {}", match.id, printable(match.outcome->detail())));
+  if (callbacks_.match_ended) callbacks_.match_ended(match);
+  advance();
+}
+
+void Bot::match_lost(client::MatchId id, const Error& why) {
+  games_.erase(id);
+  counted_.erase(id);
+  notice(why.message);
+  advance();
+}
+
+void Bot::notice(const std::string& text) const {
+  if (callbacks_.notice) callbacks_.notice(text);
+}
+
+void Bot::finish(const Result<void>& result) {
+  if (!std::exchange(finished_, true)) callbacks_.finished(result);
+}
+
+}  // namespace letterpile::bot

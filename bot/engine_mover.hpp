@@ -1,0 +1,42 @@
+// Our own engine as a mover. It searches on other threads, and posts the letter back to the loop.
+#pragma once
+
+#include <optional>
+
+#include "bot/mover.hpp"
+#include "client/loop.hpp"
+#include "engine/level.hpp"
+#include "engine/workers.hpp"
+
+namespace letterpile::bot {
+
+struct EngineSettings {
+  Level level = Level::perfect;
+  /// With a seed, the same deal and seat give the same play. Without, each match draws its own.
+  std::optional<std::uint64_t> seed;
+  /// The longest that one move may take, however much the clock allows.
+  std::optional<Millis> most_time;
+  size_t hash_mb = 16;  ///< For each search.
+  int threads = 1;      ///< For each search.
+};
+
+/// The threads that any number of bots on one loop share. It must go after their movers, and before the loop.
+class Engines {
+ public:
+  explicit Engines(client::Loop& loop) : loop_(loop) {}
+
+  MoverFactory factory(const EngineSettings& settings);
+
+ private:
+  friend class EngineMover;
+
+  /// Long searches run side by side, so that each keeps to its own clock; beyond this many they are cut short.
+  static constexpr int long_searches = 16;
+  static constexpr int long_niceness = 5;
+
+  client::Loop& loop_;
+  Workers short_{2};
+  Workers long_{long_searches, long_niceness};
+};
+
+}  // namespace letterpile::bot

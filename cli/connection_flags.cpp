@@ -1,0 +1,83 @@
+#include "cli/connection_flags.hpp"
+
+#include <cstdlib>
+
+#include "client/token_file.hpp"
+#include "proto/name.hpp"
+#include "proto/private_file.hpp"
+#include "server/server.hpp"
+
+namespace letterpile::cli {
+namespace {
+
+std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+client::Login ConnectionFlags::anonymous() const {
+  client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};
+  if (!tls_authority.empty()) login.endpoint.address.tls = true;
+  login.hello.set_join_code(join_code);
+  return login;
+}
+
+Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool bot) const {
+  client::Login login = anonymous();
+  login.hello.set_name(name);
+  login.hello.set_bot(bot);
+  login.hello.set_token(environment("LETTERPILE_TOKEN"));
+  login.token_advice = " (your token came from LETTERPILE_TOKEN)";
+  if (!login.hello.token().empty()) return login;
+
+  const auto path = client::token_path(login.endpoint.address, name);
+  const auto token = path.and_then(keep_token);
+  if (!token) return fail("{}; to do without a file, put a secret in LETTERPILE_TOKEN", token.error().message);
+  login.hello.set_token(*token);
+  login.token_advice = fmt::format(" (your token is kept in {})", printable(*path));
+  return login;
+}
+
+Result<client::Login> ConnectionFlags::as_host(const std::string& data) const {
+  client::Login login = anonymous();
+  login.hello.set_host_token(environment("LETTERPILE_HOST_TOKEN"));
+  if (!login.hello.host_token().empty()) return login;
+  const auto token = data_directory(data).and_then([](const std::string& directory) {
+    return read_token(fmt::format("{}/{}", directory, server::Server::host_token_file));
+  });
+  if (!token) {
+    return fail("{}; give the server's data directory with --data, or its token in LETTERPILE_HOST_TOKEN",
+                token.error().message);
+  }
+  login.hello.set_host_token(*token);
+  return login;
+}
+
+Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::string& server_help) {
+  const Flag server =
+      command
+          .parsed("--server", "ADDRESS", flags.server, Address::parse, server_help + ": HOST:PORT or tls://HOST:PORT")
+          .environment("LETTERPILE_SERVER");
+  command.text("--join-code", "CODE", flags.join_code, "The join code of a private server")
+      .environment("LETTERPILE_JOIN_CODE");
+  command.text("--tls-ca", "FILE", flags.tls_authority, "Use TLS, and trust this certificate authority alone");
+  return server;
+}
+
+void add_host_flags(Command command, ConnectionFlags& flags, std::string& data) {
+  add_connection_flags(command, flags).shown_default(Address().text());
+  command.text("--data", "DIR", data, "The server's data directory, which holds the host's token");
+}
+
+Flag add_name_flag(Command command, std::string& name, const std::string& help) {
+  return command.parsed("--name", "NAME", name, check_name, help);
+}
+
+Result<std::string> data_directory(const std::string& given) {
+  if (!given.empty()) return given;
+  return xdg_directory("XDG_DATA_HOME", ".local/share").map([](const std::string& base) { return base + "/server"; });
+}
+
+}  // namespace letterpile::cli

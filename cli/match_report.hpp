@@ -1,0 +1,34 @@
+// What commands print of a match that a server holds.
+#pragma once
+
+#include "client/match_view.hpp"
+#include "client/session.hpp"
+#include "engine/analysis.hpp"
+#include "game/record.hpp"
+
+namespace letterpile::cli {
+
+/// Prints the match's line, or its summary as JSON, on standard output at once.
+void print_result(const v1::MatchSummary& match, bool json);
+
+/// Prints a message as one line of JSON.
+void print_message(const google::protobuf::Message& message);
+
+/// A player's rating, with a `?` while it is provisional.
+std::string format_rating(const v1::Player& player);
+
+/// A line for each.
+std::string format_live_matches(const google::protobuf::RepeatedPtrField<v1::MatchSummary>& matches);
+
+/// A match that has ended, deal included.
+Result<client::MatchView> fetch_match(const client::Login& login, client::MatchId id);
+
+Record record_of(const client::MatchView& match);
+
+/// The server's review of `match`, as the engine would have given it.
+Result<Analysis> analysis_of(const client::MatchView& match, const v1::Analysis& review);
+
+/// The same, as text.
+Result<std::string> format_review(const client::MatchView& match, const v1::Analysis& review);
+
+}  // namespace letterpile::cli

@@ -1,0 +1,78 @@
+// The client's side of challenges, invitations and seeks.
+#include "client/client.hpp"
+#include "game/text.hpp"
+#include "proto/secret.hpp"
+
+namespace letterpile::client {
+
+std::string Client::offer(v1::ClientMessage message, OfferCallbacks callbacks) {
+  std::string key = make_token(8);
+  message.has_seek() ? message.mutable_seek()->set_key(key) : message.mutable_challenge()->set_key(key);
+  offers_[key] = {std::move(message), std::move(callbacks)};
+  send_offer(key);
+  return key;
+}
+
+void Client::send_offer(const std::string& key) {
+  OwnOffer& offer = offers_.at(key);
+  if (std::exchange(offer.asking, true)) return;
+  offer.id = 0;
+  session_.request(offer.message, [this, key](const v1::ServerMessage& reply) {
+    const auto found = offers_.find(key);
+    if (found == offers_.end()) return;
+    if (!reply.has_offer()) {
+      end_offer(key, read_end(reply));
+      return;
+    }
+    OwnOffer& open = found->second;
+    open.asking = false;
+    open.id = reply.offer().offer_id();
+    if (open.cancelled) {
+      send_cancel(open.id);
+    } else if (open.callbacks.opened) {
+      open.callbacks.opened(reply.offer());
+    }
+  });
+}
+
+void Client::cancel(const std::string& key) {
+  const auto found = offers_.find(key);
+  if (found == offers_.end() || std::exchange(found->second.cancelled, true)) return;
+  if (found->second.id != 0) send_cancel(found->second.id);
+}
+
+void Client::send_cancel(std::uint32_t offer_id) {
+  v1::ClientMessage request;
+  request.mutable_cancel()->set_offer_id(offer_id);
+  session_.request(std::move(request));
+}
+
+void Client::accept(const v1::Accept& accept, std::function<void(const OfferEnd&)> ended) {
+  v1::ClientMessage request;
+  *request.mutable_accept() = accept;
+  session_.request(std::move(request),
+                   [this, ended = std::move(ended)](const v1::ServerMessage& reply) { ended(read_end(reply)); });
+}
+
+void Client::decline(std::uint32_t offer_id, const std::string& message) {
+  v1::ClientMessage request;
+  request.mutable_decline()->set_offer_id(offer_id);
+  request.mutable_decline()->set_message(message);
+  session_.request(std::move(request));
+}
+
+OfferEnd Client::read_end(const v1::ServerMessage& message) {
+  if (!message.has_offer_closed()) return {.why = error_of(message), .refusal = message.error().code()};
+  const v1::OfferClosed& closed = message.offer_closed();
+  // From now on the match is followed, even if its snapshot is lost. For a resent key, none is on its way.
+  if (closed.match_id() != 0 && matches_.try_emplace(closed.match_id()).second && closed.offer_id() == 0) {
+    resync(closed.match_id());
+  }
+  return {.match = closed.match_id(), .why = {printable(closed.message())}, .fate = closed.fate()};
+}
+
+void Client::end_offer(const std::string& key, const OfferEnd& end) {
+  if (const auto node = offers_.extract(key); node && node.mapped().callbacks.ended) node.mapped().callbacks.ended(end);
+}
+
+}  // namespace letterpile::client

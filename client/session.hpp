@@ -1,0 +1,95 @@
+// A conversation with a server that outlasts its connections: it says hello, matches replies to requests, notices a
+// dead server, and connects again by itself.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "client/link.hpp"
+#include "game/random.hpp"
+#include "proto/protocol.hpp"
+
+namespace letterpile::client {
+
+/// Where to connect, and as whom.
+struct Login {
+  Endpoint endpoint;
+  v1::Hello hello;  ///< The session fills in the protocol version.
+  /// Added to the message of a hello that is refused for its token.
+  std::string token_advice;
+};
+
+/// A callback may make requests, but must not destroy the session.
+class Session {
+ public:
+  struct Callbacks {
+    /// After each accepted hello, ahead of the requests that are sent again.
+    std::function<void(const v1::Welcome&)> welcomed;
+    std::function<void(const v1::ServerMessage&)> event;
+    /// The connection was lost, and the session is trying to get it back. Once for each outage.
+    std::function<void(const Error&)> interrupted;
+    /// The first connection failed, the hello was refused, or the server said not to come back. Nothing follows.
+    std::function<void(const Error&)> failed;
+  };
+  using OnReply = std::function<void(const v1::ServerMessage&)>;
+
+  Session(Loop& loop, Login login, Callbacks callbacks);
+
+  /// Sends the request now or once connected, and again after a reconnect or a refusal for its rate, until it has a
+  /// reply. The protocol makes that harmless.
+  void request(v1::ClientMessage message, OnReply on_reply = {});
+
+  bool online() const { return online_; }
+  bool read_only() const { return login_.hello.read_only() || login_.hello.name().empty(); }
+  /// The last one; empty before the first.
+  const v1::Welcome& welcome() const { return welcome_; }
+
+ private:
+  struct Waiting {
+    v1::ClientMessage message;
+    OnReply on_reply;
+    Pending retry;
+  };
+
+  void connect();
+  void received(const v1::ServerMessage& message);
+  void greeted(const v1::ServerMessage& reply);
+  void transmit(std::uint32_t id);
+  void lost(const Error& error, bool lasting);
+  void watch_silence();
+
+  Loop& loop_;
+  Login login_;
+  Callbacks callbacks_;
+  std::unique_ptr<Link> link_;
+  v1::Welcome welcome_;
+  bool online_ = false;
+  std::map<std::uint32_t, Waiting> waiting_;
+  std::uint32_t last_id_;
+  int attempts_ = 0;
+  int silent_periods_ = 0;
+  Pending timer_;  ///< For the silence while there is a link, and for the next attempt while there is none.
+  Random jitter_{fresh_seed()};
+};
+
+/// Connects, and answers requests one at a time, for commands that only ask. It does not outlast an outage.
+class Asker {
+ public:
+  explicit Asker(Login login);
+
+  /// The reply, or the sentence of a refusal.
+  Result<v1::ServerMessage> ask(v1::ClientMessage message);
+
+ private:
+  void give_up(const Error& error);
+
+  Loop loop_;
+  std::optional<v1::ServerMessage> reply_;
+  std::optional<Error> failure_;
+  Session session_;
+};
+
+/// The sentence of a refusal, safe to print.
+Error error_of(const v1::ServerMessage& reply);
+
+}  // namespace letterpile::client

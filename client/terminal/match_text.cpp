@@ -1,0 +1,141 @@
+#include "client/terminal/match_text.hpp"
+
+#include "client/terminal/columns.hpp"
+#include "client/terminal/word_table.hpp"
+#include "game/puzzle.hpp"
+#include "game/text.hpp"
+#include "proto/convert.hpp"
+
+namespace letterpile::client {
+namespace {
+
+constexpr size_t words_in_a_line = 12;
+
+std::string label(const MatchView& match, Seat seat) { return match.name(seat) + (seat == match.seat ? " (you)" : ""); }
+
+std::string describe_prospect(const Pile& pile, const Prospect& prospect) {
+  if (prospect.made()) return "MADE";
+  return prospect.open ? "needs " + pile.spell(prospect.missing, " ") : "-";
+}
+
+/// `SE 4, RE 1`, for the first few of `count` words.
+std::string list_words(const std::vector<Word>& words, size_t count) {
+  std::string text;
+  const size_t shown = std::min(words.size(), words_in_a_line);
+  for (const Word& word : std::span(words).first(shown)) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(word.spelling), word.score);
+  }
+  return count > shown ? fmt::format("{} and {} more", text, count - shown) : text;
+}
+
+const v1::Tally& tally_of(const v1::Outcome& outcome, Seat seat) {
+  return seat == Seat::first ? outcome.first() : outcome.second();
+}
+
+std::string describe_words(const MatchView& match, size_t most_words) {
+  const Deal& deal = *match.deal;
+  std::vector<WordRow> table = word_table(deal, match.position);
+  const size_t count = table.size();
+  keep_nearest(table, most_words);
+  Rows rows{{"word", "points", label(match, Seat::first), label(match, Seat::second)}};
+  for (const WordRow& row : table) {
+    rows.push_back({deal.word(row.entry).spelling, std::to_string(row.entry.score),
+                    describe_prospect(deal.pile(), row.prospects.first),
+                    describe_prospect(deal.pile(), row.prospects.second)});
+  }
+  const std::string rest = count > table.size() ? fmt::format("  and {} more words\n", count - table.size()) : "";
+  return format_columns(rows, "lrll", "  ") + rest;
+}
+
+}  // namespace
+
+std::string format_clock(Millis time) {
+  const auto seconds = time.count() / 1000;
+  if (seconds >= 3600) return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (seconds >= 10) return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  return fmt::format("0:{:02}.{}", seconds, time.count() % 1000 / 100);
+}
+
+std::string describe_match(const MatchView& match) {
+  return fmt::format("Match {}: {} moves first, against {}. {}, {}.", match.id, label(match, Seat::first),
+                     label(match, Seat::second),
+                     match.time_control.timed() ? "Clock " + match.time_control.text() : "No clock",
+                     match.rated ? "rated" : "unrated");
+}
+
+std::string describe_board(const MatchView& match, size_t most_words, MatchView::Instant now) {
+  const Pile& pile = match.deal->pile();
+  const Position& position = match.position;
+  Rows sides;
+  for (const Seat seat : both_seats) {
+    const LetterSet hand = position.hand(seat);
+    sides.push_back({label(match, seat), "hand " + (hand == 0 ? "-" : pile.spell(hand, " ")),
+                     fmt::format("score {}", match.deal->score(hand)),
+                     match.time_control.timed() ? "clock " + format_clock(match.clock(seat, now)) : ""});
+  }
+  const std::string rest = pile.spell(position.left() & ~position.offer(), " ");
+  return fmt::format("\n{}\n{}  pile  [{}]{}{}\n", describe_words(match, most_words),
+                     format_columns(sides, "llll", "  "), pile.spell(position.offer(), "] ["), rest.empty() ? "" : " ",
+                     rest);
+}
+
+std::string describe_move(const MatchView& match, size_t ply) {
+  const Deal& deal = *match.deal;
+  const Seat seat = both_seats.at(ply % 2);
+  const int letter = match.moves.at(ply);
+  std::vector<Word> words;
+  for (const Entry& entry : deal.made(position_after(deal.pile(), std::span(match.moves).first(ply + 1)).hand(seat))) {
+    if ((entry.needs & letter_bit(letter)) != 0) words.push_back(deal.word(entry));
+  }
+  return fmt::format("{} took {}{}.", seat == match.seat ? "You" : match.name(seat), deal.pile().letter(letter),
+                     words.empty() ? "" : " and made " + list_words(words, words.size()));
+}
+
+std::string describe_verdict(const MatchView& match) {
+  const v1::Outcome& outcome = *match.outcome;
+  const std::string scores = format_scores({outcome.first().score(), outcome.second().score()});
+  const std::string detail = outcome.detail().empty() ? "" : ": " + printable(outcome.detail());
+  const auto winner = from_proto(outcome.winner());
+  if (!winner) {
+    return outcome.reason() == v1::END_REASON_FINISHED ? fmt::format("A draw, {}.", scores)
+                                                       : fmt::format("The match was called off{}.", detail);
+  }
+  const std::string wins = winner == match.seat ? "You win" : match.name(*winner) + " wins";
+  const std::string loser = other(*winner) == match.seat ? "you" : match.name(other(*winner));
+  switch (outcome.reason()) {
+    case v1::END_REASON_FINISHED:
+      return fmt::format("{} by {} points to {}.", wins, tally_of(outcome, *winner).score(),
+                         tally_of(outcome, other(*winner)).score());
+    case v1::END_REASON_TIMEOUT:
+      return fmt::format("{}: {} ran out of time.", wins, loser);
+    case v1::END_REASON_ABANDONED:
+      return fmt::format("{}: {} stayed away too long.", wins, loser);
+    default:
+      return fmt::format("{}: {} {}{}.", wins, loser, reason_name(outcome.reason()), detail);
+  }
+}
+
+std::string describe_ending(const MatchView& match) {
+  Rows rows;
+  for (const Seat seat : both_seats) {
+    const v1::Tally& tally = tally_of(*match.outcome, seat);
+    std::vector<Word> words;
+    for (const v1::Word& word : tally.words()) words.push_back(from_proto(word));
+    rows.push_back({label(match, seat), std::to_string(tally.score()),
+                    words.empty() ? "no words" : list_words(words, tally.word_count())});
+    if (match.rated)
+      rows.back().push_back(fmt::format("rating {} {:+}", match.players[seat].rating(), tally.rating_change()));
+  }
+  return fmt::format("\n{}{}", format_columns(rows, "lrll", "  "), describe_verdict(match));
+}
+
+std::string describe_hint(const v1::Hint& hint) {
+  std::string values;
+  for (const v1::Option& option : hint.options()) {
+    values += fmt::format("{}{} ends {:+}", values.empty() ? "" : ", ", printable(option.letter()), option.value());
+  }
+  return fmt::format("Take {}. {}, {} for you.", printable(hint.letter()),
+                     hint.exact() ? "With perfect play" : "By estimate", values);
+}
+
+}  // namespace letterpile::client

@@ -1,0 +1,27 @@
+// A match in plain words and lines.
+#pragma once
+
+#include <string>
+
+#include "client/match_view.hpp"
+#include "letterpile/v1/review.pb.h"
+
+namespace letterpile::client {
+
+/// `9:58`, `1:00:00`, and tenths below ten seconds.
+std::string format_clock(Millis time);
+
+/// Who plays, and on what terms.
+std::string describe_match(const MatchView& match);
+/// At most `most_words` words with how they stand for each seat, then the hands, scores and clocks, then the pile with
+/// the letters on offer in brackets.
+std::string describe_board(const MatchView& match, size_t most_words, MatchView::Instant now);
+/// Who took which letter at `ply`, and the words that it made.
+std::string describe_move(const MatchView& match, size_t ply);
+/// One sentence on who won and why.
+std::string describe_verdict(const MatchView& match);
+/// The words that each seat made, and the verdict.
+std::string describe_ending(const MatchView& match);
+std::string describe_hint(const v1::Hint& hint);
+
+}  // namespace letterpile::client

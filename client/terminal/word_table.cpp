@@ -1,0 +1,44 @@
+#include "client/terminal/word_table.hpp"
+
+#include <algorithm>
+
+namespace letterpile::client {
+namespace {
+
+bool by_score(const WordRow& left, const WordRow& right) {
+  return std::pair(-left.entry.score, left.entry.word) < std::pair(-right.entry.score, right.entry.word);
+}
+
+/// How many letters the nearer seat lacks. A word that is made is settled, so it counts as lacking two.
+int distance(const WordRow& row) {
+  int least = Pile::max_size + 1;
+  for (const Seat seat : both_seats) {
+    const Prospect& prospect = row.prospects[seat];
+    if (prospect.open) least = std::min(least, prospect.made() ? 2 : std::popcount(prospect.missing));
+  }
+  return least;
+}
+
+}  // namespace
+
+std::vector<WordRow> word_table(const Deal& deal, const Position& position) {
+  std::vector<WordRow> rows;
+  rows.reserve(deal.entries().size());
+  for (const Entry& entry : deal.entries()) {
+    WordRow& row = rows.emplace_back(WordRow{entry});
+    for (const Seat seat : both_seats) {
+      row.prospects[seat] = {entry.needs & ~position.hand(seat), can_still_make(position, seat, entry.needs)};
+    }
+  }
+  std::ranges::sort(rows, by_score);
+  return rows;
+}
+
+void keep_nearest(std::vector<WordRow>& rows, size_t most) {
+  if (rows.size() <= most) return;
+  std::ranges::stable_sort(rows, {}, distance);
+  rows.resize(most);
+  std::ranges::sort(rows, by_score);
+}
+
+}  // namespace letterpile::client

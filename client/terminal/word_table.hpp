@@ -1,0 +1,32 @@
+// How each word stands for each seat.
+#pragma once
+
+#include <vector>
+
+#include "game/deal.hpp"
+
+namespace letterpile::client {
+
+struct Prospect {
+  /// The letters that the seat still lacks; none if it has made the word.
+  LetterSet missing = 0;
+  /// Whether legal moves can still bring them all.
+  bool open = true;
+
+  bool made() const { return missing == 0; }
+};
+
+struct WordRow {
+  Entry entry;
+  BySeat<Prospect> prospects;
+
+  bool dead() const { return !prospects.first.open && !prospects.second.open; }
+};
+
+/// Every word that the pile can spell, highest score first.
+std::vector<WordRow> word_table(const Deal& deal, const Position& position);
+
+/// Keeps the `most` rows that matter most, in their order: not dead, and nearest to being made.
+void keep_nearest(std::vector<WordRow>& rows, size_t most);
+
+}  // namespace letterpile::client

@@ -1,0 +1,19 @@
+#include "client/token_file.hpp"
+
+#include "proto/name.hpp"
+#include "proto/private_file.hpp"
+
+namespace letterpile::client {
+
+Result<std::string> token_path(const Address& server, const std::string& name) {
+  std::string host = name_key(server.host);
+  // These all mean this machine, and `serve` prints the last two when it listens everywhere.
+  for (const char* alias : {"127.0.0.1", "::1", "0.0.0.0", "::"}) {
+    if (host == alias) host = "localhost";
+  }
+  return xdg_directory("XDG_DATA_HOME", ".local/share").map([&](const std::string& base) {
+    return fmt::format("{}/tokens/{}_{}/{}", base, host, server.port, name_key(name));
+  });
+}
+
+}  // namespace letterpile::client

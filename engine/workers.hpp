@@ -1,0 +1,25 @@
+// Threads that run jobs in the order given, so that searches stay off an I/O thread.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace letterpile {
+
+class Workers {
+ public:
+  /// A thread starts only when a job finds the others busy. `niceness` lowers the threads' priority.
+  explicit Workers(int most_threads, int niceness = 0);
+  /// Drops the jobs that have not started, and waits for the rest.
+  ~Workers();
+
+  void submit(std::function<void()> job);
+  /// Whether a job given now would have to wait.
+  bool saturated() const;
+
+ private:
+  struct Inner;
+  std::unique_ptr<Inner> inner_;
+};
+
+}  // namespace letterpile

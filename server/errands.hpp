@@ -1,0 +1,50 @@
+// Work that leaves the I/O thread, and the limits on how much of it one player can cause.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "server/context.hpp"
+
+namespace letterpile::server {
+
+class Errands {
+ public:
+  explicit Errands(Context& context) : context_(context) {}
+
+  /// Runs `job` on an engine thread and hands its result to `done`, unless the session has used up its engine time.
+  /// `estimate` is set aside at once, and corrected afterwards.
+  template <typename Job, typename Done>
+  Handled compute(const Session& session, Lane lane, Millis estimate, Job job, Done done) {
+    const auto result = std::make_shared<std::optional<decltype(job())>>();
+    return start(
+        session, lane, estimate, [result, job = std::move(job)] { result->emplace(job()); },
+        [result, done = std::move(done)] { done(std::move(**result)); });
+  }
+
+  /// Runs `job` with the archive and hands its result to `done`, which replies or refuses. If the store fails, the
+  /// caller is told so. `done` is not called for a connection that has gone.
+  template <typename Job, typename Done>
+  Handled read(const Request& request, Job job, Done done) {
+    const auto result = std::make_shared<std::optional<std::invoke_result_t<Job, Archive&>>>();
+    return start(
+        request, [result, job = std::move(job)](Archive& archive) { result->emplace(job(archive)); },
+        [result, done = std::move(done)](const Request& again) { return done(again, std::move(**result)); });
+  }
+
+  /// Forgets the engine time that has drained away.
+  void tidy();
+
+ private:
+  Handled start(const Session& session, Lane lane, Millis estimate, std::function<void()> job,
+                std::function<void()> done);
+  Handled start(const Request& request, std::function<void(Archive&)> job, std::function<Handled(const Request&)> done);
+  double spent(Allowance& allowance) const;
+
+  Context& context_;
+  /// Milliseconds, by name; by address for connections without one.
+  std::unordered_map<std::string, Allowance> engine_time_;
+  Time tidied_{0};
+};
+
+}  // namespace letterpile::server

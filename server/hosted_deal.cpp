@@ -1,0 +1,32 @@
+#include "server/hosted_deal.hpp"
+
+#include "game/text.hpp"
+#include "proto/dictionary_text.hpp"
+#include "proto/secret.hpp"
+
+namespace letterpile::server {
+
+Result<SharedDeal> host_deal(const Deal& deal) {
+  const Pile& pile = deal.pile();
+  std::vector<Word> words;
+  words.reserve(deal.entries().size());
+  for (const Entry& entry : deal.entries()) {
+    Word word = deal.word(entry);
+    if (std::max(word.letters.size(), word.spelling.size()) > HostedDeal::max_word_bytes) {
+      return fail("the word {} is longer than {} bytes", quote(word.spelling), HostedDeal::max_word_bytes);
+    }
+    if (!pile.case_matters()) {
+      std::u32string points = *decode_utf8(word.letters);
+      for (char32_t& point : points) point = to_upper(point);
+      word.letters = encode_utf8(points);
+    }
+    words.push_back(std::move(word));
+  }
+  auto dictionary = Dictionary::make(std::move(words));
+  if (!dictionary) return fail(dictionary.error());
+  const std::string text = canonical_text(*dictionary);
+  const bool small = dictionary->size() <= HostedDeal::inline_words && text.size() <= HostedDeal::inline_bytes;
+  return std::make_shared<const HostedDeal>(HostedDeal{Deal(pile, std::move(*dictionary)), small ? "" : sha256(text)});
+}
+
+}  // namespace letterpile::server

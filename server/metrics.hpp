@@ -1,0 +1,14 @@
+// The server's counts in Prometheus's text format.
+#pragma once
+
+#include <string>
+
+#include "server/host.hpp"
+#include "server/net/network.hpp"
+
+namespace letterpile::server {
+
+std::string format_metrics(const HostCounts& host, const NetworkCounts& network, std::uint64_t commits,
+                           bool store_failing);
+
+}  // namespace letterpile::server

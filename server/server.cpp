@@ -1,0 +1,178 @@
+#include "server/server.hpp"
+
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+#include <ctime>
+#include <system_error>
+
+#include "proto/private_file.hpp"
+#include "server/game_clock.hpp"
+#include "server/host.hpp"
+#include "server/log.hpp"
+#include "server/metrics.hpp"
+#include "server/store/committer.hpp"
+
+namespace letterpile::server {
+namespace {
+
+constexpr int slow_lane_niceness = 10;
+
+GameClock::Instant instant() { return std::chrono::steady_clock::now(); }
+
+/// The processor time of this thread: a busy machine is not a player's fault.
+std::chrono::nanoseconds thread_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+class RealServer final : public Server, private Edge, private NetworkHandler {
+ public:
+  RealServer(ServerOptions options, std::unique_ptr<Store> store)
+      : options_(std::move(options)),
+        store_(std::move(store)),
+        committer_(*store_, options_.disk_patience,
+                   {[this](size_t batches) { network_->post([this, batches] { host_->committed(batches); }); },
+                    [this](const Error& error) { network_->post([this, error] { give_up(error); }); }}) {}
+
+  Result<void> start() {
+    auto network = Network::open(options_.network, *this);
+    if (!network) return fail(network.error());
+    network_ = std::move(*network);
+    auto saved = store_->load();
+    if (!saved) return fail(saved.error());
+    if (!saved->live.empty()) log(LogLevel::info, "matches_resumed", {{"count", saved->live.size()}});
+    options_.host.max_message_bytes = options_.network.limits.frame_bytes;
+    host_.emplace(static_cast<Edge&>(*this), options_.host, std::move(*saved));
+    network_->every(GameClock::period, [this] { tick(); });
+    return {};
+  }
+
+  Address address() const override { return network_->address(); }
+
+  Result<int> connect_inside() override {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+      return fail("cannot make a socket pair: {}", std::generic_category().message(errno));
+    }
+    network_->adopt(ends[0]);
+    return ends[1];
+  }
+
+  void stop_on_signals() override {
+    network_->on_stop_signal([this] { stop(); });
+  }
+
+  Result<void> run() override {
+    network_->run();
+    return ending_;
+  }
+
+  void stop() override {
+    network_->post([this] {
+      if (!std::exchange(stopping_, true)) host_->shut_down([this] { network_->stop(); });
+    });
+  }
+
+ private:
+  void tick() {
+    // Deadlines are judged one tick late: by then the loop has read whatever had arrived in time.
+    const Time due = std::exchange(ticked_, now());
+    clock_.tick(instant(), committer_.stalled());
+    host_->tick(due);
+  }
+
+  void give_up(const Error& error) {
+    ending_ = fail(
+        "the server has stopped, because it cannot save to its data directory: {}. Nothing that players "
+        "were told is lost. Free some space or mend the disk, and start it again.",
+        error.message);
+    network_->stop();
+  }
+
+  // Edge
+  Time now() override { return clock_.now(instant()); }
+  Date date() override { return static_cast<Date>(std::time(nullptr)); }
+  void send(ConnectionId connection, std::string_view message) override { network_->send(connection, message); }
+  void admit(ConnectionId connection) override { network_->admit(connection); }
+  void close(ConnectionId connection) override { network_->close(connection); }
+  void flush_soon() override {
+    network_->post([this] { host_->flush(); });
+  }
+  void commit(Batch batch) override { committer_.submit(std::move(batch)); }
+
+  void work(Lane lane, std::function<void()> job, std::function<void(Millis)> done) override {
+    (lane == Lane::quick ? quick_ : slow_).submit([this, job = std::move(job), done = std::move(done)]() mutable {
+      const auto start = thread_time();
+      job();
+      network_->post(
+          [done = std::move(done), took = std::chrono::round<Millis>(thread_time() - start)] { done(took); });
+    });
+  }
+
+  void read(std::function<void(Archive&)> job, std::function<void(Result<void>)> done) override {
+    auto task = [this, job = std::move(job), done = std::move(done)]() mutable {
+      Result<void> result;
+      try {
+        job(store_->archive());
+      } catch (const std::exception& error) {
+        result = fail("{}", error.what());
+      }
+      network_->post([done = std::move(done), result] { done(result); });
+    };
+    options_.data.empty() ? committer_.run(std::move(task)) : reader_.submit(std::move(task));
+  }
+
+  // NetworkHandler
+  void opened(ConnectionId connection, const std::string& peer) override { host_->opened(connection, peer); }
+  void received(ConnectionId connection, const v1::ClientMessage& message) override {
+    host_->received(connection, message);
+  }
+  void closed(ConnectionId connection) override { host_->closed(connection); }
+
+  std::optional<Resource> get(std::string_view path) override {
+    if (path == "/healthz") {
+      return committer_.failing() ? Resource{"text/plain; charset=utf-8", "the store cannot save\n", 503}
+                                  : Resource{"text/plain; charset=utf-8", "ok\n"};
+    }
+    if (path == "/metrics") {
+      return Resource{"text/plain; version=0.0.4; charset=utf-8",
+                      format_metrics(host_->counts(), network_->counts(), committer_.commits(), committer_.failing())};
+    }
+    return options_.pages ? options_.pages(path) : std::nullopt;
+  }
+
+  ServerOptions options_;
+  GameClock clock_{instant()};
+  Time ticked_{0};
+  bool stopping_ = false;
+  Result<void> ending_;
+  std::unique_ptr<Store> store_;
+  std::optional<Host> host_;
+  std::unique_ptr<Network> network_;
+  // The threads come last, so that they stop before what they use.
+  Committer committer_;
+  Workers reader_{1};
+  Workers quick_{1};
+  Workers slow_{1, slow_lane_niceness};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Server>> Server::open(ServerOptions options) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then one more full disk.
+  auto store = Store::open({.directory = options.data});
+  if (!store) return fail(store.error());
+  if (!options.data.empty()) {
+    auto token = keep_token(fmt::format("{}/{}", options.data, host_token_file));
+    if (!token) return fail(token.error());
+    options.host.host_token = std::move(*token);
+  }
+  auto server = std::make_unique<RealServer>(std::move(options), std::move(*store));
+  if (const auto started = server->start(); !started) return fail(started.error());
+  return server;
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,43 @@
+// A whole server: the host, wired to the network, the store and the engine's threads.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/host_options.hpp"
+#include "server/net/network.hpp"
+
+namespace letterpile::server {
+
+struct ServerOptions {
+  NetworkOptions network;
+  HostOptions host;
+  /// The data directory; empty for a store in memory.
+  std::string data;
+  /// How long a full or failing disk is tried again, with play paused, before the server stops.
+  Millis disk_patience{30'000};
+  /// What HTTP serves beside /healthz and /metrics.
+  std::function<std::optional<Resource>(std::string_view path)> pages;
+};
+
+class Server {
+ public:
+  static constexpr std::string_view host_token_file = "host-token";
+
+  /// Opens the store and binds the port. With a data directory, the host's token comes from there.
+  static Result<std::unique_ptr<Server>> open(ServerOptions options);
+  virtual ~Server() = default;
+
+  virtual Address address() const = 0;
+  /// A connected socket for a client in this process. Call it before `run`.
+  virtual Result<int> connect_inside() = 0;
+  /// Makes SIGINT and SIGTERM call `stop`. Call it before `run`.
+  virtual void stop_on_signals() = 0;
+
+  /// Serves until `stop`, or until the store fails for good.
+  virtual Result<void> run() = 0;
+  /// Saves what is pending, says goodbye, and lets `run` return. Any thread may call it.
+  virtual void stop() = 0;
+};
+
+}  // namespace letterpile::server

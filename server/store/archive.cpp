@@ -1,0 +1,145 @@
+#include "server/store/archive.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "proto/convert.hpp"
+#include "proto/dictionary_text.hpp"
+#include "server/store/backup.hpp"
+
+namespace letterpile::server {
+namespace {
+
+constexpr size_t dictionaries_kept = 4;
+
+/// The columns that `read_summary` takes, in its order, and then those of the deal.
+std::string select_matches(bool with_deal, std::string_view condition) {
+  return fmt::format(R"sql(
+    SELECT m.id, first, a.name, first_bot, first_rating, first_provisional, first_key,
+           second, b.name, second_bot, second_rating, second_provisional, second_key,
+           base_ms, increment_ms, rated, practice, tournament, started_at, opening_plies, length(pile), moves,
+           first_clock_ms, second_clock_ms, reason, winner, detail, first_score, second_score,
+           first_rating_change, second_rating_change {}
+    FROM matches m JOIN players a ON a.id = first JOIN players b ON b.id = second
+    WHERE {})sql",
+                     with_deal ? ", pile, dictionary, words" : "", condition);
+}
+
+Summary read_summary(SQLite::Statement& row) {
+  int column = 0;
+  const auto next = [&] { return row.getColumn(column++); };
+  Summary summary;
+  MatchRecord& record = summary.record;
+  record.id = next().getUInt();
+  for (const Seat seat : both_seats) {
+    record.players[seat] = {next().getUInt(), next().getString(),   next().getInt() != 0,
+                            next().getInt(),  next().getInt() != 0, next().getString()};
+  }
+  record.time_control = {Millis(next().getInt64()), Millis(next().getInt64())};
+  record.rated = next().getInt() != 0;
+  record.practice = next().getInt() != 0;
+  record.tournament = next().getUInt();
+  record.started_at = next().getUInt();
+  record.opening_plies = next().getInt();
+  summary.letters = next().getInt();
+  const std::string moves = next().getString();
+  record.moves.assign(moves.begin(), moves.end());
+  record.clocks = {Millis(next().getInt64()), Millis(next().getInt64())};
+  if (const SQLite::Column reason = next(); !reason.isNull()) {
+    record.outcome = {static_cast<v1::EndReason>(reason.getInt()),
+                      from_proto(static_cast<v1::Seat>(next().getInt())),
+                      next().getString(),
+                      {next().getInt64(), next().getInt64()},
+                      {next().getInt(), next().getInt()}};
+  }
+  return summary;
+}
+
+template <typename T>
+T intact(Result<T> result, std::string_view what) {
+  if (!result) throw std::runtime_error(fmt::format("{} is damaged: {}", what, result.error().message));
+  return std::move(*result);
+}
+
+}  // namespace
+
+Archive::Archive(std::shared_ptr<SQLite::Database> database) : database_(std::move(database)) {}
+
+MatchRecord Archive::read_match(SQLite::Statement& row) {
+  MatchRecord record = read_summary(row).record;
+  const std::string what = fmt::format("match {}", record.id);
+  const int last = row.getColumnCount() - 1;
+  Pile pile = intact(Pile::parse(row.getColumn(last - 2).getString()), what);
+  std::string hash = row.getColumn(last - 1).getString();
+  auto words = hash.empty() ? intact(parse_canonical_text(row.getColumn(last).getString()), what) : dictionary(hash);
+  if (!words) throw std::runtime_error(what + " is damaged: its dictionary is missing");
+  Position position(pile);
+  for (const int letter : record.moves) {
+    if (!position.can_take(letter)) throw std::runtime_error(what + " is damaged: it holds an illegal move");
+    position = position.after(letter);
+  }
+  record.deal = std::make_shared<const HostedDeal>(HostedDeal{Deal(std::move(pile), *words), std::move(hash)});
+  return record;
+}
+
+std::optional<MatchRecord> Archive::match(MatchId id) {
+  SQLite::Statement row(*database_, select_matches(true, "m.id = ? AND reason IS NOT NULL"));
+  row.bind(1, id);
+  if (!row.executeStep()) return std::nullopt;
+  return read_match(row);
+}
+
+std::vector<Summary> Archive::history(PlayerId player, MatchId before, int limit) {
+  // Each seat's index yields its newest ids at once, however long the player's history is.
+  constexpr std::string_view of_player = R"sql(m.id IN (
+    SELECT * FROM (SELECT id FROM matches WHERE first = ?3 AND reason IS NOT NULL AND id < ?1 ORDER BY id DESC LIMIT ?2)
+    UNION ALL
+    SELECT * FROM (SELECT id FROM matches WHERE second = ?3 AND reason IS NOT NULL AND id < ?1 ORDER BY id DESC LIMIT ?2)
+  ))sql";
+  SQLite::Statement rows(*database_,
+                         select_matches(false, player != 0 ? of_player : "reason IS NOT NULL AND m.id < ?1") +
+                             " ORDER BY m.id DESC LIMIT ?2");
+  rows.bind(1, before);
+  rows.bind(2, limit);
+  if (player != 0) rows.bind(3, player);
+  std::vector<Summary> page;
+  while (rows.executeStep()) page.push_back(read_summary(rows));
+  return page;
+}
+
+std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
+  for (const auto& [name, words] : recent_) {
+    if (name == hash) return words;
+  }
+  SQLite::Statement row(*database_, "SELECT words FROM dictionaries WHERE hash = ?");
+  row.bind(1, hash);
+  if (!row.executeStep()) return std::nullopt;
+  if (recent_.size() == dictionaries_kept) recent_.erase(recent_.begin());
+  recent_.emplace_back(hash, intact(parse_canonical_text(row.getColumn(0).getString()), "dictionary " + hash));
+  return recent_.back().second;
+}
+
+void Archive::backup(const std::string& path) { write_backup(*database_, path); }
+
+std::vector<MatchRecord> Archive::live_matches() {
+  SQLite::Statement rows(*database_, select_matches(true, "reason IS NULL ORDER BY m.id"));
+  std::vector<MatchRecord> records;
+  while (rows.executeStep()) records.push_back(read_match(rows));
+  return records;
+}
+
+std::vector<Account> Archive::accounts() {
+  SQLite::Statement rows(*database_, R"sql(
+    SELECT id, name, token_hash, bot, banned, rating, deviation, volatility, rated_at, wins, draws, losses
+    FROM players ORDER BY id)sql");
+  std::vector<Account> accounts;
+  while (rows.executeStep()) {
+    int column = 0;
+    const auto next = [&] { return rows.getColumn(column++); };
+    accounts.push_back({next().getUInt(), next().getString(), next().getString(), next().getInt() != 0,
+                        next().getInt() != 0, Rating{next().getDouble(), next().getDouble(), next().getDouble()},
+                        next().getUInt(), next().getUInt(), next().getUInt(), next().getUInt()});
+  }
+  return accounts;
+}
+
+}  // namespace letterpile::server

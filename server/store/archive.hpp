@@ -1,0 +1,49 @@
+// Reading matches back from the store.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/store/records.hpp"
+
+namespace SQLite {
+class Database;
+class Statement;
+}  // namespace SQLite
+
+namespace letterpile::server {
+
+/// A line of history: a record whose `deal` is not loaded.
+struct Summary {
+  MatchRecord record;
+  int letters = 0;
+};
+
+/// For one thread at a time. It sees only what is committed. A failing disk or a damaged row throws.
+class Archive {
+ public:
+  explicit Archive(std::shared_ptr<SQLite::Database> database);
+
+  /// A match that has ended.
+  std::optional<MatchRecord> match(MatchId id);
+  /// Up to `limit` ended matches with ids below `before`, highest first; only those of `player` unless that is 0.
+  std::vector<Summary> history(PlayerId player, MatchId before, int limit);
+  /// A large dictionary.
+  std::optional<Dictionary> dictionary(const std::string& hash);
+  void backup(const std::string& path);
+
+  /// The live matches, without the moves that are still in the log.
+  std::vector<MatchRecord> live_matches();
+  std::vector<Account> accounts();
+
+ private:
+  MatchRecord read_match(SQLite::Statement& row);
+
+  std::shared_ptr<SQLite::Database> database_;
+  /// The last few dictionaries, newest last: clients fetch one page after another.
+  std::vector<std::pair<std::string, Dictionary>> recent_;
+};
+
+}  // namespace letterpile::server

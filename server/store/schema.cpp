@@ -1,0 +1,124 @@
+#include "server/store/schema.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "game/text.hpp"
+#include "server/store/backup.hpp"
+
+namespace letterpile::server {
+namespace {
+
+/// "LPil", which SQLite keeps in the file's header.
+constexpr int application_id = 0x4c50696c;
+
+constexpr std::array<std::string_view, 1> steps{R"sql(
+CREATE TABLE players (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  token_hash TEXT NOT NULL,    -- SHA-256 in hex; empty for a house bot
+  bot INTEGER NOT NULL,
+  banned INTEGER NOT NULL,
+  rating REAL NOT NULL,
+  deviation REAL NOT NULL,
+  volatility REAL NOT NULL,
+  rated_at INTEGER NOT NULL,   -- seconds since 1970
+  wins INTEGER NOT NULL,
+  draws INTEGER NOT NULL,
+  losses INTEGER NOT NULL
+) STRICT;
+
+-- Large dictionaries, each once. `words` has a line "LETTERS SCORE SPELLING" for each word.
+CREATE TABLE dictionaries (
+  hash TEXT PRIMARY KEY,
+  word_count INTEGER NOT NULL,
+  words TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE matches (
+  id INTEGER PRIMARY KEY,
+  first INTEGER NOT NULL REFERENCES players,
+  first_bot INTEGER NOT NULL,
+  first_rating INTEGER NOT NULL,
+  first_provisional INTEGER NOT NULL,
+  first_key TEXT NOT NULL,
+  second INTEGER NOT NULL REFERENCES players,
+  second_bot INTEGER NOT NULL,
+  second_rating INTEGER NOT NULL,
+  second_provisional INTEGER NOT NULL,
+  second_key TEXT NOT NULL,
+  base_ms INTEGER NOT NULL,
+  increment_ms INTEGER NOT NULL,
+  rated INTEGER NOT NULL,
+  practice INTEGER NOT NULL,
+  tournament INTEGER NOT NULL,
+  started_at INTEGER NOT NULL,
+  opening_plies INTEGER NOT NULL,
+  pile TEXT NOT NULL,
+  moves BLOB NOT NULL,         -- a byte a move: the letter's place in the pile. A live match goes on in move_log.
+  first_clock_ms INTEGER NOT NULL,
+  second_clock_ms INTEGER NOT NULL,
+  reason INTEGER,              -- the protocol's EndReason; NULL while the match is live
+  winner INTEGER,              -- 1 or 2, the protocol's Seat; 0 for none
+  detail TEXT,
+  first_score INTEGER,
+  second_score INTEGER,
+  first_rating_change INTEGER,
+  second_rating_change INTEGER,
+  dictionary TEXT REFERENCES dictionaries,
+  words TEXT,                  -- a small dictionary, in place of the last column
+  CHECK ((dictionary IS NULL) != (words IS NULL))
+) STRICT;
+CREATE INDEX live_matches ON matches (id) WHERE reason IS NULL;
+CREATE INDEX ended_by_first ON matches (first, id) WHERE reason IS NOT NULL;
+CREATE INDEX ended_by_second ON matches (second, id) WHERE reason IS NOT NULL;
+
+-- One row for the moves of each commit, ten bytes a move: match (4), ply (1), letter (1), clock in ms (4), all
+-- little-endian. Old rows are folded into the matches that are still live, and deleted.
+CREATE TABLE move_log (
+  id INTEGER PRIMARY KEY,
+  moves BLOB NOT NULL
+) STRICT;
+)sql"};
+
+int read_pragma(SQLite::Database& database, const std::string& name) {
+  return database.execAndGet("PRAGMA " + name).getInt();
+}
+
+}  // namespace
+
+Migrations current_migrations() { return steps; }
+
+Result<void> check_version(const std::string& path, Migrations migrations) {
+  if (access(path.c_str(), F_OK) != 0) return {};
+  // Read-only, because a read-write connection would fold a crashed file's write-ahead log into it.
+  SQLite::Database database(path, SQLite::OPEN_READONLY);
+  const bool blank = database.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0;
+  if (!blank && read_pragma(database, "application_id") != application_id) {
+    return fail("{} is not a Letterpile store; move it away, or choose another --data", printable(path));
+  }
+  const int version = read_pragma(database, "user_version");
+  if (version < 0 || version > std::ssize(migrations)) {
+    return fail("{} has schema version {}, and this program knows up to {}; use a newer Letterpile", printable(path),
+                version, migrations.size());
+  }
+  return {};
+}
+
+void migrate(SQLite::Database& database, Migrations migrations) {
+  const int version = read_pragma(database, "user_version");
+  if (version == std::ssize(migrations)) return;
+  if (version > 0) {
+    const std::string copy = fmt::format("{}.v{}", database.getFilename(), version);
+    unlink(copy.c_str());
+    write_backup(database, copy);
+  }
+  SQLite::Transaction transaction(database);
+  for (const std::string_view step : migrations.subspan(static_cast<size_t>(version))) database.exec(std::string(step));
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, migrations.size()));
+  transaction.commit();
+}
+
+}  // namespace letterpile::server

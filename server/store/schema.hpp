@@ -1,0 +1,28 @@
+// The tables of the store, and how an older file becomes a current one.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "game/result.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace letterpile::server {
+
+/// Step i turns a file of version i into one of version i + 1. A released step never changes.
+using Migrations = std::span<const std::string_view>;
+
+Migrations current_migrations();
+
+/// Refuses a file that is not ours or is newer than `migrations`, without changing a byte of it. A missing file is
+/// fine.
+Result<void> check_version(const std::string& path, Migrations migrations);
+
+/// Applies the missing steps in one transaction. A file that already holds data is first copied to `path.vN`.
+void migrate(SQLite::Database& database, Migrations migrations);
+
+}  // namespace letterpile::server

@@ -1,0 +1,36 @@
+// Running a prepared statement with its values.
+#pragma once
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace letterpile::server {
+
+template <typename Value>
+void bind_value(SQLite::Statement& statement, int place, const Value& value) {
+  if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+    statement.bind(place, static_cast<std::int64_t>(value));
+  } else if constexpr (std::is_same_v<Value, std::vector<std::uint8_t>>) {
+    // A null pointer would bind NULL, not an empty blob.
+    statement.bind(place, value.empty() ? "" : static_cast<const void*>(value.data()), static_cast<int>(value.size()));
+  } else if constexpr (std::is_same_v<Value, std::optional<std::string>>) {
+    value ? statement.bind(place, *value) : statement.bind(place);
+  } else {
+    statement.bind(place, value);
+  }
+}
+
+/// Makes `statement` ready to step, with `values` for its parameters in order.
+template <typename... Values>
+SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
+  statement.tryReset();  // Its code only repeats the error of the last run, which was thrown then.
+  [[maybe_unused]] int place = 0;
+  (bind_value(statement, ++place, values), ...);
+  return statement;
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,190 @@
+#include "server/store/store.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "game/text.hpp"
+#include "proto/convert.hpp"
+#include "proto/dictionary_text.hpp"
+#include "proto/private_file.hpp"
+#include "server/store/move_log.hpp"
+#include "server/store/statement.hpp"
+
+namespace letterpile::server {
+namespace {
+
+constexpr int busy_wait_ms = 1000;
+constexpr int recent_matches_loaded = 1000;
+
+/// Holds a directory. The system lets go of it however the process ends.
+class DirectoryLock {
+ public:
+  static Result<std::unique_ptr<DirectoryLock>> take(const std::string& directory) {
+    // A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
+    const std::string path = directory + "/lock";
+    auto lock = std::make_unique<DirectoryLock>(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (lock->descriptor_ >= 0 && flock(lock->descriptor_, LOCK_EX | LOCK_NB) == 0) return lock;
+    if (errno == EWOULDBLOCK) {
+      return fail("another server is using {}; stop it, or choose another --data", printable(directory));
+    }
+    return fail("cannot lock {}: {}", printable(path), std::generic_category().message(errno));
+  }
+
+  explicit DirectoryLock(int descriptor) : descriptor_(descriptor) {}
+  DirectoryLock(const DirectoryLock&) = delete;
+  DirectoryLock& operator=(const DirectoryLock&) = delete;
+  ~DirectoryLock() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+ private:
+  int descriptor_;
+};
+
+std::vector<std::uint8_t> as_blob(const std::vector<int>& moves) { return {moves.begin(), moves.end()}; }
+
+using SharedDatabase = std::shared_ptr<SQLite::Database>;
+
+class SqliteStore final : public Store {
+ public:
+  SqliteStore(std::unique_ptr<DirectoryLock> lock, SharedDatabase writer, SharedDatabase reader, std::int64_t log_rows)
+      : lock_(std::move(lock)), database_(std::move(writer)), archive_(std::move(reader)), log_(*database_, log_rows) {}
+
+  Result<Saved> load() override {
+    try {
+      SQLite::Transaction transaction(*database_);
+      log_.fold_all();
+      transaction.commit();
+      Saved saved{.accounts = archive_.accounts(),
+                  .live = archive_.live_matches(),
+                  .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt()};
+      for (Summary& summary : archive_.history(0, UINT32_MAX, recent_matches_loaded)) {
+        saved.recent.push_back(std::move(summary.record));
+      }
+      std::reverse(saved.recent.begin(), saved.recent.end());
+      return saved;
+    } catch (const std::exception& error) {
+      return fail("cannot load {}: {}", printable(database_->getFilename()), error.what());
+    }
+  }
+
+  Result<void> commit(std::span<const Batch> batches) override {
+    try {
+      with(begin_).exec();
+      for (const Batch& batch : batches) {
+        for (const Account& account : batch.accounts) save(account);
+        for (const MatchRecord& record : batch.begun) save_beginning(record);
+        for (const MatchRecord& record : batch.ended) save_ending(record);
+      }
+      log_.append(batches);
+      with(commit_).exec();
+      return {};
+    } catch (const std::exception& error) {
+      database_->tryExec("ROLLBACK");  // It fails only where SQLite has rolled back by itself.
+      return fail("{}", error.what());
+    }
+  }
+
+  Archive& archive() override { return archive_; }
+
+ private:
+  void save(const Account& account) {
+    with(save_account_, account.id, account.name, account.token_hash, account.bot, account.banned, account.rating.value,
+         account.rating.deviation, account.rating.volatility, account.rated_at, account.wins, account.draws,
+         account.losses)
+        .exec();
+  }
+
+  void save_beginning(const MatchRecord& record) {
+    const auto& [deal, hash] = *record.deal;
+    std::optional<std::string> words;
+    if (hash.empty()) {
+      words = canonical_text(deal.dictionary());
+    } else {
+      const bool known = with(find_dictionary_, hash).executeStep();
+      find_dictionary_.reset();
+      if (!known) with(save_dictionary_, hash, deal.dictionary().size(), canonical_text(deal.dictionary())).exec();
+    }
+    const auto& [first, second] = record.players;
+    with(save_beginning_, record.id, first.id, first.bot, first.rating, first.provisional, first.key, second.id,
+         second.bot, second.rating, second.provisional, second.key, record.time_control.base.count(),
+         record.time_control.increment.count(), record.rated, record.practice, record.tournament, record.started_at,
+         record.opening_plies, deal.pile().text(), as_blob(record.moves), record.clocks.first.count(),
+         record.clocks.second.count(), words ? std::nullopt : std::optional(hash), words)
+        .exec();
+  }
+
+  void save_ending(const MatchRecord& record) {
+    const Outcome& outcome = *record.outcome;
+    const int changed =
+        with(save_ending_, as_blob(record.moves), record.clocks.first.count(), record.clocks.second.count(),
+             outcome.reason, to_proto(outcome.winner), outcome.detail, outcome.scores.first, outcome.scores.second,
+             outcome.rating_changes.first, outcome.rating_changes.second, record.id)
+            .exec();
+    if (changed != 1) throw std::runtime_error(fmt::format("match {} is not live in the store", record.id));
+  }
+
+  std::unique_ptr<DirectoryLock> lock_;
+  SharedDatabase database_;
+  Archive archive_;  // Closed before the writer, which can then fold the write-ahead log into the file.
+  MoveLog log_;
+  SQLite::Statement begin_{*database_, "BEGIN IMMEDIATE"};
+  SQLite::Statement commit_{*database_, "COMMIT"};
+  SQLite::Statement save_account_{*database_, R"sql(
+    INSERT INTO players (id, name, token_hash, bot, banned, rating, deviation, volatility, rated_at, wins, draws, losses)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+    ON CONFLICT (id) DO UPDATE SET token_hash = ?3, bot = ?4, banned = ?5, rating = ?6, deviation = ?7,
+      volatility = ?8, rated_at = ?9, wins = ?10, draws = ?11, losses = ?12)sql"};
+  SQLite::Statement find_dictionary_{*database_, "SELECT 1 FROM dictionaries WHERE hash = ?"};
+  SQLite::Statement save_dictionary_{*database_, "INSERT INTO dictionaries (hash, word_count, words) VALUES (?, ?, ?)"};
+  SQLite::Statement save_beginning_{*database_, R"sql(
+    INSERT INTO matches (id, first, first_bot, first_rating, first_provisional, first_key, second, second_bot,
+      second_rating, second_provisional, second_key, base_ms, increment_ms, rated, practice, tournament, started_at,
+      opening_plies, pile, moves, first_clock_ms, second_clock_ms, dictionary, words)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"};
+  SQLite::Statement save_ending_{*database_, R"sql(
+    UPDATE matches SET moves = ?, first_clock_ms = ?, second_clock_ms = ?, reason = ?, winner = ?, detail = ?,
+      first_score = ?, second_score = ?, first_rating_change = ?, second_rating_change = ?
+    WHERE id = ? AND reason IS NULL)sql"};
+};
+
+SharedDatabase connect(const std::string& path, int mode) {
+  return std::make_shared<SQLite::Database>(path, mode | SQLite::OPEN_NOMUTEX, busy_wait_ms);
+}
+
+SharedDatabase connect_writer(const std::string& path, Migrations migrations) {
+  SharedDatabase database = connect(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  database->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  migrate(*database, migrations);
+  return database;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> Store::open(const StoreOptions& options) {
+  const std::string path = options.directory.empty() ? ":memory:" : fmt::format("{}/{}", options.directory, file_name);
+  try {
+    if (options.directory.empty()) {
+      const SharedDatabase database = connect_writer(path, options.migrations);
+      return std::make_unique<SqliteStore>(nullptr, database, database, options.log_rows);
+    }
+    if (auto made = make_private_directory(options.directory); !made) return fail(made.error());
+    auto lock = DirectoryLock::take(options.directory);
+    if (!lock) return fail(lock.error());
+    if (auto usable = check_version(path, options.migrations); !usable) return fail(usable.error());
+    // SQLite would make the file readable by all, and it holds the hashes of tokens.
+    if (const int made = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600); made >= 0) close(made);
+    SharedDatabase writer = connect_writer(path, options.migrations);
+    return std::make_unique<SqliteStore>(std::move(*lock), std::move(writer), connect(path, SQLite::OPEN_READONLY),
+                                         options.log_rows);
+  } catch (const std::exception& error) {
+    return fail("cannot open {}: {}", printable(path), error.what());
+  }
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,39 @@
+// The server's SQLite file: opening it safely, and committing to it.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "server/store/archive.hpp"
+#include "server/store/records.hpp"
+#include "server/store/schema.hpp"
+
+namespace letterpile::server {
+
+struct StoreOptions {
+  /// Made if it is missing. Empty for a store in memory, which ends with the process.
+  std::string directory;
+  /// How many commits' moves wait in the log before they are folded into their matches.
+  std::int64_t log_rows = 20'000;
+  Migrations migrations = current_migrations();
+};
+
+/// For one thread at a time. It holds the directory against other servers for as long as it lives.
+class Store {
+ public:
+  static constexpr std::string_view file_name = "letterpile.db";
+
+  static Result<std::unique_ptr<Store>> open(const StoreOptions& options);
+  virtual ~Store() = default;
+
+  virtual Result<Saved> load() = 0;
+  /// Saves the batches in one transaction, synced to disk. After an error none of them is saved, and the same call
+  /// may be tried again.
+  virtual Result<void> commit(std::span<const Batch> batches) = 0;
+
+  /// For a store on disk, a reader for another thread. In memory it shares this connection, and so this thread.
+  virtual Archive& archive() = 0;
+};
+
+}  // namespace letterpile::server

@@ -1,0 +1,30 @@
+// One seeded run: the real host and store, among actors, a network and a machine that all misbehave.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "letterpile/v1/match.pb.h"
+
+namespace letterpile::simulation {
+
+/// A bug put in on purpose, to show that the checks would find it.
+enum class Planted {
+  none,
+  early_ack,    ///< A commit is reported before it is made.
+  lost_move,    ///< The store drops a move.
+  stolen_time,  ///< The time of a commit is charged to whoever is to move.
+  eager_flag,   ///< Deadlines are judged early.
+};
+
+struct Tally {
+  std::map<v1::EndReason, int> matches;
+  int crashes = 0;
+  int drops = 0;
+};
+
+/// Throws when a promise is broken. `trace` prints every event.
+Tally run_world(std::uint64_t seed, Planted planted, bool trace);
+
+}  // namespace letterpile::simulation
