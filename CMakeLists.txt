@@ -10,6 +10,7 @@ set(LETTERPILE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as ad
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(game)
 add_subdirectory(engine)

@@ -8,3 +8,7 @@ target_compile_definitions(letterpile PRIVATE LETTERPILE_VERSION="${PROJECT_VERS
 target_compile_options(letterpile PRIVATE $<$<CONFIG:Release>:-O1>)
 # Flags are parsed once, and CLI11 is slow to optimise.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# What the server sends over HTTP. pages.cpp gives each file its path.
+set_source_files_properties(pages.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+letterpile_embed(letterpile page ${PROJECT_SOURCE_DIR}/client/web/static icon.svg)

@@ -7,6 +7,7 @@
 #include "cli/connection_flags.hpp"
 #include "cli/limit_flags.hpp"
 #include "cli/list_flags.hpp"
+#include "cli/pages.hpp"
 #include "cli/private_server.hpp"
 #include "cli/qr_code.hpp"
 #include "cli/roster.hpp"
@@ -56,6 +57,7 @@ Result<void> add_dictionary_path(const std::string& given, std::map<std::string,
 Result<server::ServerOptions> load_settings(const ServeOptions& options) {
   server::ServerOptions settings = options.server;
   settings.network.listen = options.listen.value_or(Address{options.lan ? "*" : Address().host});
+  settings.pages = find_page;
   const auto data = data_directory(settings.data);
   if (!data) return fail(data.error());
   settings.data = *data;
