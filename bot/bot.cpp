@@ -23,6 +23,7 @@ Bot::Bot(client::Loop& loop, client::Login login, BotPlan plan, MoverFactory mov
 void Bot::connected(const v1::Welcome& welcome) {
   for (const client::MatchId id : welcome.match_ids()) games_.try_emplace(id);
   if (callbacks_.connected) callbacks_.connected();
+  if (plan_.tournament != 0 && !leaving_) join_tournament();
   advance();
 }
 
@@ -32,7 +33,7 @@ void Bot::interrupted(const Error& why) {
 }
 
 void Bot::challenged(const v1::Offer& offer) {
-  if (plan_.offer) {
+  if (plan_.offer || plan_.tournament != 0) {
     client_.decline(offer.offer_id(), "busy with games of its own");
     return;
   }
@@ -50,6 +51,11 @@ bool Bot::has_room() const {
 }
 
 void Bot::advance() {
+  if (plan_.tournament != 0) {
+    if (plan_.games != 0 && played_ + std::ssize(counted_) >= plan_.games) leave_tournament();
+    if (released_ && games_.empty()) finish({});
+    return;
+  }
   if (plan_.games != 0 && played_ >= plan_.games && games_.empty()) finish({});
   while (!finished_ && has_room() && (plan_.offer || !challenges_.empty())) {
     ++starting_;
@@ -106,11 +112,44 @@ void Bot::accept(std::uint32_t offer_id) {
   });
 }
 
+void Bot::join_tournament() {
+  v1::ClientMessage request;
+  request.mutable_join_tournament()->set_tournament_id(plan_.tournament);
+  const int at_once = plan_.games == 0 ? plan_.max_matches : std::min(plan_.max_matches, plan_.games);
+  request.mutable_join_tournament()->set_max_matches(static_cast<std::uint32_t>(at_once));
+  client_.session().request(std::move(request), [this](const v1::ServerMessage& reply) {
+    reply.has_tournament() ? tournament_changed(reply.tournament()) : finish(fail(client::error_of(reply)));
+  });
+}
+
+void Bot::leave_tournament() {
+  if (std::exchange(leaving_, true)) return;
+  v1::ClientMessage request;
+  request.mutable_leave_tournament()->set_tournament_id(plan_.tournament);
+  // A match that began ahead of the reply is played out, since leaving it would lose it.
+  client_.session().request(std::move(request), [this](const v1::ServerMessage&) { released_ = true, advance(); });
+}
+
+void Bot::other_event(const v1::ServerMessage& event) {
+  if (event.has_tournament() && event.tournament().tournament_id() == plan_.tournament)
+    tournament_changed(event.tournament());
+}
+
+void Bot::tournament_changed(const v1::Tournament& tournament) {
+  released_ |= tournament.state() == v1::TOURNAMENT_STATE_FINISHED;
+  for (const v1::TournamentStanding& line : tournament.standings()) {
+    if (line.player().name() != client_.session().welcome().you().name()) continue;
+    released_ |= line.withdrawn() || (line.games_left() == 0 && tournament.state() == v1::TOURNAMENT_STATE_CLOSED);
+  }
+  advance();
+}
+
 void Bot::match_changed(const client::MatchView& match) {
   if (!match.seat) return;
   if (!plan_.offer) counted_.insert(match.id);
   Game& game = games_[match.id];
   if (!game.mover) game.mover = movers_(match);
+  if (plan_.tournament != 0) advance();
 }
 
 void Bot::your_turn(const client::MatchView& match, const v1::YourTurn& turn) {

@@ -17,6 +17,9 @@ struct BotPlan {
   int games = 0;
   /// The most matches at once; 0 for as many as the server allows. Further challenges wait their turn.
   int max_matches = 0;
+  /// The tournament to play in, in place of offers and challenges; 0 for none. The bot finishes once no game can be
+  /// left for it there. A `max_matches` of 0 then means 1.
+  std::uint32_t tournament = 0;
 };
 
 class Bot final : private client::Listener {
@@ -50,6 +53,7 @@ class Bot final : private client::Listener {
   void your_turn(const client::MatchView& match, const v1::YourTurn& turn) override;
   void match_ended(const client::MatchView& match) override;
   void match_lost(client::MatchId id, const Error& why) override;
+  void other_event(const v1::ServerMessage& event) override;
 
   /// Starts as many matches as the plan has room for.
   void advance();
@@ -57,6 +61,9 @@ class Bot final : private client::Listener {
   void make_offer(int game);
   void offer_ended(int game, const client::OfferEnd& end);
   void accept(std::uint32_t offer_id);
+  void join_tournament();
+  void leave_tournament();
+  void tournament_changed(const v1::Tournament& tournament);
   void notice(const std::string& text) const;
   void finish(const Result<void>& result);
 
@@ -76,6 +83,8 @@ class Bot final : private client::Listener {
   std::map<int, client::Pending> retries_;  ///< By game.
   int misses_ = 0;                          ///< Tries in a row that found the opponent gone.
   bool met_opponent_ = false;
+  bool leaving_ = false;   ///< It has begun the plan's last game of a tournament.
+  bool released_ = false;  ///< The tournament will give it no further match.
   bool finished_ = false;
 };
 
