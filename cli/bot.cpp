@@ -4,6 +4,8 @@
 #include <csignal>
 
 #include "bot/engine_mover.hpp"
+#include "bot/program_log.hpp"
+#include "bot/program_mover.hpp"
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
 #include "cli/match_flags.hpp"
@@ -18,6 +20,8 @@ struct BotOptions {
   MatchFlags match;
   std::string name;
   bot::EngineSettings engine;
+  bot::ProgramSettings program;
+  bool trace = false;
   std::string opponent;
   bool seek = false;
   std::optional<int> games;
@@ -53,10 +57,15 @@ Result<void> run(const BotOptions& options) {
 
   client::Loop loop;
   bot::Engines engines(loop);
+  bot::Programs programs(loop);
   Result<void> result;
   const auto notice = [](const std::string& text) { fmt::print(stderr, "{}\n", text); };
+  bot::ProgramSettings program = options.program;
+  program.log_directory = bot::default_log_directory().value_or("");
+  program.notice = notice;
+  if (options.trace) program.trace = notice;
   const bot::Bot bot(
-      loop, *login, std::move(*plan), engines.factory(engine),
+      loop, *login, std::move(*plan), program.command.empty() ? engines.factory(engine) : programs.factory(program),
       {.connected = [&] { notice(fmt::format("connected to {} as {}", login->endpoint.address.text(), options.name)); },
        .match_ended = [&](const client::MatchView& match) { print_result(summary_of(match), options.json); },
        .notice = notice,
@@ -85,6 +94,8 @@ void add_bot(Command root) {
   add_name_flag(command, options->name, "The bot's name").required();
   command.parsed("--level", "LEVEL", engine.level, parse_level, "random, easy, medium, hard or perfect")
       .shown_default("perfect");
+  command.text("--exec", "COMMAND", options->program.command, "Run this program for each match");
+  command.toggle("--trace", options->trace, "Show every line to and from the program");
   command
       .parsed("--challenge", "NAME", options->opponent, check_name, "Challenge this player, changing seats each game")
       .excludes(command.toggle("--seek", options->seek, "Ask for rated matches against anyone"));
