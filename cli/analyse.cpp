@@ -2,6 +2,8 @@
 #include "cli/analysis_report.hpp"
 #include "cli/budget_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/connection_flags.hpp"
+#include "cli/match_report.hpp"
 #include "game/file.hpp"
 #include "game/record.hpp"
 
@@ -13,11 +15,18 @@ constexpr std::chrono::seconds default_time{30};
 struct AnalyseOptions {
   std::string file = "-";
   std::optional<std::string> moves;
+  ConnectionFlags connection;
+  client::MatchId match = 0;
   Budget budget{.time = default_time};
   bool json = false;
 };
 
 Result<Record> load_record(const AnalyseOptions& options) {
+  if (options.match != 0) {
+    auto played = fetch_match(options.connection.anonymous(), options.match).map(record_of);
+    if (played && played->moves.empty()) return fail("match {} ended before its first move", options.match);
+    return played;
+  }
   auto record = read_record(options.file);
   if (!record) return record;
   if (options.moves) {
@@ -51,10 +60,19 @@ void add_analyse(Command root) {
   const auto options = std::make_shared<AnalyseOptions>();
   Command command = root.subcommand("analyse", "Review a match: what each move was worth, and which one lost it",
                                     "letterpile analyse match.txt\n"
-                                    "letterpile analyse puzzle.txt --moves ASRE");
-  command.text("file", "FILE", options->file, "A puzzle followed by a line of moves (default: standard input)");
+                                    "letterpile analyse puzzle.txt --moves ASRE\n"
+                                    "letterpile analyse --server 192.168.1.20:7626 --match 7");
+  const Flag file =
+      command.text("file", "FILE", options->file, "A puzzle followed by a line of moves (default: standard input)");
   const auto as_given = [](const std::string& given) { return Result<std::string>(given); };
-  command.parsed("--moves", "LETTERS", options->moves, as_given, "The letters taken, in order, instead of the file's");
+  const Flag moves = command.parsed("--moves", "LETTERS", options->moves, as_given,
+                                    "The letters taken, in order, instead of the file's");
+  command
+      .number("--match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
+              "A finished match on a server")
+      .excludes(file)
+      .excludes(moves);
+  add_connection_flags(command, options->connection, "The server of --match").shown_default(Address().text());
   command.toggle("--json", options->json, "Print the review as a line of JSON");
   add_budget_flags(command, options->budget, "Estimate what is not proven after this long");
   command.action([options] { return run_analyse(*options); });

@@ -18,8 +18,8 @@ TEST_F(Access, TheFirstHelloClaimsANameInEveryCaseAndOnlyAHashIsKept) {
 }
 
 TEST_F(Access, RefusesNamesThatCouldBeMistakenOrSteerAnything) {
-  for (const std::string& name : {"two words", "a=b", "DRAW", "none", "-flag", "+1", "<b>", "a\\nb", "a\\033",
-                                  "House-x", "ｈouse-x", "a\u200bb", "a\u3164", "123456789012345678901234567890123"}) {
+  for (const char* name : {"two words", "a=b", "DRAW", "none", "-flag", "+1", "<b>", "a\\nb", "a\\033", "House-x",
+                           "ｈouse-x", "a\u200bb", "a\u3164", "123456789012345678901234567890123"}) {
     EXPECT_EQ(refusal(open(), hello(name)), v1::ERROR_CODE_BAD_NAME) << name;
   }
   for (const char* name : {"名前", "a.b-c_d", "हिन्दी", "7"}) join(name);

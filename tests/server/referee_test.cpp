@@ -120,7 +120,7 @@ TEST_F(Referee, ALargeDictionaryIsNamedByItsHashAndFetchedInPages) {
                                               deal.dictionary_hash(), fetched.size()));
     for (const v1::Word& word : page.words().words()) fetched.push_back(from_proto(word));
   }
-  EXPECT_EQ(pages, 2);
+  EXPECT_EQ(pages, 3);
   EXPECT_EQ(fetched.back(), (Word{std::string(40, 'a'), std::string(40, 'A'), 2999}));
   EXPECT_EQ(sha256(canonical_text(Dictionary::make(fetched).value())), deal.dictionary_hash());
   EXPECT_EQ(refusal(join(""), R"(get_words { dictionary_hash: "x" })"), v1::ERROR_CODE_NOT_FOUND);
@@ -155,9 +155,8 @@ TEST_F(Referee, HintsAreForAPersonsUnratedGameAgainstAHouseBot) {
   begin(north, house, "house-easy", "rated: true");
   EXPECT_EQ(refusal(north, "get_hint { match_id: 2 }"), v1::ERROR_CODE_FORBIDDEN);
   begin(north, house, "house-easy", fmt::format("seat: SEAT_FIRST {}", example_deal));
-  EXPECT_EQ(
-      ask(north, "get_hint { match_id: 3 }").hint().ShortDebugString(),
-      R"(match_id: 3 letter: "S" options { letter: "A" value: -1 } options { letter: "S" value: 3 } exact: true)");
+  EXPECT_EQ(ask(north, "get_hint { match_id: 3 }").hint().ShortDebugString(),
+            R"(match_id: 3 letter: "S" options { letter: "A" value: 1 } options { letter: "S" value: 3 } exact: true)");
   EXPECT_EQ(refusal(south, "get_hint { match_id: 3 }"), v1::ERROR_CODE_FORBIDDEN);
 }
 
@@ -168,8 +167,9 @@ TEST_F(Referee, AnalysisWaitsForTheEndAndNamesTheLosingMove) {
   play("E", 3);
   const v1::Analysis analysis = ask(join(""), "get_analysis { match_id: 1 }").analysis();
   ASSERT_EQ(analysis.plies_size(), 4);
-  EXPECT_EQ(analysis.plies(0).given_away(), 4);
-  EXPECT_TRUE(analysis.has_losing_ply());
+  EXPECT_EQ(analysis.plies(0).given_away(), 2);
+  EXPECT_EQ(analysis.plies(2).given_away(), 4);
+  EXPECT_EQ(analysis.losing_ply(), 2U);
 }
 
 }  // namespace

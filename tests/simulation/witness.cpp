@@ -1,5 +1,8 @@
 #include "tests/simulation/witness.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "proto/convert.hpp"
 
 namespace letterpile::simulation {

@@ -1,0 +1,231 @@
+// The real server, under the things that happen to a server.
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <list>
+#include <thread>
+
+#include "game/random.hpp"
+#include "tests/support/served.hpp"
+
+namespace letterpile::test {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::HasSubstr;
+using testing::SizeIs;
+
+class Hosting : public testing::Test {
+ protected:
+  /// North is about to make the first move of the example against house-perfect.
+  void begin_match(const std::string& clock = "none") {
+    const Words command{executable(),    "play",   "--server", server.address(), "--name", "north",   "--vs",
+                        "house-perfect", "--seat", "first",    "--puzzle",       puzzle,   "--clock", clock};
+    north.emplace(command, server.environment());
+    north->await_log("pile  [A] [S]");
+  }
+
+  /// No file of the server grows beyond this size, as on a full disk.
+  void limit_files(rlim_t bytes) {
+    const rlimit limit{bytes, RLIM_INFINITY};
+    ASSERT_EQ(prlimit(server.process().pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  }
+
+  rlim_t log_size() const { return std::filesystem::file_size(server.data() + "/letterpile.db-wal"); }
+
+  std::string fetch(const std::string& path) const {
+    return Process({"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", server.address() + path})
+        .finish()
+        .out;
+  }
+
+  Served server;
+  std::string puzzle = server.scratch.write("puzzle.txt", example_puzzle);
+  std::optional<Process> north;
+  const std::string result = "match 1 north house-perfect 4-1 north finished\n";
+};
+
+TEST_F(Hosting, EveryMatchFinishesThroughKillAfterKill) {
+  constexpr size_t games = 200;
+  Process south = server.start({"bot", "--name", "south", "--level", "medium"});
+  south.await_log("connected");
+  std::list<Process> challengers;
+  for (const auto& [name, opponent] : {std::pair("east", "south"), std::pair("west", "house-hard")}) {
+    challengers.emplace_back(Words{executable(), "bot", "--server", server.address(), "--name", name, "--level", "easy",
+                                   "--challenge", opponent, "--games", std::to_string(games), "--max-matches", "6"},
+                             server.environment());
+  }
+  for (Process& challenger : challengers) challenger.await_line("match");
+  Random random(1);
+  for (int kills = 0; kills < 8; ++kills) {
+    server.restart();
+    for (int count = random.between(3, 20); count > 0; --count) challengers.front().await_line("match");
+  }
+
+  Words told;
+  int reconnects = 0;
+  for (Process& challenger : challengers) {
+    const Finished run = challenger.finish();
+    EXPECT_EQ(run.status, 0) << run.err;
+    for (const std::string& line : lines_of(run.err)) reconnects += line.ends_with("reconnecting") ? 1 : 0;
+    for (const std::string& line : lines_of(run.out)) told.push_back(line);
+  }
+  EXPECT_GT(reconnects, 0);
+  EXPECT_THAT(told, AllOf(SizeIs(2 * games), Each(HasSubstr(" finished"))));
+  EXPECT_THAT(lines_of(server.run({"history"}).out), testing::UnorderedElementsAreArray(told));
+  EXPECT_EQ(server.run({"admin", "matches"}).out, "");
+}
+
+TEST_F(Hosting, APlayerAndAWatcherGoOnAfterACleanStop) {
+  begin_match();
+  Process watcher = server.start({"watch"});
+  watcher.await_log("Match 1");
+  north->write("S\n");
+  north->await_log("pile  [R] [E]");
+  server.process().signal(SIGTERM);
+  EXPECT_EQ(server.process().finish().status, 0);
+  EXPECT_FALSE(std::filesystem::exists(server.data() + "/letterpile.db-wal"));
+  north->await_log("the server is stopping");
+  north->write("E\n");
+  server.restart();
+  EXPECT_EQ(north->finish().out, result);
+  EXPECT_EQ(watcher.finish().out, result);
+}
+
+TEST_F(Hosting, AStalledServerChargesNobody) {
+  begin_match("2");
+  north->write("S\n");
+  north->await_log("pile  [R] [E]");
+  server.process().signal(SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(2500));  // The stall itself: longer than the clock.
+  north->write("E\n");
+  server.process().signal(SIGCONT);
+  EXPECT_EQ(north->finish().out, result);
+}
+
+TEST_F(Hosting, AnOlderConnectionIsToldWhyAndDoesNotFightBack) {
+  begin_match();
+  Process newer = server.start({"play", "--name", "north"});
+  north->await_log("north now plays on a newer connection");
+  EXPECT_EQ(north->finish().status, 1);
+  newer.write("S\nE\n");
+  EXPECT_EQ(newer.finish().out, result);
+}
+
+TEST_F(Hosting, AFullDiskPausesPlayUntilThereIsRoom) {
+  begin_match();
+  EXPECT_EQ(fetch("/healthz"), "ok\n200");
+  limit_files(log_size());
+  north->write("S\nE\n");
+  server.process().await_log("event=store_failing");
+  EXPECT_THAT(fetch("/healthz"), HasSubstr("503"));
+  limit_files(RLIM_INFINITY);
+  EXPECT_EQ(north->finish().out, result);
+  EXPECT_THAT(fetch("/metrics"),
+              AllOf(HasSubstr("\nletterpile_moves_total 4\n"), HasSubstr("\nletterpile_store_failing 0\n")));
+}
+
+TEST_F(Hosting, ADiskThatStaysFullStopsTheServerWithNothingAcknowledged) {
+  server.flags = {"--disk-patience", "0"};
+  server.restart();
+  begin_match();
+  limit_files(log_size());
+  north->write("S\n");
+  const Finished stopped = server.process().finish();
+  EXPECT_EQ(stopped.status, 1);
+  EXPECT_THAT(stopped.err, HasSubstr("cannot save to its data directory"));
+  north->await_log("reconnecting");
+  north->signal(SIGKILL);
+  EXPECT_THAT(north->finish().err, testing::Not(HasSubstr("You took")));
+  server.restart();
+  EXPECT_THAT(server.run({"admin", "matches"}).out, HasSubstr("ply 0 of 4"));
+}
+
+TEST_F(Hosting, TheHostListsAbortsBansAndBacksUp) {
+  begin_match();
+  EXPECT_THAT(server.run({"admin", "players"}).out,
+              testing::ContainsRegex("north +1500\\? +person +1 +online from 127.0.0.1"));
+  std::filesystem::create_directory(server.scratch.path("restored"));
+  const std::string copy = server.scratch.path("restored/letterpile.db");
+  EXPECT_EQ(server.run({"admin", "backup", copy}).status, 0);
+  EXPECT_THAT(server.run({"admin", "backup", copy}).err, HasSubstr("already exists"));
+  EXPECT_EQ(server.run({"admin", "abort", "1"}).out, "match 1 is aborted\n");
+  EXPECT_EQ(north->await_line(), "match 1 north house-perfect 0-0 none aborted");
+  server.run({"admin", "ban", "north"});
+  EXPECT_EQ(server.run({"play", "--name", "north"}).err, "the host has banned north\n");
+  server.run({"admin", "unban", "north"});
+  EXPECT_EQ(server.run({"play", "--name", "north"}, "resign\n").status, 0);
+  EXPECT_THAT(server.run({"admin", "players", "--data", server.scratch.path()}).err, HasSubstr("--data"));
+
+  server.flags = {"--data", server.scratch.path("restored")};
+  server.restart();
+  EXPECT_EQ(server.run({"play", "--name", "north"}, "S\nE\n").out, result);
+}
+
+TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
+  const std::string roster =
+      server.scratch.write("roster.csv", "\xEF\xBB\xBF# class 7\r\n\"North\",\r\n\r\n south \r\n");
+  const std::string config = server.scratch.write(
+      "serve.conf", "# settings\r\njoin-code = \"oak\"\r\nclock = 90+1\r\nroster = " + roster + "\r\n");
+  server.flags = {"--config", config, "--join-code", "maple"};
+  server.restart();
+  EXPECT_THAT(server.run({"play", "--name", "north", "--join-code", "oak"}).err, HasSubstr("that join code is wrong"));
+  EXPECT_THAT(server.run({"play", "--name", "west", "--join-code", "maple"}).err,
+              HasSubstr("not on this server's roster"));
+  EXPECT_THAT(server.run({"play", "--name", "north", "--join-code", "maple"}, "resign\n").err, HasSubstr("Clock 90+1"));
+
+  const auto complaint = [&](const char* flag, const char* text) {
+    return run_letterpile({"serve", "--listen", "127.0.0.1:0", flag, server.scratch.write("wrong", text)}, "",
+                          server.environment())
+        .err;
+  };
+  EXPECT_THAT(complaint("--config", "\nmax-maches = 3\n"), HasSubstr("wrong:2: there is no setting 'max-maches'"));
+  EXPECT_THAT(complaint("--config", "max-matches = few\n"),
+              HasSubstr("wrong:1: --max-matches: 'few' is not a whole number"));
+  EXPECT_THAT(complaint("--roster", "north\nAda Lovelace\n"), HasSubstr("wrong:2: the name 'Ada Lovelace' holds ' '"));
+}
+
+TEST_F(Hosting, AMatchIsPlayedOverTls) {
+  const std::string certificate = server.scratch.path("certificate.pem");
+  const std::string key = server.scratch.path("key.pem");
+  ASSERT_EQ(
+      Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+               "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate})
+          .finish()
+          .status,
+      0);
+  server.flags = {"--tls-cert", certificate, "--tls-key", key};
+  server.restart();
+  EXPECT_EQ(server
+                .run({"play", "--tls-ca", certificate, "--name", "north", "--vs", "house-perfect", "--seat", "first",
+                      "--puzzle", puzzle},
+                     "S\nE\n")
+                .out,
+            result);
+  EXPECT_THAT(server.run({"history"}).err, HasSubstr("tls://"));
+  EXPECT_THAT(run_letterpile({"history", "--server", "tls://" + server.address()}).err, HasSubstr("--tls-ca"));
+}
+
+TEST_F(Hosting, SixtyPlayersFromOneAddressAllGetAMatch) {
+  std::list<Process> room;
+  for (int number = 0; number < 60; ++number) {
+    room.emplace_back(Words{executable(), "bot", "--server", server.address(), "--name",
+                            "pupil" + std::to_string(number), "--seek", "--games", "1"},
+                      server.environment());
+  }
+  for (Process& pupil : room) EXPECT_THAT(pupil.finish().out, HasSubstr(" draw finished"));
+}
+
+TEST(Serving, OnPortZeroItNamesThePortThatItGot) {
+  const Scratch scratch;
+  Process server({executable(), "serve", "--listen", "127.0.0.1:0", "--data", scratch.path("data")});
+  const std::string line = server.await_line();
+  ASSERT_THAT(line, testing::MatchesRegex("listening on 127.0.0.1:[1-9][0-9]*"));
+  EXPECT_THAT(run_letterpile({"lobby", "--server", line.substr(line.rfind(' ') + 1)}).out, HasSubstr("online: 5"));
+}
+
+}  // namespace
+}  // namespace letterpile::test
