@@ -29,6 +29,7 @@ void add_limit_flags(Command command, server::ServerOptions& options) {
   count("--max-connections", network.connections, 1, "Open connections");
   count("--max-connections-per-address", network.connections_per_address, 1,
         "The same from one address, loopback aside");
+  count("--max-connections-per-player", host.connections_per_player, 1, "The same under one name");
   count("--max-matches", host.matches_per_player, 1, "Live matches of one player");
   count("--max-challenges", host.challenges_per_player, 1, "Open challenges, invitations and seeks of one player");
   count("--max-watches", host.watches_per_connection, 1, "Matches that one connection watches");

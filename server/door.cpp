@@ -38,6 +38,12 @@ Refusable<Player*> identify(Context& context, const v1::Hello& hello, bool house
                   player->name());
   }
   if (player->account.banned) return refuse(v1::ERROR_CODE_NOT_ADMITTED, "the host has banned {}", player->name());
+  // One place stays free, so that the player can always come to play.
+  if (hello.read_only() && player->read_only_connections + 1 >= context.limits().connections_per_player) {
+    return refuse(v1::ERROR_CODE_LIMIT,
+                  "{} has as many connections as this server allows; close one, or watch without a name",
+                  player->name());
+  }
   if (hello.bot() && !hello.read_only() && !player->account.bot) {
     Account account = player->account;
     account.bot = true;

@@ -26,6 +26,7 @@ struct NetworkLimits {
 
 /// What the rules of hosting enforce. The house bots are free of the limits per player.
 struct HostLimits {
+  std::uint32_t connections_per_player = 16;  ///< One plays, and the others are read-only.
   std::uint32_t matches_per_player = 64;
   std::uint32_t challenges_per_player = 64;  ///< Open challenges, invitations and seeks together.
   std::uint32_t watches_per_connection = 256;

@@ -21,6 +21,7 @@ struct Session {
   std::string peer;
   Player* player = nullptr;  ///< Its name, if it gave one.
   bool greeted = false;
+  bool read_only = false;
   bool host = false;       ///< It showed the host's token.
   bool dismissed = false;  ///< It was told goodbye, and is heard no more.
   int refused_hellos = 0;
@@ -41,6 +42,7 @@ struct Player {
   std::string key;  ///< `name_key` of the name.
   bool house = false;
   Session* playing = nullptr;
+  std::uint32_t read_only_connections = 0;
   std::vector<KeyedMatch> matches;  ///< The live ones.
   std::vector<KeyedMatch> recent;   ///< The last few that ended, oldest first.
   std::vector<OfferId> offers_made;

@@ -27,7 +27,9 @@ void Reception::hello(const Request& request, const v1::Hello& hello) {
   session.host = admission->host;
   session.player = admission->player;
   context_.edge.admit(session.connection);
-  if (session.player == nullptr || hello.read_only()) {
+  session.read_only = session.player == nullptr || hello.read_only();
+  if (session.read_only) {
+    if (session.player != nullptr) ++session.player->read_only_connections;
     welcome(request);
     return;
   }
@@ -89,7 +91,10 @@ void Reception::close_doors(const Refusal& why) {
 }
 
 void Reception::closed(ConnectionId connection) {
-  if (Session* session = context_.players.session(connection)) withdraw(*session);
+  Session* session = context_.players.session(connection);
+  if (session == nullptr) return;
+  withdraw(*session);
+  if (session->read_only && session->player != nullptr) --session->player->read_only_connections;
   context_.players.forget(connection);
 }
 

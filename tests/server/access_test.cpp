@@ -131,6 +131,16 @@ TEST_F(Limits, BoundAPlayersMatchesOffersAndOwnDealButNotAHouseBots) {
   EXPECT_EQ(refusal(west, "seek {}"), v1::ERROR_CODE_LIMIT);
 }
 
+TEST_F(Limits, BoundTheConnectionsOfANameButAlwaysLetItPlay) {
+  options.limits.connections_per_player = 2;
+  const ConnectionId watcher = join("north", "read_only: true");
+  EXPECT_EQ(refusal(open(), hello("north", "read_only: true")), v1::ERROR_CODE_LIMIT);
+  join("north");
+  join("north");
+  host->closed(watcher);
+  join("north", "read_only: true");
+}
+
 TEST_F(Limits, EngineTimeFollowsTheNameAndComesBack) {
   begin_example();
   play("SAER");
