@@ -22,6 +22,15 @@ class Errands {
         [result, done = std::move(done)] { done(std::move(**result)); });
   }
 
+  /// The same for the server's own work, which is charged to nobody and never refused.
+  template <typename Job, typename Done>
+  void compute_unpaid(Lane lane, Job job, Done done) {
+    const auto result = std::make_shared<std::optional<decltype(job())>>();
+    context_.edge.work(
+        lane, [result, job = std::move(job)] { result->emplace(job()); },
+        [result, done = std::move(done)](Millis /*took*/) { done(std::move(**result)); });
+  }
+
   /// Runs `job` with the archive and hands its result to `done`, which replies or refuses. If the store fails, the
   /// caller is told so. `done` is not called for a connection that has gone.
   template <typename Job, typename Done>

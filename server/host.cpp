@@ -3,6 +3,7 @@
 #include "server/admin.hpp"
 #include "server/lookups.hpp"
 #include "server/reviews.hpp"
+#include "server/tournament/director.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -25,6 +26,7 @@ Access access_for(const v1::ClientMessage& message) {
     case Message::kDecline:
     case Message::kCancel:
     case Message::kGetHint:
+    case Message::kJoinTournament:
       return Access::player;
     case Message::kListAccounts:
     case Message::kListLiveMatches:
@@ -32,6 +34,8 @@ Access access_for(const v1::ClientMessage& message) {
     case Message::kSetBan:
     case Message::kSetToken:
     case Message::kBackup:
+    case Message::kCreateTournament:
+    case Message::kCloseTournament:
       return Access::host;
     default:
       return Access::anyone;
@@ -57,7 +61,9 @@ Handled check_access(const Session& session, const v1::ClientMessage& message) {
 
 struct Host::Parts {
   Parts(Edge& edge, HostOptions options, Saved saved)
-      : context(edge, std::move(options), std::move(saved.accounts)), referee(context, errands, std::move(saved)) {}
+      : context(edge, std::move(options), std::move(saved.accounts)),
+        referee(context, errands, saved),
+        director(context, errands, dealing, referee, reception, std::move(saved.tournaments)) {}
 
   Handled check_rate(Session& session);
   Handled route(const Request& request, const v1::ClientMessage& message);
@@ -70,6 +76,7 @@ struct Host::Parts {
   Reception reception{context, dealing, referee, lobby};
   Reviews reviews{context, errands, referee};
   Admin admin{context, errands, referee, lobby, reception};
+  Director director;
   bool stopping = false;
   std::uint64_t refusals = 0;
 };
@@ -118,9 +125,17 @@ Handled Host::Parts::route(const Request& request, const v1::ClientMessage& mess
     case Message::kListAccounts: return admin.list_accounts(request, message.list_accounts());
     case Message::kListLiveMatches: return admin.list_live_matches(request, message.list_live_matches());
     case Message::kAbortMatch: return admin.abort_match(request, message.abort_match().match_id());
-    case Message::kSetBan: return admin.set_ban(request, message.set_ban());
+    case Message::kSetBan: return admin.set_ban(request, message.set_ban()).map([&] {
+      director.check_ban(message.set_ban().name());
+    });
     case Message::kSetToken: return admin.set_token(request, message.set_token());
     case Message::kBackup: return admin.backup(request, message.backup().path());
+    case Message::kCreateTournament: return director.create(request, message.create_tournament());
+    case Message::kCloseTournament: return director.close(request, message.close_tournament());
+    case Message::kJoinTournament: return director.join(request, message.join_tournament());
+    case Message::kLeaveTournament: return director.leave(request, message.leave_tournament());
+    case Message::kGetTournament: return director.show(request, message.get_tournament().tournament_id());
+    case Message::kListTournaments: return director.list(request);
     default: break;
   }
   // clang-format on
@@ -153,6 +168,7 @@ void Host::tick(Time due) {
   if (parts_->stopping) return;
   parts_->referee.expire(due);
   parts_->lobby.expire(due);
+  parts_->director.tick();
   parts_->errands.tidy();
 }
 

@@ -95,6 +95,7 @@ Handled Lobby::challenge(const Request& request, const v1::Challenge& challenge)
                         [this, challenge](const Request& again, const Match& match) -> Handled {
                           if (match.live())
                             return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} has not ended yet", match.record().id);
+                          if (auto open = referee_.require_unsealed(match.record()); !open) return open;
                           return offer_challenge(again, challenge, match.record().deal);
                         });
 }

@@ -15,7 +15,7 @@ bool is_practice(const Player& one, const Player& another, bool rated) {
   return !rated && ((one.house && !another.account.bot) || (another.house && !one.account.bot));
 }
 
-Referee::Referee(Context& context, Errands& errands, Saved saved)
+Referee::Referee(Context& context, Errands& errands, Saved& saved)
     : context_(context), errands_(errands), last_match_(saved.last_match) {
   for (const MatchRecord& record : saved.recent) {
     for (const Seat seat : both_seats) {

@@ -35,7 +35,8 @@ class Referee {
   using Tables = std::map<MatchId, Table>;
   using Visitor = std::function<Handled(const Request&, const Match&)>;
 
-  Referee(Context& context, Errands& errands, Saved saved);
+  /// Takes the matches out of `saved`.
+  Referee(Context& context, Errands& errands, Saved& saved);
 
   /// Saves a new match and tells its players. `before_telling` may send what must reach them ahead of the snapshot.
   MatchId begin(Pairing pairing, const std::function<void(MatchId)>& before_telling = {});
@@ -43,6 +44,10 @@ class Referee {
   bool abort(MatchId id, std::string detail);
   /// `listener` is called as each match ends, and what it changes is saved together with the result.
   void on_end(std::function<void(const MatchRecord&)> listener) { listeners_.push_back(std::move(listener)); }
+  /// `test` says whether the players of a match that has ended have another game left on its deal.
+  void seal_when(std::function<bool(const MatchRecord&)> test) { sealed_ = std::move(test); }
+  /// Refuses such a match, for a request that would let them study the deal.
+  Handled require_unsealed(const MatchRecord& record) const;
 
   /// Makes the move and replies if it is legal. Otherwise it does nothing, and `refuse_move` has the answer.
   bool try_move(const Request& request, const v1::Move& move);
@@ -87,6 +92,7 @@ class Referee {
   Tables tables_;
   std::set<std::pair<Time, MatchId>> alarms_;
   std::vector<std::function<void(const MatchRecord&)>> listeners_;
+  std::function<bool(const MatchRecord&)> sealed_;
   MatchId last_match_;
   size_t live_count_ = 0;
   std::uint64_t moves_made_ = 0;

@@ -46,6 +46,12 @@ Handled Referee::visit(const Request& request, MatchId id, Visitor visitor) {
       });
 }
 
+Handled Referee::require_unsealed(const MatchRecord& record) const {
+  if (!sealed_ || !sealed_(record)) return {};
+  return refuse(v1::ERROR_CODE_FORBIDDEN,
+                "the players of match {} have another game on its deal; wait until it has ended", record.id);
+}
+
 Handled Referee::refuse_move(const Request& request, const v1::Move& move) {
   return visit(request, move.match_id(), [this, move](const Request& again, const Match& match) -> Handled {
     const auto seat = require_seat(again, match);

@@ -88,6 +88,7 @@ Handled Reviews::hint(const Request& request, MatchId id) {
 Handled Reviews::analyse(const Request& request, MatchId id) {
   return referee_.visit(request, id, [this, id](const Request& again, const Match& match) -> Handled {
     if (match.live()) return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} can be analysed once it has ended", id);
+    if (auto open = referee_.require_unsealed(match.record()); !open) return open;
     return answer(again, match, analysis_reply);
   });
 }

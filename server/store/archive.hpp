@@ -32,6 +32,8 @@ class Archive {
   std::vector<Summary> history(PlayerId player, MatchId before, int limit);
   /// A large dictionary.
   std::optional<Dictionary> dictionary(const std::string& hash);
+  /// The final standings of a tournament that has finished.
+  std::optional<v1::Tournament> standings(TournamentId id);
   void backup(const std::string& path);
 
   /// The live matches, without the moves that are still in the log.

@@ -10,12 +10,11 @@
 #include "proto/time_control.hpp"
 #include "server/hosted_deal.hpp"
 #include "server/rating.hpp"
+#include "server/store/tournament_records.hpp"
 
 namespace letterpile::server {
 
 using PlayerId = std::uint32_t;
-using MatchId = std::uint32_t;
-using TournamentId = std::uint32_t;
 /// Seconds since 1970. For the record only: no clock runs on it.
 using Date = std::uint32_t;
 
@@ -84,6 +83,7 @@ struct Batch {
   std::vector<MatchRecord> begun;
   std::vector<MoveRecord> moves;
   std::vector<MatchRecord> ended;
+  TournamentChanges tournaments;
 };
 
 /// What a server starts from.
@@ -93,6 +93,7 @@ struct Saved {
   /// The last matches to have ended, oldest first and without their deals: a client may still resend their keys.
   std::vector<MatchRecord> recent;
   MatchId last_match = 0;
+  SavedTournaments tournaments;
 };
 
 }  // namespace letterpile::server

@@ -81,6 +81,59 @@ CREATE TABLE move_log (
   id INTEGER PRIMARY KEY,
   moves BLOB NOT NULL
 ) STRICT;
+
+CREATE TABLE tournaments (
+  id INTEGER PRIMARY KEY,
+  key TEXT NOT NULL,
+  rules BLOB NOT NULL,         -- the protocol's TournamentRules
+  stage INTEGER NOT NULL CHECK (stage BETWEEN 1 AND 5),  -- open, closed, stopping, overdue, finished
+  summary BLOB NOT NULL        -- once finished: the protocol's Tournament, without its standings
+) STRICT;
+CREATE INDEX unfinished_tournaments ON tournaments (id) WHERE stage != 5;
+
+-- The protocol's Tournament, as it was when the tournament finished.
+CREATE TABLE tournament_standings (
+  tournament INTEGER PRIMARY KEY REFERENCES tournaments,
+  standings BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE tournament_entries (
+  tournament INTEGER NOT NULL REFERENCES tournaments,
+  id INTEGER NOT NULL,         -- the order of entry, from 0
+  name TEXT NOT NULL,
+  came INTEGER NOT NULL,
+  withdrawn INTEGER NOT NULL,
+  PRIMARY KEY (tournament, id)
+) STRICT, WITHOUT ROWID;
+
+-- The settled games between two entries.
+CREATE TABLE tournament_pairings (
+  tournament INTEGER NOT NULL REFERENCES tournaments,
+  earlier INTEGER NOT NULL,
+  later INTEGER NOT NULL,
+  earlier_wins INTEGER NOT NULL,
+  later_wins INTEGER NOT NULL,
+  earlier_forfeits INTEGER NOT NULL,
+  later_forfeits INTEGER NOT NULL,
+  draws INTEGER NOT NULL,
+  both_lost INTEGER NOT NULL,
+  dropped INTEGER NOT NULL,
+  completed INTEGER NOT NULL,  -- played to the last letter
+  margin REAL NOT NULL,        -- the earlier's score less the later's, summed over those
+  PRIMARY KEY (tournament, earlier, later)
+) STRICT, WITHOUT ROWID;
+
+-- The pairs of games that are scheduled and not yet complete.
+CREATE TABLE tournament_pairs (
+  tournament INTEGER NOT NULL REFERENCES tournaments,
+  earlier INTEGER NOT NULL,
+  later INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  games_left INTEGER NOT NULL,
+  deal_match INTEGER REFERENCES matches,  -- its first match, which holds the deal
+  live_match INTEGER REFERENCES matches,
+  PRIMARY KEY (tournament, earlier, later, number)
+) STRICT, WITHOUT ROWID;
 )sql"};
 
 int read_pragma(SQLite::Database& database, const std::string& name) {

@@ -14,6 +14,7 @@
 #include "proto/private_file.hpp"
 #include "server/store/move_log.hpp"
 #include "server/store/statement.hpp"
+#include "server/store/tournament_tables.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -62,7 +63,8 @@ class SqliteStore final : public Store {
       transaction.commit();
       Saved saved{.accounts = archive_.accounts(),
                   .live = archive_.live_matches(),
-                  .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt()};
+                  .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt(),
+                  .tournaments = tournaments_.load(archive_)};
       for (Summary& summary : archive_.history(0, UINT32_MAX, recent_matches_loaded)) {
         saved.recent.push_back(std::move(summary.record));
       }
@@ -80,6 +82,7 @@ class SqliteStore final : public Store {
         for (const Account& account : batch.accounts) save(account);
         for (const MatchRecord& record : batch.begun) save_beginning(record);
         for (const MatchRecord& record : batch.ended) save_ending(record);
+        tournaments_.save(batch.tournaments);
       }
       log_.append(batches);
       with(commit_).exec();
@@ -133,6 +136,7 @@ class SqliteStore final : public Store {
   SharedDatabase database_;
   Archive archive_;  // Closed before the writer, which can then fold the write-ahead log into the file.
   MoveLog log_;
+  TournamentTables tournaments_{*database_};
   SQLite::Statement begin_{*database_, "BEGIN IMMEDIATE"};
   SQLite::Statement commit_{*database_, "COMMIT"};
   SQLite::Statement save_account_{*database_, R"sql(

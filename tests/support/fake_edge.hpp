@@ -17,7 +17,7 @@ class FakeEdge final : public server::Edge {
   explicit FakeEdge(server::Store& store) : store_(store) {}
 
   server::Time now() override { return time; }
-  server::Date date() override { return 1'800'000'000; }
+  server::Date date() override { return today; }
   void send(server::ConnectionId connection, std::string_view message) override { on_send(connection, message); }
   void admit(server::ConnectionId /*connection*/) override {}
   void close(server::ConnectionId connection) override { on_close(connection); }
@@ -46,6 +46,7 @@ class FakeEdge final : public server::Edge {
   }
 
   server::Time time{0};
+  server::Date today = 1'800'000'000;
   Millis job_time{1};
   bool wants_flush = false;
   std::vector<server::Batch> batches;

@@ -1,0 +1,142 @@
+#include "server/store/tournament_tables.hpp"
+
+#include "server/store/statement.hpp"
+
+namespace letterpile::server {
+namespace {
+
+std::vector<std::uint8_t> message_blob(const google::protobuf::Message& message) {
+  const std::string bytes = message.SerializeAsString();
+  return {bytes.begin(), bytes.end()};
+}
+
+void require_intact(bool intact, TournamentId id) {
+  if (!intact) throw std::runtime_error(fmt::format("tournament {} is damaged", id));
+}
+
+std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const std::string& condition) {
+  SQLite::Statement rows(database, "SELECT id, key, rules, stage, summary FROM tournaments WHERE " + condition);
+  std::vector<TournamentRecord> records;
+  while (rows.executeStep()) {
+    TournamentRecord& record = records.emplace_back();
+    record.id = rows.getColumn(0).getUInt();
+    record.key = rows.getColumn(1).getString();
+    record.stage = static_cast<TournamentStage>(rows.getColumn(3).getInt());
+    require_intact(record.rules.ParseFromString(rows.getColumn(2).getString()) &&
+                       record.summary.ParseFromString(rows.getColumn(4).getString()),
+                   record.id);
+  }
+  return records;
+}
+
+}  // namespace
+
+std::optional<v1::Tournament> Archive::standings(TournamentId id) {
+  SQLite::Statement row(*database_, "SELECT standings FROM tournament_standings WHERE tournament = ?");
+  if (!with(row, id).executeStep()) return std::nullopt;
+  v1::Tournament view;
+  require_intact(view.ParseFromString(row.getColumn(0).getString()), id);
+  return view;
+}
+
+TournamentTables::TournamentTables(SQLite::Database& database)
+    : database_(database),
+      save_tournament_(database, R"sql(
+        INSERT INTO tournaments (id, key, rules, stage, summary) VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT (id) DO UPDATE SET stage = ?4, summary = ?5)sql"),
+      save_standings_(database, "INSERT INTO tournament_standings (tournament, standings) VALUES (?, ?)"),
+      save_entry_(database,
+                  "REPLACE INTO tournament_entries (tournament, id, name, came, withdrawn) VALUES (?, ?, ?, ?, ?)"),
+      save_pairing_(database, R"sql(
+        REPLACE INTO tournament_pairings (tournament, earlier, later, earlier_wins, later_wins, earlier_forfeits,
+          later_forfeits, draws, both_lost, dropped, completed, margin)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"),
+      save_pair_(database, R"sql(
+        REPLACE INTO tournament_pairs (tournament, earlier, later, number, games_left, deal_match, live_match)
+        VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0)))sql"),
+      delete_pair_(database,
+                   "DELETE FROM tournament_pairs WHERE tournament = ? AND earlier = ? AND later = ? AND number = ?") {}
+
+void TournamentTables::save(const TournamentChanges& changes) {
+  for (const TournamentRecord& record : changes.tournaments) {
+    with(save_tournament_, record.id, record.key, message_blob(record.rules), record.stage,
+         message_blob(record.summary))
+        .exec();
+    if (record.stage == TournamentStage::finished)
+      with(save_standings_, record.id, message_blob(record.standings)).exec();
+  }
+  for (const EntryRecord& entry : changes.entries) {
+    with(save_entry_, entry.tournament, entry.id, entry.name, entry.came, entry.withdrawn).exec();
+  }
+  for (const auto& [tournament, id, score] : changes.pairings) {
+    with(save_pairing_, tournament, id.earlier, id.later, score.wins[0], score.wins[1], score.forfeits[0],
+         score.forfeits[1], score.draws, score.both_lost, score.dropped, score.completed, score.margin)
+        .exec();
+  }
+  for (const PairRecord& pair : changes.pairs) {
+    const auto [earlier, later] = pair.id.pairing;
+    if (pair.games_left == 0) {
+      with(delete_pair_, pair.tournament, earlier, later, pair.id.number).exec();
+    } else {
+      with(save_pair_, pair.tournament, earlier, later, pair.id.number, pair.games_left, pair.deal_match,
+           pair.live_match)
+          .exec();
+    }
+  }
+}
+
+SavedTournaments TournamentTables::load(Archive& archive) {
+  SavedTournaments saved{.finished = read_tournaments(database_, fmt::format("stage = 5 ORDER BY id DESC LIMIT {}",
+                                                                             SavedTournaments::most_finished)),
+                         .last = database_.execAndGet("SELECT max(id) FROM tournaments").getUInt()};
+  for (TournamentRecord& record : read_tournaments(database_, "stage != 5")) {
+    saved.unfinished.push_back(load_unfinished(std::move(record), archive));
+  }
+  return saved;
+}
+
+SavedTournament TournamentTables::load_unfinished(TournamentRecord record, Archive& archive) {
+  const TournamentId id = record.id;
+  SavedTournament saved{std::move(record)};
+  const auto fits = [&](PairingId pairing) {
+    return pairing.earlier < pairing.later && pairing.later < saved.entries.size();
+  };
+
+  SQLite::Statement entries(
+      database_, "SELECT id, name, came, withdrawn FROM tournament_entries WHERE tournament = ? ORDER BY id");
+  for (with(entries, id); entries.executeStep();) {
+    require_intact(entries.getColumn(0).getUInt() == saved.entries.size(), id);
+    saved.entries.push_back({id, entries.getColumn(0).getUInt(), entries.getColumn(1).getString(),
+                             entries.getColumn(2).getInt() != 0, entries.getColumn(3).getInt() != 0});
+  }
+
+  SQLite::Statement pairings(database_, R"sql(
+    SELECT earlier, later, earlier_wins, later_wins, earlier_forfeits, later_forfeits, draws, both_lost, dropped,
+           completed, margin
+    FROM tournament_pairings WHERE tournament = ?)sql");
+  for (with(pairings, id); pairings.executeStep();) {
+    const auto at = [&](int column) { return pairings.getColumn(column).getUInt(); };
+    saved.pairings.push_back(
+        {id,
+         {at(0), at(1)},
+         {{at(2), at(3)}, {at(4), at(5)}, at(6), at(7), at(8), at(9), pairings.getColumn(10).getDouble()}});
+    require_intact(fits(saved.pairings.back().id), id);
+  }
+
+  SQLite::Statement pairs(
+      database_,
+      "SELECT earlier, later, number, games_left, deal_match, live_match FROM tournament_pairs WHERE tournament = ?");
+  for (with(pairs, id); pairs.executeStep();) {
+    const auto at = [&](int column) { return pairs.getColumn(column).getUInt(); };
+    PairRecord& pair = saved.pairs.emplace_back(PairRecord{id, {{at(0), at(1)}, at(2)}, at(3), at(4), at(5)});
+    require_intact(fits(pair.id.pairing), id);
+    // A live match is loaded anyway, with its deal.
+    if (pair.deal_match == 0 || pair.live_match != 0) continue;
+    const auto match = archive.match(pair.deal_match);
+    require_intact(match.has_value(), id);
+    pair.deal = match->deal;
+  }
+  return saved;
+}
+
+}  // namespace letterpile::server
