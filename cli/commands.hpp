@@ -15,6 +15,8 @@ void add_watch(Command root);
 void add_lobby(Command root);
 void add_history(Command root);
 void add_leaderboard(Command root);
+void add_tournament(Command root);
+void add_arena(Command root);
 void add_admin(Command root);
 void add_solve(Command root);
 

@@ -16,6 +16,8 @@ int main(int count, char** arguments) {
              add_lobby,
              add_history,
              add_leaderboard,
+             add_tournament,
+             add_arena,
              add_admin,
              add_solve,
              add_analyse,
