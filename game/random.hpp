@@ -32,7 +32,8 @@ class Random {
 
   /// Uniform from `low` to `high`, both included.
   int between(int low, int high) {
-    return low + static_cast<int>(below(static_cast<std::uint64_t>(std::int64_t{high} - low + 1)));
+    const auto count = static_cast<std::uint64_t>(std::int64_t{high} - low + 1);
+    return static_cast<int>(low + static_cast<std::int64_t>(below(count)));
   }
 
   /// True `percent` times in a hundred.

@@ -1,11 +1,11 @@
 #include "proto/json.hpp"
 
-#include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <cassert>
 
 #include "game/text.hpp"
+#include "proto/protocol.hpp"
 
 namespace letterpile {
 namespace {
@@ -48,11 +48,9 @@ Result<void> from_json(std::string_view text, google::protobuf::Message& message
 
 std::uint32_t id_in_json(std::string_view text) {
   constexpr size_t most_bytes = 8 << 10;  // Reading JSON of any shape is slow.
-  google::protobuf::Struct object;
-  if (text.size() > most_bytes || !from_json(text, object)) return 0;
-  const auto field = object.fields().find("id");
-  const double id = field == object.fields().end() ? 0 : field->second.number_value();
-  return id >= 0 && id <= UINT32_MAX ? static_cast<std::uint32_t>(id) : 0;
+  // The other envelope has the same id and none of the same bodies, so whatever is wrong in the body is passed over.
+  v1::ServerMessage envelope;
+  return text.size() <= most_bytes && from_json(text, envelope) ? envelope.id() : 0;
 }
 
 }  // namespace letterpile
