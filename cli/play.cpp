@@ -7,6 +7,8 @@
 #include "cli/match_report.hpp"
 #include "cli/private_server.hpp"
 #include "client/terminal/line_game.hpp"
+#include "client/terminal/screen/screen_game.hpp"
+#include "client/terminal/screen/terminal.hpp"
 #include "proto/name.hpp"
 
 namespace letterpile::cli {
@@ -24,11 +26,14 @@ struct PlayOptions {
   bool wait = false;
   bool invite = false;
   std::string code;
+  std::uint32_t tournament = 0;
+  bool plain = false;
   bool review = false;
   bool json = false;
 
   bool needs_others() const {
-    return seek || wait || invite || !code.empty() || (!opponent.empty() && !is_house_name(opponent));
+    return seek || wait || invite || !code.empty() || tournament != 0 ||
+           (!opponent.empty() && !is_house_name(opponent));
   }
 };
 
@@ -54,29 +59,53 @@ Result<void> check_options(const PlayOptions& options) {
   if ((options.seek || options.match.rated) && (options.seat || options.match.deal.spec.seed)) {
     return fail("in a rated match the server chooses the seats and the deal, so it takes no --seat or --seed");
   }
-  return check_match_flags(options.match, options.seek);
+  const MatchFlags& match = options.match;
+  if (options.tournament != 0 && (match.clock || match.rated || match.deal.spec != DealSpec() ||
+                                  !match.deal.puzzle.empty() || !match.deal.dictionary.empty())) {
+    return fail("a tournament has its own deals and clock, so --tournament takes no flag that chooses them");
+  }
+  return check_match_flags(match, options.seek);
 }
 
-Result<client::MatchPlan> make_plan(const PlayOptions& options) {
-  client::MatchPlan plan{.code = options.code, .opponent = options.opponent};
-  if (options.wait || !options.code.empty()) return plan;
-  const auto maker = OfferMaker::load(options.match);
-  if (!maker) return fail(maker.error());
+Result<client::MatchPlan> make_plan(const PlayOptions& options, const OfferMaker& maker, bool has_lobby) {
+  client::MatchPlan plan{.code = options.code, .opponent = options.opponent, .tournament = options.tournament};
+  if (options.wait || !options.code.empty() || options.tournament != 0) return plan;
   if (options.seek) {
-    plan.offer = maker->seek();
+    plan.offer = maker.seek();
     return plan;
   }
+  if (has_lobby && options.opponent.empty() && !options.invite) return plan;
   const std::string opponent =
       options.opponent.empty() && !options.invite ? std::string(default_opponent) : options.opponent;
-  auto offer = maker->challenge({.opponent = opponent, .seat = options.seat, .practice = is_house_name(opponent)});
+  auto offer = maker.challenge({.opponent = opponent, .seat = options.seat, .practice = is_house_name(opponent)});
   if (!offer) return fail(offer.error());
   if (!options.match.deal.puzzle.empty()) plan.pile = Pile::parse(offer->challenge().deal().own().pile()).value();
   plan.offer = std::move(*offer);
   return plan;
 }
 
+/// `deals_made` counts on from `--seed`, so that a rematch is on a new deal.
+client::ScreenGameHooks screen_hooks(const PlayOptions& options, const OfferMaker& maker, int deals_made) {
+  return {
+      .ended = [&options](const v1::MatchSummary& match) { print_result(match, options.json); },
+      .challenge =
+          [&options, &maker, deals_made](const std::string& opponent, std::optional<Seat> seat) mutable {
+            return maker.challenge({.opponent = opponent,
+                                    .seat = options.match.rated ? std::nullopt : seat,
+                                    .deal_number = deals_made++,
+                                    .practice = is_house_name(opponent)});
+          },
+      .seek = [&options, &maker] { return check_match_flags(options.match, true).map([&] { return maker.seek(); }); },
+      .seat = options.seat,
+      .always_review = options.review,
+      .shared = options.connection.server.has_value()};
+}
+
 Result<void> play(const PlayOptions& options) {
-  auto plan = make_plan(options);
+  const bool full_screen = !options.plain && client::full_screen_possible();
+  const auto maker = OfferMaker::load(options.match);
+  if (!maker) return fail(maker.error());
+  auto plan = make_plan(options, *maker, full_screen && options.connection.server);
   if (!plan) return fail(plan.error());
   const std::string name = options.name.empty() ? default_name() : options.name;
   const client::LineGameHooks hooks{
@@ -85,7 +114,9 @@ Result<void> play(const PlayOptions& options) {
       .always_review = options.review,
       .resumable = options.connection.server.has_value()};
   const auto play_as = [&](client::Login login) {
-    return client::play_in_lines(std::move(login), std::move(*plan), hooks);
+    if (!full_screen) return client::play_in_lines(std::move(login), std::move(*plan), hooks);
+    const int deals_made = plan->offer ? 1 : 0;
+    return client::play_on_screen(std::move(login), std::move(*plan), screen_hooks(options, *maker, deals_made));
   };
   if (options.connection.server) return options.connection.playing_as(name, false).and_then(play_as);
 
@@ -110,8 +141,9 @@ void add_play(Command root) {
                                     "letterpile play --server 192.168.1.20:7626 --name north --vs house-hard");
   add_connection_flags(command, options->connection, "The server (default: a private one)");
   add_name_flag(command, options->name, "Your name (default: your login)");
-  Flag versus = command.parsed("--vs", "NAME", options->opponent, check_name, "Whom to challenge")
-                    .shown_default(std::string(default_opponent));
+  Flag versus =
+      command.parsed("--vs", "NAME", options->opponent, check_name,
+                     "Whom to challenge (default: house-medium; with --server, the full screen opens the lobby)");
   Flag seek = command.toggle("--seek", options->seek, "Ask for a rated match against anyone").excludes(versus);
   Flag invite = command.toggle("--invite", options->invite, "Print a code with which a friend can join")
                     .excludes(versus)
@@ -120,11 +152,17 @@ void add_play(Command root) {
                     .excludes(versus)
                     .excludes(seek)
                     .excludes(invite);
-  command.toggle("--wait", options->wait, "Wait for a challenge; with --vs, from that player")
-      .excludes(seek)
-      .excludes(invite)
-      .excludes(accept);
-  command.parsed("--seat", "SEAT", options->seat, parse_seat, "first, second or random").shown_default("random");
+  Flag wait = command.toggle("--wait", options->wait, "Wait for a challenge; with --vs, from that player")
+                  .excludes(seek)
+                  .excludes(invite)
+                  .excludes(accept);
+  Flag seat =
+      command.parsed("--seat", "SEAT", options->seat, parse_seat, "first, second or random").shown_default("random");
+  Flag tournament =
+      command.number("--tournament", "ID", options->tournament, std::uint32_t{1}, std::uint32_t{UINT32_MAX},
+                     "Enter a tournament, and play its matches until it has finished");
+  for (const Flag other : {versus, seek, invite, accept, wait, seat}) tournament.excludes(other);
+  command.toggle("--plain", options->plain, "Use plain lines, not the full screen");
   command.toggle("--review", options->review, "Show the review after the match, without asking");
   command.toggle("--json", options->json, "Print the result as a line of JSON");
   add_match_flags(command, options->match);

@@ -1,5 +1,7 @@
 #include "client/matchmaker.hpp"
 
+#include <algorithm>
+
 #include "game/text.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
@@ -13,12 +15,14 @@ std::string describe_terms(const v1::Offer& offer) {
 }
 
 void Matchmaker::connected(const v1::Welcome& welcome) {
+  if (plan_.tournament != 0) return join_tournament();
   if (std::exchange(greeted_, true)) return;
   if (plan_.code.empty()) unseen_.assign(welcome.match_ids().begin(), welcome.match_ids().end());
   if (unseen_.empty()) start();
 }
 
 void Matchmaker::match_changed(const MatchView& match) {
+  if (plan_.tournament != 0) return follow_tournament(match);
   if (settled_ || !match.seat) return;
   const bool from_before = std::erase(unseen_, match.id) > 0;
   const bool fits = !match.outcome && (!plan_.pile || plan_.pile == match.deal->pile()) &&
@@ -28,13 +32,15 @@ void Matchmaker::match_changed(const MatchView& match) {
     settle(match.id);
   } else if (from_before && unseen_.empty()) {
     start();
-  } else if (!from_before && fits && waits()) {
+  } else if (!from_before && fits && plan_.waits()) {
     settle(match.id);  // A tournament's, or one whose acceptance lost its reply.
   }
 }
 
 void Matchmaker::start() {
-  const auto ended = [this](const OfferEnd& end) { end.match != 0 ? settle(end.match) : callbacks_.failed(end.why); };
+  const auto ended = [this, withdrawals = withdrawals_](const OfferEnd& end) {
+    if (withdrawals == withdrawals_) end.match != 0 ? settle(end.match) : callbacks_.failed(end.why);
+  };
   if (plan_.offer) {
     const auto opened = [this](const v1::Offer& offer) {
       if (!offer.code().empty()) {
@@ -45,7 +51,7 @@ void Matchmaker::start() {
         callbacks_.notice(fmt::format("Waiting for {} ({}).", whom, describe_terms(offer)));
       }
     };
-    client_.offer(*plan_.offer, {opened, ended});
+    offer_key_ = client_.offer(*plan_.offer, {opened, ended});
   } else if (!plan_.code.empty()) {
     v1::Accept accept;
     accept.set_code(plan_.code);
@@ -56,9 +62,52 @@ void Matchmaker::start() {
   }
 }
 
+void Matchmaker::make_offer(v1::ClientMessage offer) {
+  withdraw();
+  plan_ = {.offer = std::move(offer)};
+  settled_ = false;
+  start();
+}
+
+void Matchmaker::withdraw() {
+  client_.cancel(std::exchange(offer_key_, ""));
+  unseen_.clear();
+  ++withdrawals_;
+  settled_ = true;
+}
+
+void Matchmaker::join_tournament() {
+  v1::ClientMessage request;
+  request.mutable_join_tournament()->set_tournament_id(plan_.tournament);
+  client_.session().request(std::move(request), [this](const v1::ServerMessage& reply) {
+    reply.has_tournament() ? take_standings(reply.tournament()) : callbacks_.failed(error_of(reply));
+  });
+}
+
+void Matchmaker::other_event(const v1::ServerMessage& event) {
+  if (event.has_tournament() && event.tournament().tournament_id() == plan_.tournament)
+    take_standings(event.tournament());
+}
+
+void Matchmaker::take_standings(const v1::Tournament& tournament) {
+  is_finished(tournament) && !rounds_.empty() ? void(final_standings_ = tournament) : callbacks_.standings(tournament);
+}
+
+void Matchmaker::follow_tournament(const MatchView& match) {
+  if (!match.seat || match.tournament != plan_.tournament) return;
+  const MatchId before = rounds_.empty() ? 0 : rounds_.front();
+  if (match.outcome) {
+    std::erase(rounds_, match.id);
+  } else if (std::find(rounds_.begin(), rounds_.end(), match.id) == rounds_.end()) {
+    rounds_.push_back(match.id);
+  }
+  if (!rounds_.empty() && rounds_.front() != before) callbacks_.found(rounds_.front());
+  if (rounds_.empty() && final_standings_) callbacks_.standings(*std::exchange(final_standings_, std::nullopt));
+}
+
 void Matchmaker::challenged(const v1::Offer& offer) {
   const bool wanted = plan_.opponent.empty() || name_key(plan_.opponent) == name_key(offer.from().name());
-  if (settled_ || accepting_ || !waits() || !wanted) {
+  if (settled_ || accepting_ || !plan_.waits() || !wanted) {
     client_.decline(offer.offer_id(), settled_ || accepting_ ? "in a match just now" : "waiting for someone else");
     return;
   }

@@ -30,6 +30,8 @@ letterpile_tests(net letterpile::server letterpile::client)
 letterpile_tests(server letterpile::server)
 
 letterpile_tests(e2e letterpile::client)
+pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
+letterpile_tests(terminal letterpile::client PkgConfig::vterm)
 
 add_subdirectory(simulation)
 add_subdirectory(bench)

@@ -25,11 +25,14 @@ class LineGame final : private Listener {
       : hooks_(std::move(hooks)), server_(login.endpoint.address.text()), client_(loop_, std::move(login), *this) {}
 
   Result<void> play(MatchPlan plan) {
-    matchmaker_.emplace(client_, std::move(plan), server_,
-                        Matchmaker::Callbacks{.notice = say,
-                                              .ask = [this](const std::string& challenge) { ask_to_accept(challenge); },
-                                              .found = [this](MatchId id) { id_ = id; },
-                                              .failed = [this](const Error& why) { failed(why); }});
+    tournament_ = plan.tournament;
+    matchmaker_.emplace(
+        client_, std::move(plan), server_,
+        Matchmaker::Callbacks{.notice = [this](const std::string& text) { tell(text); },
+                              .ask = [this](const std::string& challenge) { ask_to_accept(challenge); },
+                              .found = [this](MatchId id) { turn_to(id); },
+                              .failed = [this](const Error& why) { failed(why); },
+                              .standings = [this](const v1::Tournament& tournament) { show_standings(tournament); }});
     loop_.run();
     return result_;
   }
@@ -41,6 +44,34 @@ class LineGame final : private Listener {
   }
 
  private:
+  void turn_to(MatchId id) {
+    input_.cancel();
+    id_ = id;
+    told_plies_ = std::nullopt;
+    shown_ply_ = -1;
+    away_ = {};
+    if (const MatchView* match = client_.find(id)) show(*match);
+  }
+
+  void show_standings(const v1::Tournament& tournament) {
+    if (is_finished(tournament)) {
+      fmt::print(stderr, "\n{}", describe_standings(tournament));
+      finish();
+    } else if (id_ == 0) {
+      tell(describe_progress(tournament) + ". Waiting for your next match.");
+    }
+  }
+
+  /// Stops once the reviews that were asked for have come.
+  void finish() {
+    finished_ = true;
+    if (reviews_due_ == 0) loop_.stop();
+  }
+
+  void other_event(const v1::ServerMessage& event) override {
+    if (matchmaker_) matchmaker_->other_event(event);
+  }
+
   void connected(const v1::Welcome& welcome) override {
     if (std::exchange(interrupted_, false)) say("Connected again.");
     if (matchmaker_) matchmaker_->connected(welcome);
@@ -54,8 +85,8 @@ class LineGame final : private Listener {
 
   void failed(const Error& why) override {
     end_prompt();
-    // Once the match has ended, only its review is lost.
-    ended_ ? say(why.message) : void(result_ = fail(why));
+    // Once the last match has ended, only its review is lost.
+    finished_ ? say(why.message) : void(result_ = fail(why));
     loop_.stop();
   }
 
@@ -64,7 +95,10 @@ class LineGame final : private Listener {
 
   void match_changed(const MatchView& match) override {
     if (matchmaker_) matchmaker_->match_changed(match);
-    if (match.id != id_) return;
+    if (match.id == id_) show(match);
+  }
+
+  void show(const MatchView& match) {
     const bool is_new = !told_plies_;
     narrate(match);
     for (const Seat seat : both_seats) {
@@ -82,27 +116,32 @@ class LineGame final : private Listener {
   }
 
   void match_ended(const MatchView& match) override {
+    if (tournament_ != 0 && match.tournament == tournament_ && match.id != id_) hooks_.ended(match);
+    if (match.id == id_) conclude(match);
     if (matchmaker_) matchmaker_->match_ended(match);
-    if (match.id != id_) return;
+  }
+
+  void conclude(const MatchView& match) {
     narrate(match);
     tell(describe_ending(match));
-    ended_ = match;
     input_.cancel();
     hooks_.ended(match);
-    if (hooks_.always_review) {
-      review();
-    } else if (match.seat && !match.moves.empty() && input_.is_terminal()) {
-      ask_yes_or_no("Review the game?", [this](bool yes) { yes ? review() : loop_.stop(); });
-    } else {
-      loop_.stop();
-    }
+    if (hooks_.always_review) review(match);
+    if (tournament_ != 0) return say("");
+    if (hooks_.always_review || !match.seat || match.moves.empty() || !input_.is_terminal()) return finish();
+    finished_ = true;
+    ask_yes_or_no("Review the game?", [this, match](bool yes) {
+      if (yes) review(match);
+      finish();
+    });
   }
 
   /// Tells what has happened since the last time.
   void narrate(const MatchView& match) {
     if (!told_plies_) {
       tell(describe_match(match));
-      if (match.seat && !match.outcome) say(fmt::format("{} {}", rules, commands(match)));
+      if (match.seat && !match.outcome && !std::exchange(told_rules_, true))
+        say(fmt::format("{} {}", rules, commands(match)));
       told_plies_ = match.outcome ? 0 : match.moves.size();
     }
     for (size_t& ply = *told_plies_; ply < match.moves.size(); ++ply) tell(describe_move(match, ply));
@@ -159,13 +198,16 @@ class LineGame final : private Listener {
     });
   }
 
-  void review() {
+  void review(const MatchView& match) {
     v1::ClientMessage request;
-    request.mutable_get_analysis()->set_match_id(id_);
-    client_.session().request(std::move(request), [this](const v1::ServerMessage& reply) {
-      const auto text = reply.has_analysis() ? hooks_.review(*ended_, reply.analysis()) : fail(error_of(reply));
+    request.mutable_get_analysis()->set_match_id(match.id);
+    ++reviews_due_;
+    client_.session().request(std::move(request), [this, match](const v1::ServerMessage& reply) {
+      const auto text = reply.has_analysis() ? hooks_.review(match, reply.analysis()) : fail(error_of(reply));
+      end_prompt();
       fmt::print(stderr, "\n{}", text ? *text : "No review: " + text.error().message + ".\n");
-      loop_.stop();
+      if (--reviews_due_ == 0 && finished_) loop_.stop();
+      listen();
     });
   }
 
@@ -218,8 +260,11 @@ class LineGame final : private Listener {
   BySeat<bool> away_;
   bool moved_ = false;  ///< Our move for `shown_ply_` is on its way.
   bool prompted_ = false;
+  bool told_rules_ = false;
   bool interrupted_ = false;
-  std::optional<MatchView> ended_;
+  std::uint32_t tournament_ = 0;
+  int reviews_due_ = 0;
+  bool finished_ = false;  ///< No match is left to play.
   Result<void> result_;
 };
 

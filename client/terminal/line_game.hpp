@@ -1,5 +1,5 @@
-// Playing or watching one match in plain lines. The board and the prompts go to standard error, which leaves standard
-// output to the result.
+// Playing or watching one match, or the matches of a tournament, in plain lines. The board and the prompts go to
+// standard error, which leaves standard output to the result.
 #pragma once
 
 #include "client/matchmaker.hpp"
@@ -7,7 +7,7 @@
 namespace letterpile::client {
 
 struct LineGameHooks {
-  /// Called once the match has ended.
+  /// Called once a match has ended.
   std::function<void(const MatchView&)> ended;
   /// The text of the server's review.
   std::function<Result<std::string>(const MatchView&, const v1::Analysis&)> review;

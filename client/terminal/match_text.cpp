@@ -138,4 +138,25 @@ std::string describe_hint(const v1::Hint& hint) {
                      hint.exact() ? "With perfect play" : "By estimate", values);
 }
 
+std::string describe_progress(const v1::Tournament& tournament) {
+  const std::string& title = tournament.rules().title();
+  return fmt::format("Tournament {}{}{}: {} of {} games played", tournament.tournament_id(),
+                     title.empty() ? "" : " (" + printable(title) + ")",
+                     tournament.state() == v1::TOURNAMENT_STATE_FINISHED ? " has finished" : "",
+                     tournament.games_played(), tournament.games_total());
+}
+
+std::string describe_standing(const v1::TournamentStanding& standing) {
+  return fmt::format("{:4.1f} points: {} won, {} drawn, {} lost{}", standing.points(), standing.wins(),
+                     standing.draws(), standing.losses(), standing.withdrawn() ? ", withdrawn" : "");
+}
+
+std::string describe_standings(const v1::Tournament& tournament) {
+  Rows rows;
+  for (const v1::TournamentStanding& standing : tournament.standings()) {
+    rows.push_back({std::to_string(standing.rank()), printable(standing.player().name()), describe_standing(standing)});
+  }
+  return fmt::format("{}.\n{}", describe_progress(tournament), format_columns(rows, "rll", "  "));
+}
+
 }  // namespace letterpile::client

@@ -5,6 +5,7 @@
 
 #include "client/match_view.hpp"
 #include "letterpile/v1/review.pb.h"
+#include "letterpile/v1/tournament.pb.h"
 
 namespace letterpile::client {
 
@@ -23,5 +24,12 @@ std::string describe_verdict(const MatchView& match);
 /// The words that each seat made, and the verdict.
 std::string describe_ending(const MatchView& match);
 std::string describe_hint(const v1::Hint& hint);
+
+/// A tournament's name, and how far it has come.
+std::string describe_progress(const v1::Tournament& tournament);
+/// `1.5 points: 1 won, 1 drawn, 0 lost`
+std::string describe_standing(const v1::TournamentStanding& standing);
+/// The progress, and a line for each player.
+std::string describe_standings(const v1::Tournament& tournament);
 
 }  // namespace letterpile::client

@@ -34,9 +34,11 @@ std::vector<WordRow> word_table(const Deal& deal, const Position& position) {
   return rows;
 }
 
+void sort_by_nearness(std::vector<WordRow>& rows) { std::ranges::stable_sort(rows, {}, distance); }
+
 void keep_nearest(std::vector<WordRow>& rows, size_t most) {
   if (rows.size() <= most) return;
-  std::ranges::stable_sort(rows, {}, distance);
+  sort_by_nearness(rows);
   rows.resize(most);
   std::ranges::sort(rows, by_score);
 }

@@ -1,0 +1,161 @@
+#include "client/terminal/layout/commentary.hpp"
+
+#include <algorithm>
+
+#include "client/terminal/layout/word_panel.hpp"
+
+namespace letterpile::client {
+namespace {
+
+constexpr size_t words_named = 3;
+
+/// `SE 4, RE 1 and 5 more`, highest score first.
+std::string name_words(std::vector<const Word*> words) {
+  std::stable_sort(words.begin(), words.end(),
+                   [](const Word* left, const Word* right) { return left->score > right->score; });
+  std::string text;
+  for (const Word* word : std::span(words).first(std::min(words.size(), words_named))) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", word->spelling, word->score);
+  }
+  return words.size() > words_named ? fmt::format("{} and {} more", text, words.size() - words_named) : text;
+}
+
+/// The words that `letter` completes in `hand`.
+std::vector<const Word*> completed(const Deal& deal, LetterSet hand, int letter) {
+  std::vector<const Word*> words;
+  for (const Entry& entry : deal.made(hand | letter_bit(letter))) {
+    if ((entry.needs & letter_bit(letter)) != 0) words.push_back(&deal.word(entry));
+  }
+  return words;
+}
+
+std::string counted(Score count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+int tile_on(const Position& position, size_t side) {
+  return side == 0 ? position.first_choice() : position.second_choice();
+}
+
+const TileValues* values_shown(const Board& board) {
+  if (board.review != nullptr) return &(*board.review)[board.ply].tiles;
+  return board.hint && board.ply == board.moves.size() ? &*board.hint : nullptr;
+}
+
+Line judge_move(const Board& board, const Labels& labels) {
+  const ReviewStep& step = (*board.review)[board.ply];
+  const Position position = board.position();
+  const Seat mover = position.to_move();
+  Line line{{fmt::format("{} took {}", board.subject(mover), labels[board.moves[board.ply]]),
+             {.ink = board.ink(mover), .bold = true}}};
+  if (step.given_away > 0) {
+    line.push_back({fmt::format(": {}. {} was {}{} better.", step.losing ? "the losing move" : "a mistake",
+                                labels[tile_on(position, step.tiles.better())], step.tiles.exact ? "" : "about ",
+                                counted(step.given_away, "point")),
+                    alarming});
+  } else if (std::has_single_bit(position.offer())) {
+    line.push_back({", the last letter.", {}});
+  } else {
+    line.push_back({step.tiles.values[0] == step.tiles.values[1] ? ": either was as good." : ": the better letter.",
+                    {.ink = Ink::good}});
+  }
+  return line;
+}
+
+Line tell_swings(const Board& board) {
+  const ReviewStep& step = (*board.review)[board.ply];
+  const Seat mover = board.position().to_move();
+  Line line;
+  // What the mistake cost comes before what it brought in return.
+  for (const auto& [seat, gained] :
+       {std::pair(mover, false), {other(mover), true}, {mover, true}, {other(mover), false}}) {
+    std::vector<const Word*> words;
+    for (const ReviewStep::Swing& swing : step.swings) {
+      if (swing.seat == seat && swing.gained == gained) words.push_back(&swing.word);
+    }
+    if (words.empty()) continue;
+    line.push_back({fmt::format(" {} {}{} {}.", board.subject(seat), gained ? "gain" : "lose",
+                                seat == board.seat ? "" : "s", name_words(words)),
+                    {.ink = board.ink(seat)}});
+  }
+  if (!line.empty()) return line;
+  return {{board.verdict, {}},
+          {" A value is the final margin with perfect play from there on; ? marks a mistake, and ?? the losing move.",
+           faint}};
+}
+
+Line tell_effects(const Board& board, const Labels& labels, const WordPanel& words) {
+  const Position position = board.position();
+  const int letter = *board.pointed;
+  const auto made = completed(*board.deal, position.hand(position.to_move()), letter);
+  const WordPanel::Totals totals = words.totals(letter);
+  return {
+      {labels[letter], strong},
+      {fmt::format(" {}advances {}, denies {} and gives up {}.", made.empty() ? "" : "makes " + name_words(made) + ", ",
+                   counted(totals.advanced, "word"), totals.denied, totals.given_up),
+       {}}};
+}
+
+}  // namespace
+
+std::string format_value(Score value, bool exact) {
+  return fmt::format("{}{}{}", exact ? "" : "~", value > 0 ? "+" : "", value);
+}
+
+Span tile_caption(const Board& board, size_t side, bool marked) {
+  if (const TileValues* tiles = values_shown(board)) {
+    const bool best = tiles->values[side] == tiles->values[tiles->better()];
+    return {(marked ? "▲" : "") + format_value(tiles->values[side], tiles->exact),
+            {.ink = best ? Ink::good : Ink::bad, .bold = best}};
+  }
+  if (marked) return {"▲", strong};
+  const bool ours = board.seat == board.position().to_move() && board.ply == board.moves.size();
+  return {!ours ? "" : side == 0 ? "key [" : "key ]", faint};
+}
+
+Line board_headline(const Board& board, const Labels& labels) {
+  if (board.review != nullptr) return judge_move(board, labels);
+  if (!board.verdict.empty()) return {{board.verdict, strong}};
+  const Position position = board.position();
+  const Seat mover = position.to_move();
+  const Style style{.ink = board.ink(mover), .bold = true};
+  if (position.over()) return {{"Counting…", {}}};
+  if (board.ply < board.moves.size()) {
+    return {{fmt::format("{} take{} {}…", board.subject(mover), mover == board.seat ? "" : "s",
+                         labels[board.moves[board.ply]]),
+             style}};
+  }
+  if (mover != board.seat) return {{board.sides[mover].name + " is to move.", {.ink = style.ink}}};
+  if (board.hint) {
+    const auto& [values, exact] = *board.hint;
+    const size_t side = board.hint->better();
+    return {{fmt::format("Hint: take {}.", labels[tile_on(position, side)]), style},
+            {fmt::format(" {} you end {}{}.", exact ? "With perfect play" : "By estimate",
+                         values[side] == 0 ? "level" : format_value(values[side], true),
+                         values[0] == values[1] ? " either way" : ""),
+             {}}};
+  }
+  return {{fmt::format("Your move: {}.", labels.spell(position.offer(), " or ")), style}};
+}
+
+Line board_story(const Board& board, const Labels& labels, const WordPanel& words) {
+  if (board.review != nullptr) return tell_swings(board);
+  if (board.pointed && board.ply == board.moves.size()) return tell_effects(board, labels, words);
+  if (board.ply == 0) return {{"A word scores for the hand that holds all its letters. The higher score wins.", faint}};
+  // The newest comes first, so that it is never the one to be cut.
+  Line line;
+  for (size_t back = 1; back <= std::min<size_t>(board.ply, 2); ++back) {
+    const size_t ply = board.ply - back;
+    const Seat seat = both_seats[ply % 2];
+    const auto made = completed(*board.deal, board.position().hand(seat), board.moves[ply]);
+    const std::string what =
+        fmt::format("took {}{}", labels[board.moves[ply]], made.empty() ? "" : " and made " + name_words(made));
+    line.push_back(
+        back == 1
+            ? Span{fmt::format("{} {}.", board.subject(seat), what), {.ink = board.ink(seat)}}
+            : Span{fmt::format(" Before, {} {}.", seat == board.seat ? "you" : board.sides[seat].name, what), faint});
+  }
+  return line;
+}
+
+}  // namespace letterpile::client

@@ -1,0 +1,30 @@
+// Turns what the server says into the plain values that the layouts draw.
+#pragma once
+
+#include "client/match_view.hpp"
+#include "client/terminal/layout/board.hpp"
+#include "client/terminal/layout/menu.hpp"
+#include "proto/protocol.hpp"
+
+namespace letterpile::client {
+
+/// At its latest move, with the clocks as they stand now.
+Board board_of(const MatchView& match);
+/// Such as `match 7 · clock 600+10 · rated`.
+std::string title_of(const MatchView& match);
+
+TileValues values_of(const google::protobuf::RepeatedPtrField<v1::Option>& options, bool exact);
+Result<std::vector<ReviewStep>> review_of(const MatchView& match, const v1::Analysis& analysis);
+
+struct LobbyFacts {
+  const v1::Lobby& lobby;
+  const std::vector<v1::Offer>& challenges;
+  std::vector<const MatchView*> own_matches;
+  std::string you;  ///< Empty for a watcher.
+  bool shared = true;
+};
+
+std::vector<MenuItem> lobby_items(const LobbyFacts& facts);
+std::vector<MenuItem> standings_items(const v1::Tournament& tournament, const std::string& you);
+
+}  // namespace letterpile::client

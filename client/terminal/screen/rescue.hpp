@@ -1,0 +1,29 @@
+// Keeps a crash from leaving the terminal unusable, and messages from being lost behind the full screen.
+#pragma once
+
+#include <termios.h>
+
+#include <string>
+
+namespace letterpile::client {
+
+/// While one lives, a fatal signal first sends `reset` to the terminal and puts `modes` back. If standard error is a
+/// terminal, what is written to it is held, and comes out at the end or after such a signal. One at a time.
+class Rescue {
+ public:
+  Rescue(int terminal, const termios& modes, std::string reset);
+  ~Rescue();
+  Rescue(const Rescue&) = delete;
+  Rescue& operator=(const Rescue&) = delete;
+
+ private:
+  static void on_fatal_signal(int number);
+  void stand_down() const;
+
+  int terminal_;
+  termios modes_;
+  std::string reset_;
+  int held_ = -1;
+};
+
+}  // namespace letterpile::client
