@@ -12,9 +12,6 @@
 namespace letterpile::bot {
 namespace {
 
-/// How long a program may be silent at its first turn before its author gets a hint.
-constexpr Millis reminder_time{10'000};
-constexpr std::string_view flush_advice = "end each answer with a newline, and flush the output";
 constexpr size_t shown_error_length = 200;
 /// Enough reads to empty the largest pipe.
 constexpr int draining_reads = 64;
@@ -85,16 +82,12 @@ void Program::ask(const Position& position, std::uint32_t clock_ms, Millis limit
   if (fault_) return settle();
   send(line);
   deadline_ = loop_.after(limit, [this, limit] { ran_out(limit); });
-  if (has_answered_) return;
-  reminder_ = loop_.after(reminder_time, [this] {
-    notice(fmt::format("no answer yet after {} s; a program must {}", format_seconds(reminder_time), flush_advice));
-  });
 }
 
 void Program::dismiss(std::function<void()> gone) {
   dismissed_ = true;
   question_.reset();
-  writable_ = deadline_ = reminder_ = delivery_ = nullptr;
+  writable_ = deadline_ = delivery_ = nullptr;
   gone_ = std::move(gone);
   tree_->stop(true);
 }
@@ -148,7 +141,6 @@ void Program::take_line(std::string_view line) {
         fmt::format("answered {}, but must take {}", quote(text), deal_->pile().spell(position.offer(), " or ")));
   }
   question_->letter = letter;
-  has_answered_ = true;
   output_bytes_ = 0;
   settle();
 }
@@ -217,7 +209,7 @@ void Program::fault(const std::string& what) {
 
 void Program::settle() {
   if (!question_) return;
-  deadline_ = reminder_ = nullptr;
+  deadline_ = nullptr;
   delivery_ = loop_.after({}, [this] {
     if (!question_->letter && running_) drain();
     delivery_ = nullptr;

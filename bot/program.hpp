@@ -10,6 +10,8 @@
 
 namespace letterpile::bot {
 
+inline constexpr std::string_view flush_advice = "end each answer with a newline, and flush the output";
+
 /// `PILE MINE THEIRS MILLISECONDS_LEFT` for the seat to move, without the line's end.
 std::string turn_line(const Pile& pile, const Position& position, std::uint32_t clock_ms);
 
@@ -67,7 +69,6 @@ class Program {
   std::unique_ptr<ProcessTree> tree_;
   bool running_ = false;
   bool dismissed_ = false;
-  bool has_answered_ = false;
 
   std::string unsent_;
   std::string output_line_;
@@ -82,7 +83,6 @@ class Program {
   client::Pending errors_ready_;
   client::Pending ending_;
   client::Pending deadline_;
-  client::Pending reminder_;
   client::Pending delivery_;
 };
 

@@ -12,3 +12,12 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # What the server sends over HTTP. pages.cpp gives each file its path.
 set_source_files_properties(pages.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 letterpile_embed(letterpile page ${PROJECT_SOURCE_DIR}/client/web/static icon.svg)
+
+# What a bot's author downloads: the runner, joined into one file, the examples and the schema.
+file(GLOB runner_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bot/runner/*.py ${PROJECT_SOURCE_DIR}/bot/runner/*.cmake)
+add_custom_command(OUTPUT runner.py DEPENDS ${runner_sources} COMMENT "Joining the runner" VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=runner.py -P ${PROJECT_SOURCE_DIR}/bot/runner/join.cmake)
+letterpile_embed(letterpile runner ${CMAKE_CURRENT_BINARY_DIR} runner.py)
+letterpile_embed(letterpile examples ${PROJECT_SOURCE_DIR}/bot/examples greedy.py minimax.cpp protobuf_bot.py)
+file(GLOB schema CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/proto ${PROJECT_SOURCE_DIR}/proto/letterpile/v1/*.proto)
+letterpile_embed(letterpile schema ${PROJECT_SOURCE_DIR}/proto ${schema})

@@ -9,6 +9,9 @@
 namespace letterpile::embedded {
 using Files = std::span<const std::pair<std::string_view, std::string_view>>;
 Files page();
+Files runner();
+Files examples();
+Files schema();
 }  // namespace letterpile::embedded
 
 namespace letterpile::cli {
@@ -37,9 +40,20 @@ void add_files(Pages& pages, const std::string& prefix, embedded::Files files) {
   }
 }
 
+/// The same, with a list of the names at `prefix` itself.
+void add_folder(Pages& pages, const std::string& prefix, embedded::Files files) {
+  std::string names;
+  for (const auto& [name, bytes] : files) names.append(name).append("\n");
+  add_files(pages, prefix, files);
+  add_files(pages, prefix, std::array{embedded::Files::value_type("", names)});
+}
+
 Pages all_pages() {
   Pages pages;
   add_files(pages, "/", embedded::page());
+  add_files(pages, "/", embedded::runner());
+  add_folder(pages, "/examples/", embedded::examples());
+  add_folder(pages, "/proto/", embedded::schema());
   return pages;
 }
 

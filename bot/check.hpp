@@ -1,0 +1,40 @@
+// Tries a program against perfect play, with no server.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bot/program_mover.hpp"
+#include "engine/analysis.hpp"
+
+namespace letterpile::bot {
+
+/// One of the program's turns.
+struct CheckedTurn {
+  Position position;
+  /// All that the program had been sent, up to this turn's line.
+  std::string input;
+  /// Unless the turn ended in a fault: its answer, and what the letters on offer were worth.
+  int taken = 0;
+  Hint values;
+
+  Score given_away() const { return values.value_of(values.best) - values.value_of(taken); }
+};
+
+struct CheckedGame {
+  BySeat<Score> scores;
+  /// Of the turns with a choice, those that could be solved, and those of them where it took the worse letter.
+  int choices = 0;
+  int mistakes = 0;
+  int unsolved = 0;  ///< The other turns with a choice.
+  Score given_away = 0;
+  /// What ended the game early.
+  std::optional<Error> fault;
+  /// The turn of the fault, or else the dearest mistake.
+  std::optional<CheckedTurn> worst;
+};
+
+/// Plays one game. `number` names it in traces and logs. No process is left when it returns.
+CheckedGame check_game(const ProgramSettings& settings, const Deal& deal, Seat seat, TimeControl clock, int number);
+
+}  // namespace letterpile::bot

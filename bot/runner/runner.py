@@ -1,0 +1,207 @@
+# The command line.
+from __future__ import annotations
+
+import argparse
+import asyncio
+import io
+import os
+import re
+import signal
+import ssl
+import sys
+import unicodedata
+from typing import Callable
+
+from connection import Login
+from files import keep_token, name_key, token_path
+from keeper import KEEPER_FILE
+from player import Plan, Player
+from program import ProgramSettings
+from text import Failure, Json, printable, quote, say
+
+DEFAULT_PORT = 7626
+MATCHES_WHEN_ACCEPTING = 4
+
+
+def parse_address(text: str) -> tuple[str, int, bool]:
+    """The host, the port, and whether to use TLS."""
+    scheme, _, rest = text.rpartition("://")
+    port = {"": DEFAULT_PORT, "tls": DEFAULT_PORT, "http": 80, "https": 443}.get(scheme)
+    found = re.fullmatch(r"\[([\w:.%]+)\](?::(\d+))?|([\w.-]+)(?::(\d+))?|([\w.%]*:[\w.%]*:[\w:.%]*)",
+                         rest.partition("/")[0] if scheme else rest, re.ASCII)
+    if not port or not found or int(found[2] or found[4] or 0) > 65535:
+        raise argparse.ArgumentTypeError(f"{quote(text)} is no address; write HOST:PORT, such as 127.0.0.1:7626")
+    return found[1] or found[3] or found[5], int(found[2] or found[4] or port), scheme in ("tls", "https")
+
+
+def parse_name(text: str) -> str:
+    """A name becomes part of a file's, so this does not wait for the server to judge it."""
+    name = unicodedata.normalize("NFC", text)
+    fits = all(character in "-_." or unicodedata.category(character)[0] in "LMN" for character in name)
+    if not fits or not name[:1].isalnum() or len(name) > 32 or name_key(name) in ("draw", "none"):
+        raise argparse.ArgumentTypeError(f"{quote(text)} cannot be a name; use 1 to 32 letters, digits, '-', '_' and "
+                                         "'.', starting with a letter or a digit")
+    return name
+
+
+def parse_seconds(text: str) -> float:
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text) or float(text) > 2_000_000:
+        raise argparse.ArgumentTypeError(f"{quote(text)} is not a number of seconds")
+    return float(text)
+
+
+def parse_clock(text: str) -> Json:
+    if text == "none":
+        return {"base_ms": 0}
+    base, plus, increment = text.partition("+")
+    clock = {"base_ms": round(1000 * parse_seconds(base)),
+             "increment_ms": round(1000 * parse_seconds(increment)) if plus else 0}
+    if not clock["base_ms"]:
+        raise argparse.ArgumentTypeError("a clock needs some time to start with; for no clock, write none")
+    return clock
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,20}", text) or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"{quote(text)} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description="Connect a program to a Letterpile server. It is started once for each match.",
+        epilog='Example:\n  python3 runner.py --server HOST:PORT --name north --exec "python3 greedy.py"',
+        formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
+    add = parser.add_argument
+    add("--server", metavar="ADDRESS", type=parse_address, default=os.environ.get("LETTERPILE_SERVER") or "127.0.0.1",
+        help="HOST:PORT or tls://HOST:PORT (default: LETTERPILE_SERVER, or 127.0.0.1:7626)")
+    add("--join-code", metavar="CODE", default=os.environ.get("LETTERPILE_JOIN_CODE", ""),
+        help="the join code of a private server (default: LETTERPILE_JOIN_CODE)")
+    add("--tls-ca", metavar="FILE", help="use TLS, and trust this certificate authority alone")
+    add("--name", required=True, type=parse_name, help="the bot's name")
+    add("--exec", metavar="COMMAND", required=True, dest="command", help="run this shell command for each match")
+    add("--trace", action="store_true", help="show every line to and from the program, and its standard error")
+    add("--untimed-limit", metavar="SECONDS", type=parse_seconds, default=60,
+        help="the longest wait for an answer in a match without a clock (default: 60)")
+    add("--start-time", metavar="SECONDS", type=parse_seconds, default=5,
+        help="the time that the program has to start, beyond its clock (default: 5)")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--challenge", metavar="NAME", type=parse_name, help="challenge this player, changing seats each game")
+    mode("--seek", action="store_true", help="ask for rated matches against anyone")
+    mode("--tournament", metavar="ID", type=whole_number(1, 2**32 - 1), help="play in this tournament")
+    add("--games", metavar="N", type=whole_number(1, 10**9),
+        help="stop after this many (default: 1 with --challenge, else never)")
+    add("--max-matches", metavar="N", type=whole_number(1, 10**6),
+        help=f"matches at once (default: {MATCHES_WHEN_ACCEPTING} when accepting challenges, else 1)")
+    add("--json", action="store_true", help="print each result as a line of JSON")
+    add("--puzzle", metavar="FILE", help="use the deal in this puzzle file")
+    add("--kind", choices=["fair", "winnable", "random", "contest"], help="the kind of deal")
+    add("--dictionary", metavar="NAME", help="one of the server's word lists")
+    add("--letters", metavar="N", type=whole_number(2, 64), help="letters in the pile")
+    add("--words", metavar="N|all", type=lambda text: text if text == "all" else whole_number(1, 10_000)(text),
+        help="words in the deal")
+    add("--seed", metavar="N", type=whole_number(0, 2**64 - 1), help="the same seed gives the same deal")
+    add("--clock", metavar="SECONDS+INCREMENT|none", type=parse_clock, help="each seat's time (default: the server's)")
+    add("--rated", action="store_true", help="play for ratings; the server then chooses the seats and the deal")
+    flags = parser.parse_args()
+    if not flags.command.strip():
+        parser.error("--exec needs a command")
+    if flags.puzzle and (flags.kind or flags.dictionary or flags.letters or flags.words):
+        parser.error("--puzzle excludes --kind, --dictionary, --letters and --words")
+    if (flags.seek or flags.rated) and (flags.puzzle or flags.kind == "winnable"):
+        parser.error("a rated match needs a deal of the server's choosing: no --puzzle, and no winnable deal")
+    return flags
+
+
+def read_puzzle(path: str) -> Json:
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+        # PowerShell writes UTF-16.
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        fields = unicodedata.normalize("NFC", text).split()
+        letters, count = map(int, fields[:2])
+        pile, entries = "".join(fields[2:2 + letters]), fields[2 + letters:]
+        if len(pile) != letters or len(entries) != 2 * count:
+            raise ValueError
+        words = [{"letters": word, "score": str(int(score))} for word, score in zip(entries[::2], entries[1::2])]
+        return {"pile": pile, "words": words}
+    except OSError as error:
+        raise Failure(f"{printable(path)}: {error.strerror}") from error
+    except ValueError as error:
+        raise Failure(f"{printable(path)}: a puzzle is UTF-8 text with 'N Q', then N letters with spaces between "
+                      "them, then Q lines of 'WORD score'") from error
+
+
+def make_plan(flags: argparse.Namespace) -> Plan:
+    own = read_puzzle(flags.puzzle) if flags.puzzle else None
+    spec = {"kind": f"DEAL_KIND_{(flags.kind or 'unspecified').upper()}", "dictionary": flags.dictionary or "",
+            "letters": flags.letters or 0, **({"all_words": True} if flags.words == "all" else {"words": flags.words})}
+    clock = {"time_control": flags.clock} if flags.clock else {}
+
+    def offer(game: int) -> Json:
+        if flags.seek:
+            return {"seek": {"deal": spec, **clock}}
+        if flags.rated:
+            return {"challenge": {"opponent": flags.challenge, "rated": True, "deal": {"spec": spec}, **clock}}
+        seed = {} if flags.seed is None else {"seed": str((flags.seed + game // 2) % 2**64)}
+        return {"challenge": {"opponent": flags.challenge, "seat": ("SEAT_FIRST", "SEAT_SECOND")[game % 2],
+                              "deal": {"own": own} if own else {"spec": {**spec, **seed}}, **clock}}
+
+    offers = flags.seek or flags.challenge
+    return Plan(offer=offer if offers else None, tournament=flags.tournament or 0,
+                games=flags.games or (1 if flags.challenge else 0), as_json=flags.json,
+                max_matches=flags.max_matches or (1 if offers or flags.tournament else MATCHES_WHEN_ACCEPTING))
+
+
+def make_login(flags: argparse.Namespace) -> Login:
+    host, port, wants_tls = flags.server
+    tls = None
+    if wants_tls or flags.tls_ca:
+        try:
+            tls = ssl.create_default_context(cafile=flags.tls_ca)
+        except OSError as error:
+            raise Failure(f"--tls-ca {printable(str(flags.tls_ca))}: {error.strerror}") from error
+        if flags.tls_ca:
+            # The server's own certificate will do, even if it lacks an authority's extensions.
+            partial_chain = 0x80000
+            tls.verify_flags = ssl.VerifyFlags(tls.verify_flags & ~ssl.VERIFY_X509_STRICT | partial_chain)
+    token, advice = os.environ.get("LETTERPILE_TOKEN"), " (your token came from LETTERPILE_TOKEN)"
+    if not token:
+        path = token_path(host, port, flags.name)
+        token, advice = keep_token(path), f" (your token is kept in {printable(path)})"
+    return Login(host, port, tls, {"name": flags.name, "token": token, "bot": True, "join_code": flags.join_code},
+                 advice)
+
+
+async def play(flags: argparse.Namespace) -> None:
+    if not os.path.isfile(KEEPER_FILE):
+        raise Failure("the runner needs to be a file: save it as runner.py, and run that")
+    plan = make_plan(flags)
+    settings = ProgramSettings(flags.command, flags.untimed_limit, flags.start_time, flags.trace)
+    player = Player(make_login(flags), plan, settings)
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda *_: player.loop.is_closed() or player.loop.call_soon_threadsafe(player.finish))
+    await player.run()
+
+
+def main() -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        asyncio.run(play(parse_arguments()))
+    except Failure as error:
+        say(str(error))
+        return 1
+    except BrokenPipeError:
+        say("standard output could not be written")
+        os._exit(1)  # A normal exit would try again.
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
