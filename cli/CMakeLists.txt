@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(letterpile ${sources})
 letterpile_join_sources(letterpile)
-target_link_libraries(letterpile PRIVATE letterpile::bot letterpile::server CLI11::CLI11 PkgConfig::qrencode)
+target_link_libraries(letterpile PRIVATE letterpile::bot letterpile::server letterpile::terminal
+                                         CLI11::CLI11 PkgConfig::qrencode)
 set_target_properties(letterpile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(letterpile PRIVATE LETTERPILE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot.

@@ -20,6 +20,24 @@ std::pair<const CLI::App*, std::string> given_command(const CLI::App& root) {
   return {app, words};
 }
 
+constexpr std::string_view example_heading = "Example:\n  ";
+
+CommandInfo describe_app(const CLI::App& app, const std::string& path) {
+  const std::string footer = app.get_footer();
+  CommandInfo info{
+      app.get_name(), path, app.get_description(),
+      CLI::detail::find_and_replace(footer.substr(std::min(footer.size(), example_heading.size())), "\n  ", "\n")};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option == app.get_help_ptr()) continue;
+    info.flags.push_back({option->get_lnames().empty() ? "" : "--" + option->get_lnames().front(),
+                          option->get_expected_max() == 0 ? "" : option->get_type_name(), option->get_description(),
+                          option->get_default_str(), option->get_envname()});
+  }
+  for (const CLI::App* below : app.get_subcommands({}))
+    info.commands.push_back(describe_app(*below, path + " " + below->get_name()));
+  return info;
+}
+
 /// Gives each flag that the command line left out its value from the file.
 Result<void> apply_config(CLI::App& app, const std::string& path) {
   auto text = read_file(path);
@@ -74,7 +92,7 @@ Flag Flag::repeatable() {
 Command Command::subcommand(const std::string& name, const std::string& summary, const std::string& example) {
   app_->require_subcommand(0, 1);
   CLI::App* app = app_->add_subcommand(name, summary);
-  app->footer("Example:\n  " + CLI::detail::find_and_replace(example, "\n", "\n  "));
+  app->footer(std::string(example_heading) + CLI::detail::find_and_replace(example, "\n", "\n  "));
   return {app, chosen_};
 }
 
@@ -89,6 +107,8 @@ void Command::action(std::function<Exit()> run) {
     *chosen = run;
   });
 }
+
+CommandInfo Command::describe() const { return describe_app(*app_, app_->get_name()); }
 
 Flag Command::option(const std::string& name, const std::string& value, const std::string& help, Reader reader) {
   const auto read_each = [name, reader = std::move(reader)](const CLI::results_t& values) {

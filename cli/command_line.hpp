@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/command_tree.hpp"
 #include "game/result.hpp"
 #include "game/text.hpp"
 
@@ -62,6 +63,8 @@ class Command {
   Command subcommand(const std::string& name, const std::string& summary, const std::string& example);
   /// What to do when this command is the one given.
   void action(std::function<Exit()> run);
+  /// All that has been declared on it and below it.
+  CommandInfo describe() const;
 
   Flag option(const std::string& name, const std::string& value, const std::string& help, Reader reader);
   Flag toggle(const std::string& name, bool& target, const std::string& help);

@@ -8,6 +8,7 @@ namespace letterpile::cli {
 void add_analyse(Command root);
 void add_deal(Command root);
 void add_dictionary(Command root);
+void add_generate(Command root);
 void add_play(Command root);
 void add_serve(Command root);
 void add_bot(Command root);

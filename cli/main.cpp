@@ -23,6 +23,7 @@ int main(int count, char** arguments) {
              add_analyse,
              add_deal,
              add_dictionary,
+             add_generate,
          }) {
       add(line.root());
     }

@@ -1,17 +1,16 @@
-# The libraries that the product needs. `run` names the Debian package of each.
+# What the build needs. `run` names the Debian package of each.
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
-find_package(tl-expected REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/library_dependencies.cmake)
+find_path(asio_include_dir asio/io_context.hpp REQUIRED)
+
+if(NOT LETTERPILE_PROGRAM)
+  return()
+endif()
+
 find_package(CLI11 REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
-pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
-find_package(Protobuf REQUIRED)
-find_package(OpenSSL REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(asio_include_dir asio/io_context.hpp REQUIRED)
+pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
+pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 find_library(wslay_library wslay REQUIRED)
 find_library(http_parser_library http_parser REQUIRED)

@@ -20,13 +20,14 @@ function(letterpile_join_sources target)
   endforeach()
 endfunction()
 
-# letterpile_library(NAME): every .cpp file in and below this folder, as the library letterpile::NAME.
+# letterpile_library(NAME): the .cpp files in and below this folder, as the library letterpile::NAME.
 function(letterpile_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/(examples|web/node_modules)/")
+  list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/(examples|terminal|web)/")
   add_library(letterpile_${name} STATIC ${sources})
   letterpile_join_sources(letterpile_${name})
   add_library(letterpile::${name} ALIAS letterpile_${name})
+  set_target_properties(letterpile_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(letterpile_${name} PUBLIC cxx_std_20)
   target_include_directories(letterpile_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()

@@ -31,7 +31,7 @@ letterpile_tests(server letterpile::server)
 
 letterpile_tests(e2e letterpile::client)
 pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
-letterpile_tests(terminal letterpile::client PkgConfig::vterm)
+letterpile_tests(terminal letterpile::terminal PkgConfig::vterm)
 
 letterpile_tests(bot)
 add_executable(example_minimax ../bot/examples/minimax.cpp)
@@ -39,4 +39,5 @@ add_dependencies(bot_tests example_minimax)
 target_compile_definitions(bot_tests PRIVATE EXAMPLE_MINIMAX="$<TARGET_FILE:example_minimax>")
 
 add_subdirectory(simulation)
+add_subdirectory(package)
 add_subdirectory(bench)
