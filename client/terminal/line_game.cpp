@@ -54,6 +54,7 @@ class LineGame final : private Listener {
   }
 
   void show_standings(const v1::Tournament& tournament) {
+    if (finished_) return;
     if (is_finished(tournament)) {
       fmt::print(stderr, "\n{}", describe_standings(tournament));
       finish();
@@ -62,10 +63,21 @@ class LineGame final : private Listener {
     }
   }
 
-  /// Stops once the reviews that were asked for have come.
+  /// Shows the reviews that are due, and stops. They come last, because a tournament plays each deal twice and the
+  /// server reviews neither game before both have ended.
   void finish() {
     finished_ = true;
-    if (reviews_due_ == 0) loop_.stop();
+    if (to_review_.empty()) return loop_.stop();
+    v1::ClientMessage request;
+    request.mutable_get_analysis()->set_match_id(to_review_.front().id);
+    client_.session().request(std::move(request), [this](const v1::ServerMessage& reply) {
+      const MatchView& match = to_review_.front();
+      const auto text = reply.has_analysis() ? hooks_.review(match, reply.analysis()) : fail(error_of(reply));
+      if (tournament_ != 0) say("\n" + describe_match(match));
+      fmt::print(stderr, "\n{}", text ? *text : "No review: " + text.error().message + ".\n");
+      to_review_.pop_front();
+      finish();
+    });
   }
 
   void other_event(const v1::ServerMessage& event) override {
@@ -126,12 +138,12 @@ class LineGame final : private Listener {
     tell(describe_ending(match));
     input_.cancel();
     hooks_.ended(match);
-    if (hooks_.always_review) review(match);
+    if (hooks_.always_review) to_review_.push_back(match);
     if (tournament_ != 0) return say("");
     if (hooks_.always_review || !match.seat || match.moves.empty() || !input_.is_terminal()) return finish();
     finished_ = true;
     ask_yes_or_no("Review the game?", [this, match](bool yes) {
-      if (yes) review(match);
+      if (yes) to_review_.push_back(match);
       finish();
     });
   }
@@ -198,19 +210,6 @@ class LineGame final : private Listener {
     });
   }
 
-  void review(const MatchView& match) {
-    v1::ClientMessage request;
-    request.mutable_get_analysis()->set_match_id(match.id);
-    ++reviews_due_;
-    client_.session().request(std::move(request), [this, match](const v1::ServerMessage& reply) {
-      const auto text = reply.has_analysis() ? hooks_.review(match, reply.analysis()) : fail(error_of(reply));
-      end_prompt();
-      fmt::print(stderr, "\n{}", text ? *text : "No review: " + text.error().message + ".\n");
-      if (--reviews_due_ == 0 && finished_) loop_.stop();
-      listen();
-    });
-  }
-
   void ask_to_accept(const std::string& challenge) {
     tell(challenge);
     if (!input_.is_terminal()) return matchmaker_->answer(true);
@@ -263,7 +262,7 @@ class LineGame final : private Listener {
   bool told_rules_ = false;
   bool interrupted_ = false;
   std::uint32_t tournament_ = 0;
-  int reviews_due_ = 0;
+  std::deque<MatchView> to_review_;
   bool finished_ = false;  ///< No match is left to play.
   Result<void> result_;
 };

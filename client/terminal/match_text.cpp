@@ -140,8 +140,9 @@ std::string describe_hint(const v1::Hint& hint) {
 
 std::string describe_progress(const v1::Tournament& tournament) {
   const std::string& title = tournament.rules().title();
-  return fmt::format("Tournament {}{}{}: {} of {} games played", tournament.tournament_id(),
-                     title.empty() ? "" : " (" + printable(title) + ")",
+  const std::string name = fmt::format("Tournament {}", tournament.tournament_id());
+  return fmt::format("{}{}{}: {} of {} games played", name,
+                     title.empty() || title == name ? "" : " (" + printable(title) + ")",
                      tournament.state() == v1::TOURNAMENT_STATE_FINISHED ? " has finished" : "",
                      tournament.games_played(), tournament.games_total());
 }

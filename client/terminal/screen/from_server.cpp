@@ -54,6 +54,14 @@ void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
 
 }  // namespace
 
+std::string sentence_of(const Error& error) {
+  std::string text = error.message + ".";
+  for (const char* opening : {"a ", "cannot ", "no ", "nobody ", "that ", "the ", "there ", "too ", "you "}) {
+    if (text.starts_with(opening)) text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  }
+  return text;
+}
+
 Board board_of(const MatchView& match) {
   Board board{.deal = match.deal, .moves = match.moves, .ply = match.moves.size(), .seat = match.seat};
   if (match.outcome) board.verdict = describe_verdict(match);

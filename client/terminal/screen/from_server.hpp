@@ -8,6 +8,9 @@
 
 namespace letterpile::client {
 
+/// With a capital and a full stop. One that may begin with a player's name keeps its first letter.
+std::string sentence_of(const Error& error);
+
 /// At its latest move, with the clocks as they stand now.
 Board board_of(const MatchView& match);
 /// Such as `match 7 · clock 600+10 · rated`.

@@ -33,6 +33,7 @@ class Screen final : private Listener {
     Pending reveal;  ///< Set for the moment in which the opponent's last move is shown being made.
     std::vector<ReviewStep> review;
     size_t review_ply = 0;
+    std::string previous;  ///< How the tournament match before it ended, told until both have moved.
   };
 
   // screen_game.cpp

@@ -75,7 +75,7 @@ void Screen::failed(const Error& why) {
 void Screen::setback(const Error& why) {
   if (!under_way_ || tournament_id_ != 0) return failed(why);
   if (page_ == Page::waiting || !table_.match) open_page(Page::lobby);
-  tell(why.message + ".", alarming);
+  tell(sentence_of(why), alarming);
 }
 
 void Screen::tell(std::string text, Style style) {
@@ -102,7 +102,7 @@ void Screen::connected(const v1::Welcome& welcome) {
 
 void Screen::interrupted(const Error& why) {
   challenges_.clear();
-  tell(why.message + "; reconnecting…", alarming);
+  tell(sentence_of(why) + " Reconnecting…", alarming);
 }
 
 void Screen::other_event(const v1::ServerMessage& event) {
@@ -142,7 +142,7 @@ void Screen::open_match(MatchId id) {
   const bool follows = tournament_id_ != 0 && table_.match && table_.match->outcome;
   const std::string last = follows ? fmt::format("Match {}: {}", table_.id, describe_verdict(*table_.match)) : "";
   open_page(Page::match);
-  tell(last);
+  table_.previous = last;
   table_.id = id;
   if (const MatchView* match = client_.find(id)) update_table(*match);
 }
@@ -198,9 +198,8 @@ void Screen::match_changed(const MatchView& match) {
 void Screen::your_turn(const MatchView& match, const v1::YourTurn& turn) {
   const Millis limit(turn.first_move_ms());
   if (match.id != table_.id || limit == Millis(0) || limit > worth_a_warning || confirming_ != 0) return;
-  const std::string warning =
-      fmt::format("Your first move is due within {}.", format_clock(std::chrono::ceil<std::chrono::seconds>(limit)));
-  tell(notice_.text.empty() ? warning : notice_.text + " " + warning);
+  const std::string limit_text = format_clock(std::chrono::ceil<std::chrono::seconds>(limit));
+  tell("Your first move is due within " + limit_text + ".");
 }
 
 void Screen::match_ended(const MatchView& match) {

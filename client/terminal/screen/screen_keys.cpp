@@ -194,7 +194,7 @@ void Screen::choose(const MenuItem& item) {
 }
 
 void Screen::offer(Result<v1::ClientMessage> message) {
-  if (!message) return tell(message.error().message + ".", alarming);
+  if (!message) return tell(sentence_of(message.error()), alarming);
   open_page(Page::waiting);
   matchmaker_->make_offer(std::move(*message));
 }

@@ -75,6 +75,9 @@ std::string Screen::title() const {
 }
 
 Span Screen::notice() const {
+  if (playing() && table_.match->moves.size() < 2 && !table_.previous.empty() && confirming_ == 0) {
+    return {table_.previous + " " + notice_.text, strong};
+  }
   if (!notice_.text.empty()) return notice_;
   if (!challenges_.empty()) {
     const v1::Offer& offer = challenges_.front();
