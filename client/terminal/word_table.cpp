@@ -1,6 +1,7 @@
 #include "client/terminal/word_table.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace letterpile::client {
 namespace {
@@ -34,7 +35,10 @@ std::vector<WordRow> word_table(const Deal& deal, const Position& position) {
   return rows;
 }
 
-void sort_by_nearness(std::vector<WordRow>& rows) { std::ranges::stable_sort(rows, {}, distance); }
+void sort_by_nearness(std::vector<WordRow>& rows) {
+  std::ranges::sort(rows, {},
+                    [](const WordRow& row) { return std::tuple(distance(row), -row.entry.score, row.entry.word); });
+}
 
 void keep_nearest(std::vector<WordRow>& rows, size_t most) {
   if (rows.size() <= most) return;

@@ -26,7 +26,7 @@ struct WordRow {
 /// Every word that the pile can spell, highest score first.
 std::vector<WordRow> word_table(const Deal& deal, const Position& position);
 
-/// Puts first the words that a seat is nearest to making, and last the dead ones. Ties keep their order.
+/// Puts first the words that a seat is nearest to making, and last the dead ones. Ties go by score.
 void sort_by_nearness(std::vector<WordRow>& rows);
 
 /// Keeps the `most` rows that matter most, in their order: not dead, and nearest to being made.

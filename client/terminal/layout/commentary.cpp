@@ -1,6 +1,7 @@
 #include "client/terminal/layout/commentary.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "client/terminal/layout/word_panel.hpp"
 
@@ -11,8 +12,9 @@ constexpr size_t words_named = 3;
 
 /// `SE 4, RE 1 and 5 more`, highest score first.
 std::string name_words(std::vector<const Word*> words) {
-  std::stable_sort(words.begin(), words.end(),
-                   [](const Word* left, const Word* right) { return left->score > right->score; });
+  std::sort(words.begin(), words.end(), [](const Word* left, const Word* right) {
+    return std::tie(right->score, left->spelling) < std::tie(left->score, right->spelling);
+  });
   std::string text;
   for (const Word* word : std::span(words).first(std::min(words.size(), words_named))) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", word->spelling, word->score);
