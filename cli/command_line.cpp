@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "game/file.hpp"
+#include "cli/settings_file.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -40,29 +40,23 @@ CommandInfo describe_app(const CLI::App& app, const std::string& path) {
 
 /// Gives each flag that the command line left out its value from the file.
 Result<void> apply_config(CLI::App& app, const std::string& path) {
-  auto text = read_file(path);
-  if (!text) return fail(text.error());
-  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  std::istringstream lines(*text);
+  const auto settings = read_settings(path);
+  if (!settings) return fail(settings.error());
   std::vector<const CLI::Option*> from_file;
-  std::string line;
-  for (int number = 1; std::getline(lines, line); ++number) {
-    if (CLI::detail::trim(line).empty() || line.front() == '#') continue;
-    const size_t equals = line.find('=');
-    const std::string name = CLI::detail::trim_copy(line.substr(0, equals));
-    std::string value = equals == std::string::npos ? "true" : CLI::detail::trim_copy(line.substr(equals + 1));
-    CLI::Option* option = app.get_option_no_throw(name.starts_with("--") ? name : "--" + name);
+  for (const auto& [place, name, value] : *settings) {
+    CLI::Option* option = app.get_option_no_throw("--" + name);
     if (option == nullptr || name == "config" || name == "help") {
-      return fail("{}:{}: there is no setting {}", file_label(path), number, quote(name));
+      return fail("{}: there is no setting {}; write a flag of --help, '=' and its value", place, quote(name));
     }
+    if (!value && option->get_expected_max() > 0) return fail("{}: {} needs '=' and a value", place, name);
     if (option->count() > 0 && std::ranges::count(from_file, option) == 0) continue;
     from_file.push_back(option);
     try {
       option->clear();
-      option->add_result(CLI::detail::remove_quotes(value));
+      option->add_result(value.value_or("true"));
       option->run_callback();
     } catch (const CLI::Error& error) {
-      return fail("{}:{}: {}", file_label(path), number, error.what());
+      return fail("{}: {}", place, printable(error.what()));
     }
   }
   return {};

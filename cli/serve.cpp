@@ -10,7 +10,7 @@
 #include "cli/pages.hpp"
 #include "cli/private_server.hpp"
 #include "cli/qr_code.hpp"
-#include "cli/roster.hpp"
+#include "cli/settings_file.hpp"
 #include "proto/name.hpp"
 #include "server/log.hpp"
 
@@ -39,7 +39,7 @@ Result<server::LogLevel> parse_log_level(const std::string& name) {
 /// An address, where the host `*` stands for all of this machine's.
 Result<Address> parse_listen(const std::string& given) {
   if (!given.starts_with("*")) return Address::parse(given);
-  return Address::parse("any" + given.substr(1)).map([](Address address) { return Address{"*", address.port}; });
+  return Address::parse("any" + given.substr(1)).map([](const Address& address) { return Address{"*", address.port}; });
 }
 
 Result<void> add_dictionary_path(const std::string& given, std::map<std::string, std::string>& paths) {

@@ -31,17 +31,8 @@ install(FILES ${here}/letterpile.bash DESTINATION ${shared}/bash-completion/comp
 install(FILES ${here}/letterpile.fish DESTINATION ${shared}/fish/vendor_completions.d)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${here}/copyright serve.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-# The prefix is known only when installing. Settings go to /etc only for the system's own prefixes, and never replace
-# a host's.
-install(CODE "
-  set(installed_program \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/letterpile\")
-  file(READ \"${CMAKE_CURRENT_SOURCE_DIR}/letterpile.service.in\" unit)
-  string(REPLACE @installed_program@ \"\${installed_program}\" unit \"\${unit}\")
-  file(WRITE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/letterpile.service\" \"\${unit}\")
-  list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/letterpile.service\")
-  if(CMAKE_INSTALL_PREFIX MATCHES \"^/usr(/local)?$\" AND NOT EXISTS \"\$ENV{DESTDIR}/etc/letterpile/serve.conf\")
-    file(INSTALL \"${CMAKE_CURRENT_SOURCE_DIR}/serve.conf\" DESTINATION /etc/letterpile FILE_PERMISSIONS OWNER_READ OWNER_WRITE)
-  endif()")
+install(CODE "set(bindir \"${CMAKE_INSTALL_BINDIR}\")")
+install(SCRIPT install_service.cmake)
 
 # Only these headers are installed, and so only these are promised to stay compatible.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)

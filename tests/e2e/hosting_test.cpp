@@ -169,7 +169,7 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
   const std::string roster =
       server.scratch.write("roster.csv", "\xEF\xBB\xBF# class 7\r\n\"North\",\r\n\r\n south \r\n");
   const std::string config = server.scratch.write(
-      "serve.conf", "# settings\r\njoin-code = \"oak\"\r\nclock = 90+1\r\nroster = " + roster + "\r\n");
+      "serve.conf", "# settings\rjoin-code = \"oak\"\r\nclock\u00a0= 90+1  # quick\rroster = " + roster + "\r\n");
   server.flags = {"--config", config, "--join-code", "maple"};
   server.restart();
   EXPECT_THAT(server.run({"play", "--name", "north", "--join-code", "oak"}).err, HasSubstr("that join code is wrong"));
@@ -185,6 +185,8 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
   EXPECT_THAT(complaint("--config", "\nmax-maches = 3\n"), HasSubstr("wrong:2: there is no setting 'max-maches'"));
   EXPECT_THAT(complaint("--config", "max-matches = few\n"),
               HasSubstr("wrong:1: --max-matches: 'few' is not a whole number"));
+  for (const char* open_door : {"join-code\n", "join-code = # secret\n"})
+    EXPECT_THAT(complaint("--config", open_door), HasSubstr("value"));
   EXPECT_THAT(complaint("--roster", "north\nAda Lovelace\n"), HasSubstr("wrong:2: the name 'Ada Lovelace' holds ' '"));
 }
 

@@ -41,7 +41,9 @@ Crowd::Crowd(std::uint16_t port, CrowdPlan plan)
 }
 
 void Crowd::wait_for(const int& count, int wanted) {
-  for (const auto deadline = Clock::now() + test::patience; count < wanted; sockets_.poll(100)) {
+  const auto deadline = Clock::now() + test::patience;
+  while (count < wanted) {
+    sockets_.poll(100);
     if (Clock::now() > deadline) throw std::runtime_error("the server does not answer");
   }
 }
