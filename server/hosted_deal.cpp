@@ -1,10 +1,29 @@
 #include "server/hosted_deal.hpp"
 
+#include <map>
+#include <mutex>
+
 #include "game/text.hpp"
 #include "proto/dictionary_text.hpp"
 #include "proto/secret.hpp"
 
 namespace letterpile::server {
+namespace {
+
+/// A whole word list takes megabytes, so the live matches that play with the same one share it.
+SharedDeal share_large(Pile pile, const Dictionary& dictionary, const std::string& hash) {
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<const HostedDeal>> by_hash;
+  const std::lock_guard lock(mutex);
+  std::erase_if(by_hash, [](const auto& entry) { return entry.second.expired(); });
+  const SharedDeal known = by_hash[hash].lock();
+  auto hosted = std::make_shared<const HostedDeal>(
+      HostedDeal{Deal(std::move(pile), known ? known->deal.dictionary() : dictionary), hash});
+  by_hash[hash] = hosted;
+  return hosted;
+}
+
+}  // namespace
 
 Result<SharedDeal> host_deal(const Deal& deal) {
   const Pile& pile = deal.pile();
@@ -26,7 +45,8 @@ Result<SharedDeal> host_deal(const Deal& deal) {
   if (!dictionary) return fail(dictionary.error());
   const std::string text = canonical_text(*dictionary);
   const bool small = dictionary->size() <= HostedDeal::inline_words && text.size() <= HostedDeal::inline_bytes;
-  return std::make_shared<const HostedDeal>(HostedDeal{Deal(pile, std::move(*dictionary)), small ? "" : sha256(text)});
+  if (!small) return share_large(pile, *dictionary, sha256(text));
+  return std::make_shared<const HostedDeal>(HostedDeal{Deal(pile, std::move(*dictionary)), ""});
 }
 
 }  // namespace letterpile::server

@@ -69,6 +69,19 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
   EXPECT_EQ(status.st_mode & 0077, 0U);
 }
 
+TEST(HostedDeal, MatchesWithOneLargeDictionaryShareItsMemory) {
+  const auto hosted = [](const char* pile, Score score) {
+    return host_deal({Pile::parse(pile).value(), Dictionary::make(std::vector<Word>(600, {"ab", "AB", score})).value()})
+        .value();
+  };
+  const auto memory_of = [](const SharedDeal& deal) { return deal->deal.dictionary().words().data(); };
+  const SharedDeal first = hosted("AB", 1);
+  const SharedDeal second = hosted("BAC", 1);
+  EXPECT_EQ(memory_of(second), memory_of(first));
+  EXPECT_EQ(second->deal.pile().text(), "BAC");
+  EXPECT_NE(memory_of(hosted("AB", 2)), memory_of(first));
+}
+
 TEST_F(StoreOnDisk, KeepsTheLogShortWithoutLosingAMove) {
   {
     const auto store = open().value();
