@@ -61,7 +61,9 @@ EloEstimate estimate_elo(const PairCounts& counts) {
   constexpr double imagined = z_95 * z_95 / 2;
   const double total = pairs + 2 * imagined;
   const double centre = (points + imagined) / total;
-  const double reach = z_95 * std::sqrt(((squares + imagined) / total - centre * centre) / total);
+  // The sum of the shares moves in steps, and half of one is the correction for continuity.
+  const double step = counts[1] + counts[3] > 0 ? 0.25 : counts[2] > 0 ? 0.5 : 1;
+  const double reach = z_95 * std::sqrt(((squares + imagined) / total - centre * centre) / total) + step / 2 / total;
   if (pairs == 0) return {0, elo_of(0), elo_of(1)};
   const double share = points / pairs;
   return {elo_of(share), elo_of(std::min(share, centre - reach)), elo_of(std::max(share, centre + reach))};
