@@ -115,7 +115,9 @@ class Arena {
     reported_.insert(match.id);
     print_result(summary_of(match), plan_.json);
     if (const std::string& detail = match.outcome->detail(); !detail.empty()) {
-      tell(fmt::format("match {}: {}", match.id, printable(detail)));
+      const auto winner = from_proto(match.outcome->winner());
+      tell(fmt::format("match {}: {}{}", match.id, winner ? match.name(other(*winner)) + " forfeits: " : "",
+                       printable(detail)));
     }
     ledger_.add(match);
     if (match.position.over() && match.deal->pile().size() <= solvable_letters) review(match);
@@ -171,9 +173,8 @@ Result<void> run_arena(const ArenaPlan& plan) {
   if (!server) return fail(server.error());
   const auto tournament = create_arena_tournament(plan, deals->first_seed(), **server);
   if (!tournament) return fail(tournament.error());
-  tell(fmt::format("{} bots, {} pairs a pairing, clock {}, seed {}", plan.bots.size(),
-                   plan.test ? fmt::format("up to {}", plan.pairs) : std::to_string(plan.pairs), plan.clock.text(),
-                   deals->first_seed()));
+  tell(fmt::format("{} bots, {}{} games a pairing, clock {}, seed {}", plan.bots.size(), plan.test ? "up to " : "",
+                   2 * plan.pairs, plan.clock.text(), deals->first_seed()));
   return Arena(plan, deals->first_seed()).run(**server, *tournament);
 }
 
