@@ -29,7 +29,7 @@ letterpile_tests(proto letterpile::proto)
 letterpile_tests(net letterpile::server letterpile::client)
 letterpile_tests(server letterpile::server)
 
-letterpile_tests(e2e letterpile::client)
+letterpile_tests(e2e letterpile::bot)
 pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 letterpile_tests(terminal letterpile::terminal PkgConfig::vterm)
 
