@@ -15,13 +15,13 @@ void invent_deal(Random& random, v1::Deal& deal) {
   }
 }
 
+}  // namespace
+
 void ask_for_small_deal(v1::DealSpec& spec) {
   spec.set_kind(v1::DEAL_KIND_CONTEST);
   spec.set_letters(8);
   spec.set_words(6);
 }
-
-}  // namespace
 
 v1::ClientMessage Actor::hello() const {
   v1::ClientMessage message;
@@ -35,6 +35,10 @@ void Actor::hear(const v1::ServerMessage& message) {
   v1::ClientMessage answer;
   if (message.has_welcome()) {
     for (const auto& [key, offer] : offers_) send_(offer, Millis(0));
+    if (competes_) {
+      answer.mutable_join_tournament()->set_tournament_id(1);
+      answer.mutable_join_tournament()->set_max_matches(static_cast<std::uint32_t>(random_.between(1, 3)));
+    }
   } else if (message.has_your_turn()) {
     move(message.your_turn());
   } else if (message.has_match()) {

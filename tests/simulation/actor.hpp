@@ -11,6 +11,8 @@
 
 namespace letterpile::simulation {
 
+void ask_for_small_deal(v1::DealSpec& spec);
+
 class Actor {
  public:
   /// Sends a request after a pause, on whatever connection the actor then has.
@@ -25,6 +27,8 @@ class Actor {
   void hear(const v1::ServerMessage& message);
   /// Does something of its own accord.
   void act();
+  /// From now on it joins tournament 1 after each connect.
+  void compete() { competes_ = true; }
   /// From now on it only plays its matches out.
   void calm_down() { calm_ = true; }
 
@@ -40,6 +44,7 @@ class Actor {
   Random& random_;
   Send send_;
   bool calm_ = false;
+  bool competes_ = false;
   int keys_ = 0;
   std::uint32_t last_match_ = 0;
   std::map<std::string, v1::ClientMessage> offers_;  ///< By key, until it hears that they are settled.

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "tests/simulation/actor.hpp"
+#include "tests/simulation/round_robin.hpp"
 #include "tests/simulation/witness.hpp"
 #include "tests/support/fake_edge.hpp"
 
@@ -14,6 +15,7 @@ using namespace std::chrono_literals;
 constexpr Time faults_until = 20s;
 /// Longer than any clock, grace period or offer of the simulated server.
 constexpr Millis calm_time = 20s;
+constexpr Time round_robin_until = 200s;
 constexpr Millis tick_period = 100ms;
 
 server::HostOptions host_options(std::uint64_t seed) {
@@ -28,7 +30,8 @@ server::HostOptions host_options(std::uint64_t seed) {
 
 class World {
  public:
-  World(std::uint64_t seed, Planted planted, bool trace) : random_(seed), planted_(planted), trace_(trace) {
+  World(std::uint64_t seed, Planted planted, bool trace)
+      : random_(seed), planted_(planted), trace_(trace), round_robin_(seed % 3 == 0) {
     const int crowd = random_.between(2, 5);
     for (int number = 0; number < crowd; ++number) {
       actors_.emplace_back(number, crowd, random_, [this, number](const v1::ClientMessage& message, Millis pause) {
@@ -36,7 +39,9 @@ class World {
       });
       current_.push_back(0);
       connect(number);
+      if (round_robin_) actors_.back().compete();
     }
+    if (round_robin_) plan_round_robin(*store_, crowd);
     boot();
     tick();
   }
@@ -48,6 +53,10 @@ class World {
     calm_ = true;
     for (Actor& actor : actors_) actor.calm_down();
     run_until(now_ + calm_time);
+    if (round_robin_) {
+      while (now_ < round_robin_until && !store_->archive().standings(1)) run_until(now_ + 1s);
+      check_round_robin(*store_, static_cast<int>(actors_.size()));
+    }
     require(host_->counts().live_matches == 0, "{} matches never ended", host_->counts().live_matches);
 
     leaving_ = true;
@@ -232,6 +241,7 @@ class World {
   Random random_;
   Planted planted_;
   bool trace_;
+  bool round_robin_;
   Tally tally_;
   Time now_{0};
   std::multimap<Time, std::function<void()>> events_;

@@ -1,0 +1,44 @@
+#include "tests/simulation/round_robin.hpp"
+
+#include "tests/simulation/actor.hpp"
+#include "tests/simulation/witness.hpp"
+
+namespace letterpile::simulation {
+
+void plan_round_robin(server::Store& store, int crowd) {
+  server::Batch batch;
+  server::TournamentRecord& record = batch.tournaments.tournaments.emplace_back();
+  record.id = 1;
+  record.stage = server::TournamentStage::closed;
+  record.rules.set_pairs(1);
+  record.rules.set_max_matches(3);
+  record.rules.mutable_time_control()->set_base_ms(2000);
+  ask_for_small_deal(*record.rules.mutable_deal());
+  for (int number = 0; number < crowd; ++number) {
+    batch.tournaments.entries.push_back({1, static_cast<server::EntryId>(number), Actor::name_of(number)});
+  }
+  require(store.commit({&batch, 1}).has_value(), "the tournament cannot be saved");
+}
+
+void check_round_robin(server::Store& store, int crowd) {
+  const auto standings = store.archive().standings(1);
+  require(standings.has_value(), "the tournament never finished");
+  std::map<std::pair<std::string, std::string>, server::SharedDeal> deals;
+  std::map<std::string, std::uint32_t> wins;
+  for (const auto& [game, letters] : store.archive().history(0, UINT32_MAX, INT32_MAX)) {
+    if (game.tournament == 0 || game.outcome->reason == v1::END_REASON_ABORTED) continue;
+    const std::pair seating(game.players.first.name, game.players.second.name);
+    require(deals.emplace(seating, store.archive().match(game.id)->deal).second, "match {} was played twice", game.id);
+    if (game.outcome->winner) ++wins[game.players[*game.outcome->winner].name];
+  }
+  require(std::ssize(deals) / crowd == crowd - 1, "the tournament has only {} games", deals.size());
+  for (const auto& [seating, deal] : deals) {
+    require(deal->deal == deals.at({seating.second, seating.first})->deal, "{} and {} played two deals", seating.first,
+            seating.second);
+  }
+  for (const v1::TournamentStanding& line : standings->standings()) {
+    require(line.wins() == wins[line.player().name()], "the standings of {} are wrong", line.player().name());
+  }
+}
+
+}  // namespace letterpile::simulation
