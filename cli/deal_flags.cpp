@@ -9,7 +9,6 @@
 #include "game/random.hpp"
 
 namespace letterpile::cli {
-namespace {
 
 Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   spec.all_words = given == "all";
@@ -23,8 +22,6 @@ Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   spec.words = count;
   return {};
 }
-
-}  // namespace
 
 bool DealFlags::dictionary_is_file() const {
   if (dictionary == "-" || dictionary.find_first_of("/.") != std::string::npos) return true;

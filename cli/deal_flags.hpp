@@ -22,6 +22,9 @@ struct DealFlags {
   bool is_local() const { return !puzzle.empty() || dictionary_is_file(); }
 };
 
+/// Takes in the value of `--words`.
+Result<void> read_word_count(const std::string& given, DealSpec& spec);
+
 /// Declares `--puzzle`, `--kind`, `--dictionary`, `--letters`, `--words`, `--seed` and the list flags.
 void add_deal_flags(Command command, DealFlags& flags);
 

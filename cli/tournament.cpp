@@ -68,11 +68,6 @@ void print_tournament(const v1::Tournament& tournament, const TournamentOptions&
 
 Exit create_tournament(const TournamentOptions& options) {
   if (const auto usable = check_deal_flags(options.deal); !usable) return report(usable.error(), Exit::usage);
-  if (options.deal.is_local()) {
-    return report({"a tournament's deals are the server's: give the list to 'letterpile serve --dictionary' and its "
-                   "name here, or use 'letterpile arena'"},
-                  Exit::usage);
-  }
   v1::ClientMessage request;
   v1::CreateTournament& order = *request.mutable_create_tournament();
   order.set_key(make_token(8));
@@ -200,7 +195,16 @@ void add_rule_flags(Command command, TournamentOptions& options) {
   command.toggle("--unrated", options.unrated, "Keep its games out of the ratings");
   command.parsed("--clock", "SECONDS+INCREMENT|none", options.clock, TimeControl::parse,
                  "Each seat's time (default: the server's)");
-  add_deal_flags(command, options.deal);
+
+  // The deals are the server's to make, so the flags for files on this machine are left out.
+  DealSpec& spec = options.deal.spec;
+  command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest");
+  command.text("--dictionary", "NAME", options.deal.dictionary, "A word list that the server offers")
+      .shown_default(std::string(builtin_list_name));
+  command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size, "Letters in each pile");
+  command.option("--words", "N|all", "Words in each deal",
+                 [&spec](const std::string& given) { return read_word_count(given, spec); });
+  command.number("--seed", "N", spec.seed, std::uint64_t{0}, UINT64_MAX, "Fixes the deals; the games are then unrated");
 }
 
 }  // namespace

@@ -190,6 +190,8 @@ Handled Director::leave(const Request& request, const v1::LeaveTournament& leave
     }
     if (leave.withdraw()) running->tournament.withdraw(*entry);
     advance(*running);
+  } else if (leave.withdraw() && leave.tournament_id() != 0 && leave.tournament_id() <= last_) {
+    return refuse(v1::ERROR_CODE_FORBIDDEN, "tournament {} has finished", leave.tournament_id());
   }
   return show(request, leave.tournament_id());
 }

@@ -227,6 +227,7 @@ TEST_F(Tournaments, AFinishedOneIsListedAndShownButNotLoaded) {
   EXPECT_EQ(list[0].games_played(), 2U);
   EXPECT_THAT(list[0].standings(), IsEmpty());
   come("ann");
+  EXPECT_EQ(refusal(seats["ann"], "leave_tournament { tournament_id: 1 withdraw: true }"), v1::ERROR_CODE_FORBIDDEN);
   EXPECT_EQ(refusal(join("cat"), "join_tournament { tournament_id: 1 }"), v1::ERROR_CODE_FORBIDDEN);
 }
 
