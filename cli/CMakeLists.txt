@@ -12,7 +12,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # What the server sends over HTTP. pages.cpp gives each file its path.
 set_source_files_properties(pages.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-letterpile_embed(letterpile page ${PROJECT_SOURCE_DIR}/client/web/static icon.svg)
+include(${PROJECT_SOURCE_DIR}/client/web/page.cmake)
 
 # What a bot's author downloads: the runner, joined into one file, the examples and the schema.
 file(GLOB runner_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bot/runner/*.py ${PROJECT_SOURCE_DIR}/bot/runner/*.cmake)

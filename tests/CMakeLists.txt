@@ -38,6 +38,7 @@ add_executable(example_minimax ../bot/examples/minimax.cpp)
 add_dependencies(bot_tests example_minimax)
 target_compile_definitions(bot_tests PRIVATE EXAMPLE_MINIMAX="$<TARGET_FILE:example_minimax>")
 
+add_subdirectory(web)
 add_subdirectory(simulation)
 add_subdirectory(package)
 add_subdirectory(bench)

@@ -1,0 +1,70 @@
+// What the views share: asking the server, keeping time, keys and the page's title.
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { session } from "./net/session";
+import { explain } from "./notices";
+
+export interface Answer<T> {
+  value?: T;
+  problem?: string;
+}
+
+/** Asks the server, again when `key` changes, and with `everyMs` again and again while the page can be seen. */
+export function useAnswer<T>(ask: () => Promise<T>, key: unknown, everyMs?: number): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  const latest = useRef(ask);
+  latest.current = ask;
+  const { welcome } = session;
+  useEffect(() => {
+    let wanted = true;
+    let timer: number | undefined;
+    const poll = async (first: boolean): Promise<void> => {
+      if (first || !document.hidden) {
+        const next = await latest.current().then(
+          (value) => ({ value }),
+          (problem: unknown) => ({ problem: explain(problem) }),
+        );
+        if (!wanted) return;
+        setAnswer(next);
+      }
+      if (everyMs) timer = setTimeout(() => void poll(false), everyMs);
+    };
+    if (welcome) void poll(true);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [key, everyMs, welcome]);
+  return answer;
+}
+
+/** Draws the component again several times a second while `running`. */
+export function useTicks(running: boolean): void {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    if (!running) return;
+    const timer = setInterval(() => setTick((tick) => tick + 1), 200);
+    return () => clearInterval(timer);
+  }, [running]);
+}
+
+/** Offers `handle` each plain key that is not meant for a field or a dialog. It returns whether it used the key. */
+export function useKeys(handle: (key: string) => boolean): void {
+  const latest = useRef(handle);
+  latest.current = handle;
+  useLayoutEffect(() => {
+    const listener = (event: KeyboardEvent): void => {
+      const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+      if (chord || (event.repeat && !event.key.startsWith("Arrow"))) return;
+      if (event.target instanceof Element && event.target.closest("input, select, dialog")) return;
+      if (latest.current(event.key)) event.preventDefault();
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}
+
+export function useTitle(title: string): void {
+  useLayoutEffect(() => {
+    document.title = title ? `${title} · Letterpile` : "Letterpile";
+  }, [title]);
+}

@@ -1,0 +1,88 @@
+// Starts the page, and chooses the view for its address.
+import { render, type JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { onChange } from "./changes";
+import { account, connect, resumePlaying } from "./net/account";
+import { isOwnInvitation } from "./net/offers";
+import { session } from "./net/session";
+import { joinedTournament } from "./net/tournament";
+import { forgetProblems } from "./notices";
+import { Problem } from "./parts/common";
+import { Banners, Header, Toasts } from "./parts/frame";
+import { JoinCode, NameDialog } from "./parts/identity";
+import { currentRoute, followLinks, type Route } from "./router";
+import { followTheme } from "./theme";
+import { HistoryView } from "./views/history";
+import { InviteView } from "./views/invite";
+import { LeaderboardView } from "./views/leaderboard";
+import { LobbyView } from "./views/lobby";
+import { MatchView } from "./views/match";
+import { ReviewView } from "./views/review";
+import { TournamentView, TournamentsView } from "./views/tournament";
+
+function viewOf(route: Route): JSX.Element {
+  switch (route.view) {
+    case "lobby":
+      return <LobbyView />;
+    case "match":
+      return <MatchView id={route.id} />;
+    case "review":
+      return <ReviewView id={route.id} />;
+    case "invite":
+      return <InviteView code={route.code} />;
+    case "history":
+      return <HistoryView player="" />;
+    case "player":
+      return <HistoryView player={route.name} />;
+    case "leaderboard":
+      return <LeaderboardView />;
+    case "tournaments":
+      return <TournamentsView />;
+    case "tournament":
+      return <TournamentView id={route.id} />;
+    case "missing":
+      return <Problem title="No such page">This address leads nowhere. Part of the link may be missing.</Problem>;
+  }
+}
+
+function App(): JSX.Element {
+  const [, setVersion] = useState(0);
+  onChange(() => setVersion((version) => version + 1));
+  const route = currentRoute();
+  const path = location.pathname;
+  const projector = route.view === "tournament" && location.search === "?projector";
+
+  // A new view starts at its top, for the eye and for a screen reader.
+  const main = useRef<HTMLElement>(null);
+  const shownPath = useRef(path);
+  useLayoutEffect(() => {
+    if (shownPath.current === path) return;
+    shownPath.current = path;
+    forgetProblems();
+    scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [path]);
+
+  return (
+    <>
+      {!projector && <Header route={route} />}
+      <Banners route={route} />
+      <main key={path} ref={main} tabIndex={-1} class={projector ? "projector" : undefined}>
+        {account.locked ? <JoinCode wrong={account.locked.wrong} /> : viewOf(route)}
+      </main>
+      <Toasts route={route} />
+      {account.naming && <NameDialog {...account.naming} />}
+    </>
+  );
+}
+
+followTheme();
+followLinks();
+addEventListener("online", () => session.nudge());
+document.addEventListener("visibilitychange", () => document.hidden || session.nudge());
+
+const start = currentRoute();
+const comesToPlay =
+  start.view === "lobby" || joinedTournament() !== 0 || (start.view === "invite" && isOwnInvitation(start.code));
+if (!comesToPlay || !resumePlaying()) connect();
+render(<App />, document.body);

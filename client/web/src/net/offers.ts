@@ -1,0 +1,170 @@
+// Challenges, seeks and invitations: ours, sent again after each break, and those that wait for our answer.
+import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
+import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
+import { changed } from "../changes";
+import { randomHex } from "../identity";
+import { complain } from "../notices";
+import { go } from "../router";
+import { saved } from "../storage";
+import { account, asPlayer, ownName } from "./account";
+import { enter } from "./matches";
+import { errorOf, session, type Request } from "./session";
+
+export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
+type SeekTerms = Omit<MessageInitShape<typeof SeekSchema>, "$typeName">;
+
+export interface OwnOffer {
+  key: string;
+  kind: "challenge" | "seek" | "invitation";
+  opponent: string;
+  request: Extract<Request, { case: "challenge" | "seek" }>;
+  /** Set once the server has dealt and opened it. */
+  open?: Offer;
+  asking?: boolean;
+  cancelled?: boolean;
+}
+
+export const ownOffers = new Map<string, OwnOffer>();
+export const challenges = new Map<number, Offer>();
+/** The name that made `ownOffers`. */
+let maker: string | undefined;
+
+// An invitation is saved, so that a reload and a restart of the server together do not end it.
+const invitationKey = (): string => `invitation.${ownName() ?? ""}`;
+
+function savedInvitation(): { code: string; terms: string } | undefined {
+  const [until = "", code = "", terms = ""] = saved.get(invitationKey())?.split(" ") ?? [];
+  return Number(until) > Date.now() ? { code, terms } : undefined;
+}
+
+export const isOwnInvitation = (code: string): boolean => savedInvitation()?.code === code;
+
+function restoreInvitation(): void {
+  const invitation = savedInvitation();
+  if (!invitation) return;
+  const value = fromBinary(ChallengeSchema, base64Decode(invitation.terms));
+  if (ownOffers.has(value.key)) return;
+  ownOffers.set(value.key, { key: value.key, kind: "invitation", opponent: "", request: { case: "challenge", value } });
+}
+
+function forget(offer: OwnOffer): void {
+  ownOffers.delete(offer.key);
+  if (offer.kind === "invitation" && !offer.cancelled) saved.set(invitationKey(), undefined);
+  changed();
+}
+
+/** A match has been agreed, so nobody else is wanted. */
+function begin(matchId: number): void {
+  for (const offer of ownOffers.values()) if (offer.kind === "seek") cancel(offer);
+  enter(matchId);
+}
+
+function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
+  forget(offer);
+  if (matchId) begin(matchId);
+  else if (fate !== OfferFate.CANCELLED) complain(message);
+}
+
+async function send(offer: OwnOffer): Promise<void> {
+  if (offer.asking) return;
+  offer.asking = true;
+  const reply = await session.request(offer.request);
+  offer.asking = false;
+  if (!ownOffers.has(offer.key)) return;
+  if (reply.case === "offerClosed") return closed(offer, reply.value);
+  if (reply.case !== "offer") {
+    forget(offer);
+    if (!offer.cancelled) complain(errorOf(reply));
+    return;
+  }
+  offer.open = reply.value;
+  if (offer.cancelled) return cancel(offer);
+  const { code, expiresInMs } = reply.value;
+  if (code && offer.request.case === "challenge" && !isOwnInvitation(code)) {
+    const terms = base64Encode(toBinary(ChallengeSchema, create(ChallengeSchema, offer.request.value)));
+    saved.set(invitationKey(), `${Date.now() + expiresInMs} ${code} ${terms}`);
+    go(`/invite/${code}`);
+  }
+  changed();
+}
+
+/** A new offer replaces any of its kind, and a second click on the same button does nothing. */
+function make(kind: OwnOffer["kind"], opponent: string, request: (key: string) => OwnOffer["request"]): void {
+  asPlayer(() => {
+    const older = [...ownOffers.values()].filter((offer) => offer.kind === kind && !offer.cancelled);
+    if (older.some((offer) => offer.opponent === opponent && (!offer.open || kind === "challenge"))) return;
+    older.forEach(cancel);
+    const key = randomHex(8);
+    const offer = { key, kind, opponent, request: request(key) };
+    ownOffers.set(key, offer);
+    void send(offer);
+    changed();
+  });
+}
+
+export function challenge(terms: ChallengeTerms): void {
+  const kind = terms.invitation ? "invitation" : "challenge";
+  make(kind, terms.opponent ?? "", (key) => ({ case: "challenge", value: { ...terms, key } }));
+}
+
+export function seek(terms: SeekTerms): void {
+  make("seek", "", (key) => ({ case: "seek", value: { ...terms, key } }));
+}
+
+export function cancel(offer: OwnOffer): void {
+  if (offer.kind === "invitation" && !offer.cancelled) saved.set(invitationKey(), undefined);
+  offer.cancelled = true;
+  changed();
+  // One that the server has yet to answer is withdrawn when it does.
+  if (offer.asking) return;
+  forget(offer);
+  if (offer.open && session.state === "online") {
+    void session.request({ case: "cancel", value: { offerId: offer.open.offerId } });
+  }
+}
+
+let accepting = false;
+
+export function accept(offer: { offerId: number } | { code: string }): void {
+  asPlayer(() => {
+    if (accepting) return;
+    accepting = true;
+    session
+      .ask({ case: "accept", value: offer }, "offerClosed")
+      .then(({ offerId, matchId }) => {
+        challenges.delete(offerId);
+        begin(matchId);
+      }, complain)
+      .finally(() => (accepting = false));
+  });
+}
+
+export function decline({ offerId }: Offer): void {
+  challenges.delete(offerId);
+  void session.request({ case: "decline", value: { offerId } });
+  changed();
+}
+
+session.listen({
+  welcomed() {
+    challenges.clear();
+    if (maker !== account.playing?.name) ownOffers.clear();
+    maker = account.playing?.name;
+    if (maker !== undefined) restoreInvitation();
+    for (const offer of ownOffers.values()) void send(offer);
+  },
+
+  event(event) {
+    if (event.case === "offer") {
+      challenges.set(event.value.offerId, event.value);
+    } else if (event.case === "offerClosed") {
+      challenges.delete(event.value.offerId);
+      const offer = ownOffers.get(event.value.yourKey);
+      if (offer) closed(offer, event.value);
+    } else if (event.case === "match") {
+      const offer = ownOffers.get(event.value.yourKey);
+      if (offer) forget(offer);
+    }
+  },
+});

@@ -1,0 +1,170 @@
+// The WebSocket to the server: its hello, requests and replies, heartbeats, and coming back after a break.
+import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import {
+  ClientMessageSchema,
+  ErrorCode,
+  ServerMessageSchema,
+  type Error as WireError,
+  type HelloSchema,
+  type ServerMessage,
+  type Welcome,
+} from "@proto/envelope_pb";
+import { changed } from "../changes";
+
+export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
+export type Body = ServerMessage["body"];
+type Hello = MessageInitShape<typeof HelloSchema>;
+type ValueOf<Case> = Extract<Body, { case: Case }>["value"];
+
+interface Listener {
+  /** Called before waiting requests are sent again. */
+  welcomed?: (welcome: Welcome) => void;
+  event?: (event: Body) => void;
+  /** The hello was refused, or the server said not to come back. Nothing more happens until `open`. */
+  turnedAway?: (why: Pick<WireError, "code" | "message">) => void;
+}
+
+const protocolVersion = 1;
+const helloId = 1;
+const pingId = 2;
+/** After one silent period the server is pinged; after three it is taken for dead. */
+const silenceMs = 8000;
+const firstPauseMs = 200;
+const longestPauseMs = 3000;
+const ratePauseMs = 500;
+
+class Session {
+  state: "connecting" | "online" | "reconnecting" | "closed" = "connecting";
+  welcome: Welcome | undefined;
+
+  private hello: Hello = {};
+  private socket: WebSocket | undefined;
+  private timer: number | undefined;
+  private attempts = 0;
+  private silentPeriods = 0;
+  private lastId = pingId;
+  private readonly listeners: Listener[] = [];
+  private readonly waiting = new Map<number, { request: Request; resolve: (reply: Body) => void }>();
+
+  listen(listener: Listener): void {
+    this.listeners.push(listener);
+  }
+
+  /** Connects with this hello, in place of any connection so far. */
+  open(hello: Hello): void {
+    this.hello = { ...hello, protocolVersion };
+    if (this.state !== "reconnecting") this.state = "connecting";
+    this.connect();
+    changed();
+  }
+
+  /** For a phone that wakes or finds its network again: do not sit out a pause, nor trust a quiet socket for long. */
+  nudge(): void {
+    if (this.state === "reconnecting" && !this.socket) this.connect();
+    if (this.state !== "online") return;
+    this.silentPeriods = 2;
+    this.send(pingId, { case: "ping", value: {} });
+    this.watchSilence();
+  }
+
+  /** Sends a request, and again after each break until it is answered. The protocol makes that safe. */
+  request(request: Request): Promise<Body> {
+    return new Promise((resolve) => {
+      this.waiting.set(++this.lastId, { request, resolve });
+      this.transmit(this.lastId);
+    });
+  }
+
+  /** As `request`, but any reply other than the one expected is thrown, as an error with the server's sentence. */
+  async ask<Case extends Body["case"]>(request: Request, expected: Case): Promise<ValueOf<Case>> {
+    const reply = await this.request(request);
+    if (reply.case !== expected) throw errorOf(reply);
+    return reply.value as ValueOf<Case>;
+  }
+
+  private connect(): void {
+    this.drop();
+    const socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws`);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.send(helloId, { case: "hello", value: this.hello });
+    socket.onclose = () => this.lost();
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      this.received(fromBinary(ServerMessageSchema, new Uint8Array(data)));
+    };
+    this.socket = socket;
+    this.silentPeriods = 0;
+    this.watchSilence();
+  }
+
+  private drop(): void {
+    clearTimeout(this.timer);
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
+    this.socket.close();
+    this.socket = undefined;
+  }
+
+  private lost(): void {
+    this.drop();
+    this.state = "reconnecting";
+    // Jitter keeps a room full of phones from all coming back at the same moment.
+    const pause = Math.min(firstPauseMs * 2 ** this.attempts++, longestPauseMs);
+    this.timer = setTimeout(() => this.connect(), (pause * (1 + Math.random())) / 2);
+    changed();
+  }
+
+  private watchSilence(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      if (++this.silentPeriods >= 3) return this.lost();
+      if (this.state === "online") this.send(pingId, { case: "ping", value: {} });
+      this.watchSilence();
+    }, silenceMs);
+  }
+
+  private send(id: number, body: Request): void {
+    this.socket?.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, { id, body })));
+  }
+
+  private transmit(id: number): void {
+    const waiting = this.waiting.get(id);
+    if (waiting && this.state === "online") this.send(id, waiting.request);
+  }
+
+  private received({ id, body }: ServerMessage): void {
+    this.silentPeriods = 0;
+    if (body.case === "heartbeat") this.send(pingId, { case: "ping", value: {} });
+    else if (body.case === "goodbye" && body.value.reconnect) this.lost();
+    else if (body.case === "goodbye" || (id === helloId && body.case === "error")) this.turnedAway(body.value);
+    else if (body.case === "welcome") this.welcomed(body.value);
+    else if (id === 0) for (const listener of this.listeners) listener.event?.(body);
+    else if (body.case === "error" && body.value.code === ErrorCode.RATE_LIMITED) {
+      const socket = this.socket;
+      setTimeout(() => this.socket === socket && this.transmit(id), ratePauseMs);
+    } else {
+      this.waiting.get(id)?.resolve(body);
+      this.waiting.delete(id);
+    }
+    if (id === 0 || id === helloId) changed();
+  }
+
+  private welcomed(welcome: Welcome): void {
+    this.welcome = welcome;
+    this.attempts = 0;
+    for (const listener of this.listeners) listener.welcomed?.(welcome);
+    this.state = "online";
+    for (const id of this.waiting.keys()) this.transmit(id);
+  }
+
+  private turnedAway(why: Pick<WireError, "code" | "message">): void {
+    this.drop();
+    this.state = "closed";
+    for (const listener of this.listeners) listener.turnedAway?.(why);
+  }
+}
+
+export function errorOf(reply: Body): Error {
+  return new Error(reply.case === "error" ? reply.value.message : "the server's reply was not the one expected");
+}
+
+export const session = new Session();

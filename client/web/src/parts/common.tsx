@@ -1,0 +1,158 @@
+// Small pieces that several views use.
+import { EndReason, type MatchSummary, type Player } from "@proto/match_pb";
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useTitle } from "../hooks";
+import { complain, tell } from "../notices";
+import { playerPath } from "../router";
+import { other, seats, type BySeat } from "../rules";
+import { isHouse } from "../settings";
+import { clockName, count, date, rating, scoreline, seatFromWire, signed, verdict } from "../text";
+import { Icon, type IconName } from "./icons";
+
+export function classes(names: Record<string, unknown>): string {
+  return Object.keys(names)
+    .filter((name) => names[name])
+    .join(" ");
+}
+
+export function PlayerName({ player, rated }: { player: Player | undefined; rated?: boolean }): JSX.Element | null {
+  if (!player) return null;
+  return (
+    <span class="player">
+      <a href={playerPath(player.name)} dir="auto">
+        {player.name}
+      </a>
+      {player.bot && !isHouse(player.name) && <span class="tag">bot</span>}
+      {rated && <span class="rating">{rating(player)}</span>}
+    </span>
+  );
+}
+
+export function Problem({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  useTitle(title);
+  return (
+    <section class="card narrow">
+      <h1>{title}</h1>
+      <p role="alert">{children}</p>
+      <a class="button" href="/">
+        Go to the lobby
+      </a>
+    </section>
+  );
+}
+
+/** Stands in for an answer that has not come, or is a refusal. */
+export function Waiting({ problem }: { problem?: string }): JSX.Element {
+  return (
+    <p class={problem ? "problem" : "empty loading"} role={problem ? "alert" : undefined}>
+      {problem ?? "Loading…"}
+    </p>
+  );
+}
+
+/** Over plain HTTP there is no `navigator.clipboard`, but copying a selection still works. */
+async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const focused = document.activeElement;
+    const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "sr" });
+    // Everything outside an open dialog is inert.
+    (focused?.closest("dialog") ?? document.body).append(field);
+    field.select();
+    field.setSelectionRange(0, text.length);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated
+    const copied = document.execCommand("copy");
+    field.remove();
+    if (focused instanceof HTMLElement) focused.focus();
+    return copied;
+  }
+}
+
+export function CopyButton({ text, label, look }: { text?: string; label?: string; look?: string }): JSX.Element {
+  const [done, setDone] = useState(false);
+  const press = async (): Promise<void> => {
+    const wanted = text ?? location.href;
+    if (!(await copy(wanted))) return complain(`this browser will not copy; select it by hand: ${wanted}`);
+    setDone(true);
+    if (!look) tell("The link is copied.");
+  };
+  return (
+    <button type="button" class={look ?? "quiet"} onClick={() => void press()} onBlur={() => setDone(false)}>
+      <Icon name={done ? "check" : "link"} />
+      <span aria-live="polite">{done && look ? "Copied" : (label ?? "Copy link")}</span>
+    </button>
+  );
+}
+
+/** A button for what cannot be undone: it asks once more. */
+export function Confirm(props: { label: string; icon?: IconName; onConfirm: () => void }): JSX.Element {
+  const [asking, setAsking] = useState(false);
+  const press = (): void => {
+    if (asking) props.onConfirm();
+    setAsking(!asking);
+  };
+  return (
+    <>
+      <button class={asking ? "danger" : "quiet"} onClick={press}>
+        {props.icon && <Icon name={props.icon} />}
+        {asking ? `Yes, ${props.label.toLowerCase()}` : props.label}
+      </button>
+      {asking && <button onClick={() => setAsking(false)}>No</button>}
+    </>
+  );
+}
+
+/** A match in a list, told from the side of `player` if they are in it. */
+function MatchRow({ match, player }: { match: MatchSummary; player?: string }): JSX.Element {
+  const { outcome } = match;
+  const names: BySeat<string> = [match.first?.name ?? "", match.second?.name ?? ""];
+  const own = seats.find((seat) => names[seat] === player);
+  const near = own ?? 0;
+  const winner = outcome && seatFromWire(outcome.winner);
+  const tallies = [outcome?.first, outcome?.second];
+  const change = own === undefined ? 0 : (tallies[own]?.ratingChange ?? 0);
+  const told = outcome && verdict(outcome, names);
+  const result = own === undefined || winner === undefined ? told?.headline : winner === own ? "Won" : "Lost";
+  const facts = [
+    outcome ? date(match.startedAt) : `move ${Math.min(match.plies + 1, match.letters)} of ${match.letters}`,
+    outcome && count(match.letters, "letter"),
+    clockName(match.timeControl),
+    match.rated && (change ? `rated ${signed(change)}` : "rated"),
+    told?.reason.slice(0, -1),
+  ];
+  return (
+    <li>
+      <a class="row" href={`/${outcome && match.plies > 0 ? "review" : "match"}/${match.matchId}`}>
+        <span class="grow">
+          <b>
+            <bdi>{names[near]}</bdi> <span class="versus">v</span> <bdi>{names[other(near)]}</bdi>
+          </b>
+          <small>{facts.filter(Boolean).join(" · ")}</small>
+        </span>
+        {outcome ? (
+          <span class={classes({ ending: true, won: own !== undefined && winner === own })}>
+            {outcome.reason !== EndReason.ABORTED && (
+              <b>{scoreline(tallies[near]?.score ?? 0, tallies[other(near)]?.score ?? 0)}</b>
+            )}
+            <small>{result}</small>
+          </span>
+        ) : (
+          <span class="action">Watch</span>
+        )}
+      </a>
+    </li>
+  );
+}
+
+export function MatchList({ matches, player }: { matches: MatchSummary[]; player?: string }): JSX.Element {
+  return (
+    <ul class="rows">
+      {matches.map((match) => (
+        <MatchRow key={match.matchId} match={match} player={player} />
+      ))}
+    </ul>
+  );
+}

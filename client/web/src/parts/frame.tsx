@@ -1,0 +1,148 @@
+// What surrounds every view: the header, banners about the connection and other matches, and toasts.
+import type { JSX } from "preact";
+import { account, asPlayer, connect, openNaming, ownName, shownName } from "../net/account";
+import { isOwnLive, matches, ownSeat } from "../net/matches";
+import { accept, cancel, challenges, decline, ownOffers, type OwnOffer } from "../net/offers";
+import { session } from "../net/session";
+import { dismiss, notices } from "../notices";
+import type { Route } from "../router";
+import { moverAt } from "../rules";
+import { isHouse } from "../settings";
+import { offerTerms } from "../text";
+import { isDark, switchTheme } from "../theme";
+import { classes } from "./common";
+import { Icon } from "./icons";
+
+const sections: [path: string, label: string, views: Route["view"][]][] = [
+  ["/", "Play", ["lobby", "invite", "match"]],
+  ["/tournaments", "Tournaments", ["tournaments", "tournament"]],
+  ["/leaderboard", "Leaderboard", ["leaderboard"]],
+  ["/history", "History", ["history", "player", "review"]],
+];
+
+const stateNames = { connecting: "Connecting", online: "Connected", reconnecting: "Offline", closed: "Not connected" };
+
+export function Header({ route }: { route: Route }): JSX.Element {
+  return (
+    <header class={classes({ top: true, compact: route.view === "match" || route.view === "review" })}>
+      <a class="brand" href="/" aria-label="Letterpile">
+        <img src="/icon.svg" alt="" width={28} height={28} />
+        <span>Letterpile</span>
+      </a>
+      <nav aria-label="Sections">
+        {sections.map(([path, label, views]) => (
+          <a key={path} href={path} aria-current={views.includes(route.view) ? "true" : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      <span class={`connection ${session.state}`} role="status">
+        <span>{stateNames[session.state]}</span>
+      </span>
+      {!account.locked && (
+        <button class="quiet me" onClick={openNaming} aria-label={`Your name: ${shownName()}`}>
+          <bdi>{shownName()}</bdi>
+        </button>
+      )}
+      <button class="quiet square" onClick={switchTheme} aria-label={isDark() ? "Light theme" : "Dark theme"}>
+        <Icon name={isDark() ? "sun" : "moon"} />
+      </button>
+    </header>
+  );
+}
+
+export function Banners({ route }: { route: Route }): JSX.Element {
+  const elsewhere = [...matches.values()].filter(
+    (match) => account.playing && isOwnLive(match) && !(route.view === "match" && route.id === match.id),
+  );
+  return (
+    <aside class="banners" aria-label="Connection and other matches" aria-live="polite">
+      {session.state === "reconnecting" && (
+        <p class="banner warning">The server is out of reach. Trying again; every move so far is saved.</p>
+      )}
+      {account.shutOut && (
+        <p class="banner warning">
+          {account.shutOut} <button onClick={connect}>Try again</button>
+        </p>
+      )}
+      {account.displaced && (
+        <p class="banner warning">
+          <span>
+            You are playing as <bdi>{ownName()}</bdi> in another tab or on another device.
+          </span>
+          <button onClick={() => asPlayer()}>Play here</button>
+        </p>
+      )}
+      {elsewhere.slice(-3).map((match) => (
+        <p class="banner" key={match.id}>
+          <span>
+            {moverAt(match.moves.length) === ownSeat(match) ? "It is your move against " : "You are playing "}
+            <bdi>{match.names.find((name) => name !== ownName())}</bdi>.
+          </span>
+          <a class="button" href={`/match/${match.id}`}>
+            Return
+          </a>
+        </p>
+      ))}
+    </aside>
+  );
+}
+
+function OwnOfferToast({ offer }: { offer: OwnOffer }): JSX.Element {
+  const waiting = {
+    challenge: `Waiting for ${offer.opponent}…`,
+    seek: "Looking for an opponent…",
+    invitation: "Your invitation is open.",
+  };
+  const dealing = !offer.open || isHouse(offer.opponent);
+  return (
+    <div class={classes({ toast: true, loading: dealing })}>
+      <p class="grow">
+        <b>{dealing ? "Dealing…" : waiting[offer.kind]}</b>
+        {offer.open && !dealing && <small>{offerTerms(offer.open, true)}</small>}
+      </p>
+      {offer.open?.code && (
+        <a class="button" href={`/invite/${offer.open.code}`}>
+          Show link
+        </a>
+      )}
+      <button onClick={() => cancel(offer)}>Cancel</button>
+    </div>
+  );
+}
+
+export function Toasts({ route }: { route: Route }): JSX.Element {
+  const shown = (offer: OwnOffer): boolean =>
+    !offer.cancelled && !(offer.kind === "invitation" && (route.view === "invite" || route.view === "match"));
+  return (
+    <aside class="toasts" aria-label="Offers and notices" aria-live="polite">
+      {[...challenges.values()].slice(0, 3).map((offer) => (
+        <div class="toast challenge" key={offer.offerId}>
+          <p class="grow">
+            <b>
+              <bdi>{offer.from?.name}</bdi> challenges you
+            </b>
+            <small>{offerTerms(offer)}</small>
+          </p>
+          <button class="primary" onClick={() => accept({ offerId: offer.offerId })}>
+            Accept
+          </button>
+          <button onClick={() => decline(offer)}>Decline</button>
+        </div>
+      ))}
+      {[...ownOffers.values()].filter(shown).map((offer) => (
+        <OwnOfferToast key={offer.key} offer={offer} />
+      ))}
+      {notices.map((notice) => (
+        <div class={classes({ toast: true, refusal: notice.problem })} key={notice.text}>
+          <p class="grow" role={notice.problem ? "alert" : undefined}>
+            {notice.text}
+          </p>
+          <button class="quiet square" aria-label="Dismiss" onClick={() => dismiss(notice)}>
+            <Icon name="cross" />
+          </button>
+        </div>
+      ))}
+    </aside>
+  );
+}

@@ -1,0 +1,69 @@
+// The deal, seat and clock that the person has chosen, and the requests that they make.
+import { DealKind, Seat } from "@proto/deal_pb";
+import { changed } from "./changes";
+import { challenge, seek, type ChallengeTerms } from "./net/offers";
+import { session } from "./net/session";
+import { saved } from "./storage";
+
+export const levels = ["random", "easy", "medium", "hard", "perfect"] as const;
+export const isHouse = (name: string): boolean => name.startsWith("house-");
+
+/** An empty value leaves the choice to the server. */
+const usual = { level: "easy", kind: "", letters: "", words: "", list: "", seat: "", clock: "", rated: "" };
+export type Setting = keyof typeof usual;
+
+export function setting(name: Setting): string {
+  const value = saved.get(`setting.${name}`) ?? usual[name];
+  // The host may have taken a list away since it was chosen.
+  return name === "list" && !session.welcome?.dictionaries.includes(value) ? "" : value;
+}
+
+export function choose(name: Setting, value: string | undefined): void {
+  saved.set(`setting.${name}`, value);
+  changed();
+}
+
+const kinds: Record<string, DealKind> = {
+  fair: DealKind.FAIR,
+  winnable: DealKind.WINNABLE,
+  random: DealKind.RANDOM,
+  contest: DealKind.CONTEST,
+};
+
+/** From "SECONDS+INCREMENT". */
+export function parseClock(text: string): { baseMs: number; incrementMs: number } {
+  const [base = 0, increment = 0] = text.split("+").map(Number);
+  return { baseMs: base * 1000, incrementMs: increment * 1000 };
+}
+
+const chosenClock = (): ChallengeTerms["timeControl"] => (setting("clock") ? parseClock(setting("clock")) : undefined);
+
+function chosenDeal(rated: boolean) {
+  const kind = kinds[setting("kind")];
+  const allWords = setting("words") === "all";
+  return {
+    kind: rated && kind === DealKind.WINNABLE ? DealKind.FAIR : kind,
+    dictionary: kind === DealKind.CONTEST ? "" : setting("list"),
+    letters: Number(setting("letters")),
+    words: allWords ? 0 : Number(setting("words")),
+    allWords,
+  };
+}
+
+/** Challenges `opponent` on the chosen terms, or with none makes an invitation. */
+export function offerMatch(opponent = "", rated = setting("rated") !== ""): void {
+  const practice = isHouse(opponent) && !rated;
+  challenge({
+    opponent,
+    invitation: opponent === "",
+    rated,
+    seat: rated ? undefined : { first: Seat.FIRST, second: Seat.SECOND }[setting("seat")],
+    deal: { source: { case: "spec", value: chosenDeal(rated) } },
+    // Nobody waits for a person who plays the house, so they need no clock unless they ask for one.
+    timeControl: chosenClock() ?? (practice ? { baseMs: 0 } : undefined),
+  });
+}
+
+export function seekMatch(): void {
+  seek({ deal: chosenDeal(true), timeControl: chosenClock() });
+}

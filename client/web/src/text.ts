@@ -1,0 +1,73 @@
+// Numbers, times and terms as people read them.
+import { DealKind, Seat as WireSeat, type TimeControl } from "@proto/deal_pb";
+import type { Offer } from "@proto/lobby_pb";
+import { EndReason, type Outcome, type Player } from "@proto/match_pb";
+import { other, type BySeat, type Seat } from "./rules";
+
+/** A message of the server's, with a capital and a full stop. `name` is one that it may start with, kept as it is. */
+export function sentence(message: string, name?: string): string {
+  const text = message.replace("--kind random", "a random deal");
+  const common = /^(a|an|the|this|that|there|it|you|your|no|nobody|names|hints|match|tournament|too|only|entries) /;
+  const start = common.test(text) && !(name && text.startsWith(`${name} `));
+  return (start ? text.charAt(0).toUpperCase() + text.slice(1) : text) + (/[.!?]$/.test(text) ? "" : ".");
+}
+
+export const count = (n: number, noun: string, plural = `${noun}s`): string =>
+  `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+export const number = (n: number | bigint): string => String(n).replace("-", "−");
+export const signed = (n: number | bigint): string => (n > 0 ? `+${n}` : number(n));
+export const scoreline = (a: number | bigint, b: number | bigint): string =>
+  `${number(a)}${a < 0 || b < 0 ? " to " : "–"}${number(b)}`;
+export const rating = (player: Player): string => `${player.rating}${player.provisional ? "?" : ""}`;
+
+export function duration(ms: number): string {
+  const seconds = Math.ceil(Math.max(ms, 0) / 1000);
+  const two = (n: number): string => String(n % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
+}
+
+export function clockName(control: Pick<TimeControl, "baseMs" | "incrementMs"> | undefined): string {
+  if (!control?.baseMs) return "no clock";
+  const base = control.baseMs % 60_000 === 0 ? `${control.baseMs / 60_000} min` : `${control.baseMs / 1000} s`;
+  return (control.incrementMs ? `${base} + ${control.incrementMs / 1000} s` : base).replaceAll(" ", "\u00a0");
+}
+
+export const date = (seconds: number): string =>
+  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const seatFromWire = (seat: WireSeat): Seat | undefined =>
+  seat === WireSeat.FIRST ? 0 : seat === WireSeat.SECOND ? 1 : undefined;
+export const seatToWire = (seat: Seat): WireSeat => (seat === 0 ? WireSeat.FIRST : WireSeat.SECOND);
+
+/** What an offer proposes, for whoever might take it or, with `own`, for its maker. */
+export function offerTerms(offer: Offer, own = false): string {
+  const maker = own ? "you" : (offer.from?.name ?? "");
+  const seat = seatFromWire(offer.seat);
+  return [
+    `${count(offer.letters, "letter")}, ${count(offer.words, "word")}`,
+    clockName(offer.timeControl),
+    offer.rated ? "rated" : "casual",
+    !offer.spec && "a chosen deal",
+    offer.spec?.kind === DealKind.WINNABLE && `a deal that favours ${maker}`,
+    seat !== undefined && ((seat === 0) === own ? "you move first" : "you move second"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Who won, and why if the scores did not decide. `you` is the reader's seat. */
+export function verdict(outcome: Outcome, names: BySeat<string>, you?: Seat): { headline: string; reason: string } {
+  const winner = seatFromWire(outcome.winner);
+  if (winner === undefined) {
+    return { headline: outcome.reason === EndReason.FINISHED ? "A draw" : "Called off", reason: "" };
+  }
+  const loser = other(winner) === you ? "You" : names[other(winner)];
+  const reasons: Partial<Record<EndReason, string>> = {
+    [EndReason.RESIGNED]: `${loser} resigned.`,
+    [EndReason.TIMEOUT]: `${loser} ran out of time.`,
+    [EndReason.ABANDONED]: `${loser} left the match.`,
+    [EndReason.FORFEITED]: `${loser} forfeited.`,
+  };
+  return { headline: `${winner === you ? "You" : names[winner]} won`, reason: reasons[outcome.reason] ?? "" };
+}

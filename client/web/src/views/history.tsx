@@ -1,0 +1,82 @@
+// Finished matches: everyone's, or one player's with their rating and what they are playing now.
+import type { History, Standing } from "@proto/history_pb";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useAnswer, useTitle } from "../hooks";
+import { ownName } from "../net/account";
+import { session } from "../net/session";
+import { complain } from "../notices";
+import { CopyButton, MatchList, Problem, Waiting } from "../parts/common";
+import { playerPath } from "../router";
+import { rating } from "../text";
+
+const pageSize = 30;
+
+function Record({ standing }: { standing: Standing }): JSX.Element {
+  const { player, wins, draws, losses } = standing;
+  const figures = [
+    [player?.provisional ? "Provisional" : "Rating", player && rating(player)],
+    ["Won", wins],
+    ["Drawn", draws],
+    ["Lost", losses],
+  ] as const;
+  return (
+    <section class="card" aria-labelledby="record">
+      <h2 id="record">In rated matches</h2>
+      <dl class="figures">
+        {figures.map(([label, figure]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+function Playing({ player }: { player: string }): JSX.Element | null {
+  const { value } = useAnswer(() => session.ask({ case: "getLobby", value: { player } }, "lobby"), player, 4000);
+  if (!value?.matches.length) return null;
+  return (
+    <section class="card" aria-labelledby="playing">
+      <h2 id="playing">Playing now</h2>
+      <MatchList matches={value.matches} player={player} />
+    </section>
+  );
+}
+
+export function HistoryView({ player }: { player: string }): JSX.Element {
+  const fetchPage = (beforeId: number): Promise<History> =>
+    session.ask({ case: "getHistory", value: { player, beforeId, limit: pageSize } }, "history");
+  const { value: first, problem } = useAnswer(() => fetchPage(0), player);
+  const [older, setOlder] = useState<{ after?: History; pages: History[] }>({ pages: [] });
+  const name = first?.player?.player?.name ?? player;
+  useTitle(name || "History");
+  if (problem) return <Problem title={player ? "No such player" : "No history"}>{problem}</Problem>;
+
+  const pages = first ? [first, ...(older.after === first ? older.pages : [])] : [];
+  const matches = pages.flatMap((page) => page.matches);
+  const nextBeforeId = pages.at(-1)?.nextBeforeId;
+  const more = (beforeId: number): void => {
+    fetchPage(beforeId).then((page) => setOlder({ after: first, pages: [...pages.slice(1), page] }), complain);
+  };
+  const own = ownName();
+  return (
+    <div class="column stack">
+      <div class="heading">
+        <h1 dir="auto">{name || "History"}</h1>
+        {!player && own !== undefined && <a href={playerPath(own)}>Your matches</a>}
+        <CopyButton />
+      </div>
+      {first?.player && <Record standing={first.player} />}
+      {first?.player && <Playing player={name} />}
+      <section class="card" aria-labelledby="finished">
+        <h2 id="finished">Finished matches</h2>
+        {first ? <MatchList matches={matches} player={name} /> : <Waiting />}
+        {first && matches.length === 0 && <p class="empty">No match has been finished yet.</p>}
+        {!!nextBeforeId && <button onClick={() => more(nextBeforeId)}>Older matches</button>}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+// The best ratings, of people and of bots.
+import type { Standing } from "@proto/history_pb";
+import type { JSX } from "preact";
+import { useAnswer, useTitle } from "../hooks";
+import { ownName } from "../net/account";
+import { session } from "../net/session";
+import { CopyButton, PlayerName, Waiting, classes } from "../parts/common";
+import { rating } from "../text";
+
+function Ranking({ title, standings }: { title: string; standings: Standing[] }): JSX.Element {
+  return (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      {standings.length === 0 ? (
+        <p class="empty">None has played a rated match yet.</p>
+      ) : (
+        <table class="ranking">
+          <thead>
+            <tr>
+              <th class="rank">
+                <span class="sr">Rank</span>
+              </th>
+              <th class="who">Player</th>
+              <th>Rating</th>
+              <th>
+                <abbr title="Won, drawn, lost">W–D–L</abbr>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {standings.map(({ player, wins, draws, losses }, place) => (
+              <tr key={player?.name} class={classes({ own: player?.name === ownName() })}>
+                <td class="rank">{place + 1}</td>
+                <th class="who" scope="row">
+                  <PlayerName player={player} />
+                </th>
+                <td class="points">{player && rating(player)}</td>
+                <td>{`${wins}–${draws}–${losses}`}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+export function LeaderboardView(): JSX.Element {
+  useTitle("Leaderboard");
+  const ask = () => session.ask({ case: "getLeaderboard", value: { limit: 100 } }, "leaderboard");
+  const { value, problem } = useAnswer(ask, 0, 10_000);
+  return (
+    <div class="stack">
+      <div class="heading">
+        <h1>Leaderboard</h1>
+        <CopyButton />
+      </div>
+      {value ? (
+        <div class="halves">
+          <Ranking title="People" standings={value.people} />
+          <Ranking title="Bots" standings={value.bots} />
+        </div>
+      ) : (
+        <Waiting problem={problem} />
+      )}
+      <p class="note">A rating with a question mark rests on too few matches to be trusted, and is ranked last.</p>
+    </div>
+  );
+}

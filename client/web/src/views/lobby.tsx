@@ -1,0 +1,161 @@
+// The lobby: a match in one click, and who and what else is here.
+import type { Lobby } from "@proto/lobby_pb";
+import { TournamentState } from "@proto/tournament_pb";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useAnswer, useTitle } from "../hooks";
+import { account, asPlayer, ownName, resumePlaying } from "../net/account";
+import { accept } from "../net/offers";
+import { session } from "../net/session";
+import { MatchList, PlayerName, Waiting, classes } from "../parts/common";
+import { Icon } from "../parts/icons";
+import { PlayingAs } from "../parts/identity";
+import { Rules } from "../parts/rules";
+import { Settings } from "../parts/settings";
+import { choose, levels, offerMatch, seekMatch, setting } from "../settings";
+import { count, offerTerms } from "../text";
+import { TournamentList, listTournaments } from "./tournament";
+
+const refreshMs = 2000;
+const playersShown = 8;
+const matchesShown = 6;
+
+function House(): JSX.Element {
+  const play = (level: string): void => {
+    choose("level", level);
+    offerMatch(`house-${level}`);
+  };
+  return (
+    <section class="hero">
+      <h1>Take a letter. Make the words.</h1>
+      <p>A game for two, in two minutes, with nothing hidden.</p>
+      <button class="play" onClick={() => play(setting("level"))}>
+        Play now <small>against the {setting("level")} bot</small>
+      </button>
+      <div class="levels" role="group" aria-label="Play a bot at another level">
+        {levels.map((level, rank) => (
+          <button key={level} onClick={() => play(level)} aria-label={`Play the ${level} bot`}>
+            <span class="pips">
+              {levels.map((pip, place) => (
+                <i key={pip} class={classes({ on: place <= rank })} />
+              ))}
+            </span>
+            {level}
+          </button>
+        ))}
+      </div>
+      <PlayingAs />
+    </section>
+  );
+}
+
+function Online({ lobby }: { lobby: Lobby }): JSX.Element {
+  const [wanted, setWanted] = useState("");
+  const others = lobby.players.filter((player) => player.name !== ownName());
+  const found = others.filter((player) => player.name.toLowerCase().includes(wanted.trim().toLowerCase()));
+  const seeks = lobby.seeks.filter((offer) => offer.from?.name !== ownName());
+  return (
+    <>
+      {(others.length > playersShown || wanted) && (
+        <input
+          type="search"
+          aria-label="Find a player"
+          placeholder={`Find among ${count(lobby.playerCount, "player")}`}
+          onInput={(event) => setWanted(event.currentTarget.value)}
+        />
+      )}
+      <ul class="rows">
+        {seeks.slice(0, playersShown).map((offer) => (
+          <li class="row" key={offer.offerId}>
+            <span class="grow">
+              <PlayerName player={offer.from} rated />
+              <small>wants a match: {offerTerms(offer)}</small>
+            </span>
+            <button class="primary" onClick={() => accept({ offerId: offer.offerId })}>
+              Play<span class="sr"> {offer.from?.name}</span>
+            </button>
+          </li>
+        ))}
+        {found.slice(0, playersShown).map((player) => (
+          <li class="row" key={player.name}>
+            <span class="grow">
+              <PlayerName player={player} rated />
+            </span>
+            <button onClick={() => offerMatch(player.name)} aria-label={`Challenge ${player.name}`}>
+              Challenge
+            </button>
+          </li>
+        ))}
+      </ul>
+      {others.length === 0 && <p class="empty">Nobody else is here yet.</p>}
+      {/* The list is the first page of a crowded server, so a name that is not in it may still be online. */}
+      {found.length === 0 && wanted.trim() && (
+        <button onClick={() => offerMatch(wanted.trim())}>Challenge {wanted}</button>
+      )}
+      {!account.playing && (
+        <button class="link" onClick={() => asPlayer()}>
+          Let others challenge me
+        </button>
+      )}
+    </>
+  );
+}
+
+export function LobbyView(): JSX.Element {
+  useTitle("");
+  useEffect(() => void resumePlaying(), []);
+  const { value: lobby, problem } = useAnswer(
+    () => session.ask({ case: "getLobby", value: {} }, "lobby"),
+    0,
+    refreshMs,
+  );
+  const tournaments = useAnswer(listTournaments, 0, 5 * refreshMs).value?.filter(
+    (tournament) => tournament.state !== TournamentState.FINISHED,
+  );
+  const [allMatches, setAllMatches] = useState(false);
+  return (
+    <div class="lobby">
+      <div class="stack">
+        <House />
+        <div class="ways">
+          <button onClick={() => offerMatch()}>
+            <Icon name="link" />
+            <span>
+              Invite a friend <small>Send them a link</small>
+            </span>
+          </button>
+          <button onClick={seekMatch}>
+            <Icon name="search" />
+            <span>
+              Find an opponent <small>Rated, against anyone</small>
+            </span>
+          </button>
+        </div>
+        <Settings />
+        <section class="card" aria-labelledby="online">
+          <h2 id="online">Online</h2>
+          {lobby ? <Online lobby={lobby} /> : <Waiting problem={problem} />}
+        </section>
+      </div>
+      <div class="stack">
+        <Rules />
+        {tournaments && tournaments.length > 0 && (
+          <section class="card" aria-labelledby="tournaments">
+            <h2 id="tournaments">Tournaments</h2>
+            <TournamentList tournaments={tournaments.slice(0, 3)} />
+          </section>
+        )}
+        <section class="card" aria-labelledby="live">
+          <h2 id="live">Live matches</h2>
+          {lobby ? <MatchList matches={lobby.matches.slice(0, allMatches ? undefined : matchesShown)} /> : <Waiting />}
+          {lobby?.matches.length === 0 && <p class="empty">No match is being played.</p>}
+          {lobby && lobby.matches.length > matchesShown && !allMatches && (
+            <button class="link" onClick={() => setAllMatches(true)}>
+              Show more of the {lobby.matchCount}
+            </button>
+          )}
+        </section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,248 @@
+// The review of a finished match, move by move. Its address names the move shown: /review/7#3.
+import type { Analysis, PlyReview, WordSwing } from "@proto/review_pb";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Graph, markOf } from "../board/graph";
+import { Pile, Preview, usePointing } from "../board/pile";
+import { Result, headlineOf } from "../board/result";
+import { isMixed, nameOf, sideOf, useGlide, useMatch, useScene, type Scene } from "../board/scene";
+import { Side } from "../board/side";
+import { Words } from "../board/words";
+import { useAnswer, useKeys, useTitle } from "../hooks";
+import { ownSeat, type MatchState } from "../net/matches";
+import { challenge } from "../net/offers";
+import { session } from "../net/session";
+import { CopyButton, Problem, Waiting, classes } from "../parts/common";
+import { Icon, type IconName } from "../parts/icons";
+import { go } from "../router";
+import { moverAt, other } from "../rules";
+import { isHouse, levels } from "../settings";
+import { count, seatFromWire, seatToWire, signed } from "../text";
+
+const swingsShown = 6;
+
+/** The move that the address names, else the reader's worst, else the one that lost the match, else the first. */
+function openingPly(match: MatchState, analysis: Analysis | undefined): number {
+  if (/^#[1-9]\d*$/.test(location.hash)) return Number(location.hash.slice(1)) - 1;
+  const own = (analysis?.plies ?? []).filter(
+    (review) => moverAt(review.ply) === ownSeat(match) && review.givenAway > 0,
+  );
+  const worst =
+    own.find((review) => review.ply === analysis?.losingPly) ??
+    own.sort((a, b) => Number(b.givenAway - a.givenAway))[0];
+  return worst?.ply ?? analysis?.losingPly ?? 0;
+}
+
+const betterLetter = (review: PlyReview): string | undefined =>
+  review.givenAway > 0 ? review.options.find(({ letter }) => letter !== review.letter)?.letter : undefined;
+
+function judge(analysis: Analysis, review: PlyReview): string {
+  const better = betterLetter(review);
+  if (review.options.length < 2) return "There was no choice.";
+  if (better) {
+    const cost = `${better} was better by ${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}.`;
+    return analysis.losingPly === review.ply ? `This lost the match: ${cost}` : `A mistake: ${cost}`;
+  }
+  const level = review.options.every(({ value }) => value === review.options[0]?.value);
+  return `${level ? "Either letter would do" : "The best move"}${review.exact ? "" : ", as far as the engine can see"}.`;
+}
+
+/** The words by which perfect play after the letter taken differs from that after the better one. */
+function Swings({ scene, review }: { scene: Scene; review: PlyReview }): JSX.Element {
+  const mover = moverAt(review.ply);
+  const groups: [label: string, look: string, fits: (swing: WordSwing) => boolean][] = [
+    ["Words lost", "denies", (swing) => swing.cost > 0 && seatFromWire(swing.seat) === mover && !swing.gained],
+    ["Also cost", "denies", (swing) => swing.cost > 0 && (seatFromWire(swing.seat) === mover) === swing.gained],
+    ["Handed over", "denies", (swing) => swing.cost > 0 && seatFromWire(swing.seat) !== mover && swing.gained],
+    ["In return", "makes", (swing) => swing.cost < 0],
+  ];
+  const spelling = (swing: WordSwing): string => scene.match.entries?.[swing.index]?.spelling ?? "…";
+  return (
+    <div class="preview swings">
+      {groups.map(([label, look, fits]) => {
+        const swings = review.words.filter(fits);
+        const named = swings.slice(0, swingsShown).map((swing) => `${spelling(swing)}\u00a0${signed(-swing.cost)}`);
+        return (
+          swings.length > 0 && (
+            <p key={label} class={look}>
+              <b>{label}</b> <span>{named.join(", ") + (swings.length > swingsShown ? "…" : "")}</span>
+            </p>
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+function TryAgain({ scene }: { scene: Scene }): JSX.Element {
+  const { match, ply } = scene;
+  const seat = scene.you ?? moverAt(ply);
+  const before = match.names[other(seat)];
+  const [opponent, setOpponent] = useState(isHouse(before) ? before : "house-perfect");
+  const over = scene.position.left.length === 0;
+  const start = (): void => {
+    if (over) return;
+    challenge({
+      opponent,
+      seat: seatToWire(seat),
+      deal: { source: { case: "matchId", value: match.id } },
+      opening: scene.position.moves.map((letter) => match.pile[letter]).join(""),
+      timeControl: { baseMs: 0 },
+    });
+  };
+  return (
+    <div class="buttons again">
+      <button class="primary" onClick={start} aria-disabled={over}>
+        Try again from here
+      </button>
+      <select aria-label="Against" value={opponent} onChange={(event) => setOpponent(event.currentTarget.value)}>
+        {levels.map((level) => (
+          <option key={level} value={`house-${level}`}>
+            {level} bot
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function Moves(props: { scene: Scene; analysis: Analysis; onStep: (ply: number) => void }): JSX.Element {
+  const { scene, analysis } = props;
+  const faults = (seat: 0 | 1): string => {
+    const own = analysis.plies.filter((review) => moverAt(review.ply) === seat && review.givenAway > 0);
+    const cost = count(Number(own.reduce((sum, review) => sum + review.givenAway, 0n)), "point");
+    return `${nameOf(scene, seat)} made ${own.length ? `${count(own.length, "mistake")}, worth ${cost}` : "no mistake"}.`;
+  };
+  return (
+    <>
+      <ol class="moves" aria-label="Moves">
+        {analysis.plies.map((review) => (
+          <li key={review.ply}>
+            <button
+              class={`tile ${sideOf(scene, moverAt(review.ply))}`}
+              aria-current={review.ply === scene.ply ? "step" : undefined}
+              aria-label={`Move ${review.ply + 1}: ${review.letter}${review.givenAway > 0 ? ", a mistake" : ""}`}
+              onClick={() => props.onStep(review.ply)}
+            >
+              {review.letter}
+              {markOf(analysis, review) && <sup>{markOf(analysis, review)}</sup>}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <p class="note">
+        {faults(scene.near)} {faults(other(scene.near))}
+        {analysis.plies.some((review) => !review.exact) &&
+          " The early values are estimates: the pile is too long to solve."}
+      </p>
+    </>
+  );
+}
+
+function Review({ match }: { match: MatchState }): JSX.Element {
+  const ask = () => session.ask({ case: "getAnalysis", value: { matchId: match.id } }, "analysis");
+  const { value: analysis, problem } = useAnswer(ask, match.id);
+  const [chosen, setChosen] = useState<number>();
+  const last = match.moves.length;
+  const within = (ply: number): number => Math.max(0, Math.min(ply, last));
+  const ply = within(chosen ?? openingPly(match, analysis));
+  const scene = useScene(match, match.moves.slice(0, ply));
+  const pointing = usePointing(scene, moverAt(ply));
+  const board = useGlide(ply);
+  useTitle(`Review of match ${match.id}`);
+
+  const step = (to: number): void => setChosen(within(to));
+  useEffect(() => {
+    if (chosen === undefined) return;
+    // Safari refuses an address that changes too often, as it would under a held key.
+    const timer = setTimeout(() => history.replaceState(null, "", `#${chosen + 1}`), 150);
+    return () => clearTimeout(timer);
+  }, [chosen]);
+  const steps: [key: string, label: string, icon: IconName, to: number][] = [
+    ["Home", "First move", "first", 0],
+    ["ArrowLeft", "Previous move", "previous", ply - 1],
+    ["ArrowRight", "Next move", "next", ply + 1],
+    ["End", "The end", "last", last],
+  ];
+  useKeys((key) => {
+    const found = steps.find(([name]) => name === key);
+    if (found) step(found[3]);
+    return found !== undefined;
+  });
+
+  const review = analysis?.plies[ply];
+  const taken = match.moves[ply];
+  const better = review && betterLetter(review);
+  const caption = (letter: number): string => {
+    const value = review?.options.find((option) => option.letter === match.pile[letter])?.value;
+    const role = letter === taken ? "taken" : match.pile[letter] === better ? "★ better" : "";
+    return `${value === undefined ? "" : signed(value)}\n${role}`;
+  };
+  return (
+    <div class="table review">
+      <h1 class="sr">
+        Review of match {match.id}: {match.names[0]} against {match.names[1]}
+      </h1>
+      <div ref={board} class={classes({ board: true, long: match.pile.length > 16, mixed: isMixed(match.pile) })}>
+        <Side scene={scene} seat={other(scene.near)} live={false} />
+        <div class={classes({ tray: true, over: taken === undefined })}>
+          <p class="status" role="status">
+            <b>
+              {taken === undefined
+                ? match.outcome && headlineOf(scene, match.outcome)
+                : `${ply + 1}. ${nameOf(scene, moverAt(ply))} took ${match.pile[taken] ?? ""}`}
+            </b>{" "}
+            <span>{analysis && review && judge(analysis, review)}</span>
+          </p>
+          {taken === undefined ? (
+            match.outcome && <Result scene={scene} outcome={match.outcome} reviewing />
+          ) : (
+            <>
+              <Pile scene={scene} pointing={pointing} caption={caption} marked={match.pile.indexOf(better ?? "")} />
+              {review?.words.length && !pointing.effects ? (
+                <Swings scene={scene} review={review} />
+              ) : (
+                <Preview effects={pointing.effects}>
+                  The number under a letter is the mover’s final margin, if both play perfectly after it.
+                </Preview>
+              )}
+            </>
+          )}
+        </div>
+        <Side scene={scene} seat={scene.near} live={false} />
+        <div class="buttons tools">
+          <div class="steps">
+            {steps.map(([key, label, icon, to]) => (
+              <button key={key} aria-label={label} aria-disabled={within(to) === ply} onClick={() => step(to)}>
+                <Icon name={icon} />
+              </button>
+            ))}
+          </div>
+          <TryAgain scene={scene} />
+        </div>
+      </div>
+      <div class="stack">
+        <section class={classes({ card: true, mixed: isMixed(match.pile) })} aria-labelledby="course">
+          <div class="heading">
+            <h2 id="course">With perfect play</h2>
+            <CopyButton />
+          </div>
+          {!analysis && <Waiting problem={problem} />}
+          {analysis && last > 0 && <Graph scene={scene} analysis={analysis} onStep={step} />}
+          {analysis && <Moves scene={scene} analysis={analysis} onStep={step} />}
+        </section>
+        <Words scene={scene} pointing={pointing} />
+      </div>
+    </div>
+  );
+}
+
+export function ReviewView({ id }: { id: number }): JSX.Element {
+  const { match, problem } = useMatch(id);
+  const live = match !== undefined && !match.outcome;
+  useEffect(() => {
+    if (live) go(`/match/${id}`, "replace");
+  }, [id, live]);
+  if (problem) return <Problem title="No such match">{problem}</Problem>;
+  return match?.outcome ? <Review match={match} /> : <Waiting />;
+}

@@ -1,0 +1,153 @@
+// Real servers, terminal clients and one Chromium, for the page's tests.
+// $CHROMIUM names the browser. With $LETTERPILE_SCREENSHOTS, each view that is checked is also saved in that folder.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const patienceMs = Number(process.env.LETTERPILE_PATIENCE_MS ?? 90_000);
+const screenshots = process.env.LETTERPILE_SCREENSHOTS;
+const phone = { width: 360, height: 740 };
+const wide = { width: 1200, height: 800 };
+/** Not localhost, which a browser trusts as it does HTTPS. Chromium alone resolves it, to loopback. */
+const host = "letterpile.test";
+
+let browser;
+
+export async function openBrowser() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert(executablePath, "install chromium, or name a browser in $CHROMIUM");
+  const args = ["--disable-gpu", "--no-proxy-server", `--host-resolver-rules=MAP ${host} 127.0.0.1, MAP * ~NOTFOUND`];
+  return (browser = await chromium.launch({ executablePath, args, timeout: patienceMs }));
+}
+
+/** One test's server, programs and people. */
+export class World {
+  folder = mkdtempSync(join(tmpdir(), "letterpile-page-"));
+  port = 0;
+  children = [];
+  contexts = [];
+  faults = [];
+
+  start(...args) {
+    const env = { ...process.env, HOME: this.folder };
+    for (const kind of ["DATA", "CONFIG", "STATE", "CACHE"]) env[`XDG_${kind}_HOME`] = this.folder;
+    const child = spawn(process.argv[2], args, { env, cwd: this.folder });
+    let [out, log] = ["", ""];
+    child.stdout.on("data", (bytes) => (out += bytes));
+    child.stderr.on("data", (bytes) => (log += bytes));
+    child.ended = once(child, "close").then(([status]) => ({ status, out, log }));
+    this.children.push(child);
+    return child;
+  }
+
+  client(...args) {
+    return this.start(...args, "--server", `127.0.0.1:${this.port}`);
+  }
+
+  /** Runs a client to its end, and returns what it printed. */
+  async run(...args) {
+    const { status, out, log } = await this.client(...args).ended;
+    assert.equal(status, 0, log);
+    return out;
+  }
+
+  /** Starts the server, or starts it again on the same port and data. */
+  async serve(...flags) {
+    const where = ["--listen", `127.0.0.1:${this.port}`, "--data", "data", "--public-url", `http://${host}`];
+    this.server = this.start("serve", ...where, ...flags);
+    const failed = this.server.ended.then(({ log }) => [log]);
+    const [line] = await Promise.race([once(createInterface(this.server.stdout), "line"), failed]);
+    assert.match(line, /^listening on /);
+    this.port = Number(line.split(":").at(-1));
+  }
+
+  async crash() {
+    this.server.kill("SIGKILL");
+    await this.server.ended;
+  }
+
+  file(name, text) {
+    writeFileSync(join(this.folder, name), text);
+    return name;
+  }
+
+  /** A new browser profile, open at a path or a link. */
+  async person(path = "/", { touch = false } = {}) {
+    const context = await browser.newContext({
+      baseURL: `http://${host}:${this.port}`,
+      viewport: touch ? phone : wide,
+      hasTouch: touch,
+      reducedMotion: touch ? "no-preference" : "reduce",
+    });
+    context.setDefaultTimeout(patienceMs);
+    context.on("weberror", (error) => this.faults.push(error.error().stack));
+    context.on("console", (line) => /Content.Security.Policy/.test(line.text()) && this.faults.push(line.text()));
+    this.contexts.push(context);
+    const page = await context.newPage();
+    await page.goto(path);
+    return page;
+  }
+
+  /** What each open page says, to explain a failure. */
+  async describe() {
+    const pages = this.contexts.flatMap((context) => context.pages());
+    return (await Promise.all(pages.map((page) => page.innerText("body")))).map((text) => text.slice(0, 700));
+  }
+
+  async close() {
+    for (const context of this.contexts) await context.close();
+    for (const child of this.children) child.kill("SIGKILL");
+    await Promise.all(this.children.map((child) => child.ended));
+    rmSync(this.folder, { recursive: true });
+  }
+}
+
+export const button = (page, name) => page.getByRole("button", { name }).first();
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+export const hand = (page, side) => page.locator(`.side.${side} .hand .tile`).allTextContents();
+
+export async function chooseName(page, name) {
+  await button(page, "Change name").click();
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await button(page, "Use this name").click();
+}
+
+/** Takes the first letter on offer by its key, once it is this page's turn. */
+export async function takeFirst(page) {
+  const letter = await page.locator(".tile.ready").first().textContent();
+  await page.keyboard.press(letter);
+  await page.locator(".side.near .hand").getByText(letter, { exact: true }).waitFor();
+  return letter;
+}
+
+/** Checks a view with axe, light on a wide screen and dark on a phone, and that it never scrolls sideways. */
+export async function check(page, name) {
+  const viewport = page.viewportSize();
+  await page.evaluate(`window.axe || (() => { ${axe.source} })(); 0`);
+  const looks = [
+    ["light", wide],
+    ["dark", phone],
+  ];
+  for (const [colorScheme, size] of screenshots ? [...looks, ["dark", wide], ["light", phone]] : looks) {
+    await page.setViewportSize(size);
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+    await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
+    if (screenshots) await page.screenshot({ path: join(screenshots, `${name}-${size.width}-${colorScheme}.png`) });
+    if (!looks.some((look) => look[0] === colorScheme && look[1] === size)) continue;
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const faults = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    assert.deepEqual(faults, [], `${name}, ${colorScheme}: ${faults.join("\n")}`);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= size.width, `${name} is too wide`);
+  }
+  await page.setViewportSize(viewport);
+}

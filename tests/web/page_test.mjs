@@ -1,0 +1,304 @@
+// The page, in Chromium, against the real server. Usage: node page_test.mjs LETTERPILE [PATTERN_OF_TEST_NAMES]
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { get } from "node:http";
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
+import { World, button, check, chooseName, hand, openBrowser, sees, takeFirst } from "./harness.mjs";
+
+const tests = [];
+const test = (name, body) => tests.push({ name, body });
+const example = "4 4\nA S R E\nSA 2\nSE 4\nRE 1\nA 1\n";
+const markup = "<img/src=x><b>bold</b>";
+
+async function named(world, name, options) {
+  const page = await world.person("/", options);
+  await chooseName(page, name);
+  await page.locator("dialog").waitFor({ state: "detached" });
+  return page;
+}
+
+/** A player over JSON lines, for what no command sends. Returns a function that asks and waits for a kind of message. */
+async function talker(world, name) {
+  const socket = connect(world.port, "127.0.0.1").on("error", () => {});
+  const reader = createInterface(socket).on("error", () => {});
+  const lines = reader[Symbol.asyncIterator]();
+  const ask = async (request, kind) => {
+    if (request) socket.write(`${JSON.stringify({ id: 1, ...request })}\n`);
+    for (;;) {
+      const message = JSON.parse((await lines.next()).value);
+      assert.equal(message.error, undefined, message.error?.message);
+      if (message[kind]) return message[kind];
+    }
+  };
+  await ask({ hello: { protocol_version: 1, name, token: "a test's token" } }, "welcome");
+  return ask;
+}
+
+test("the whole page weighs under 100 kB", async (world) => {
+  await world.serve();
+  const page = await world.person();
+  await sees(page, "Nobody else is here");
+  const urls = await page.evaluate(() => [
+    location.href,
+    ...performance.getEntriesByType("resource").map((r) => r.name),
+  ]);
+  assert.ok(urls.length >= 3);
+  let bytes = 0;
+  for (const url of urls.map((text) => new URL(text))) {
+    assert.equal(url.origin, new URL(page.url()).origin);
+    const options = { headers: { "accept-encoding": "gzip" } };
+    const [response] = await once(get(`http://127.0.0.1:${world.port}${url.pathname}`, options), "response");
+    for await (const piece of response) bytes += piece.length;
+  }
+  assert.ok(bytes < 100_000, `${bytes} bytes`);
+  assert.equal(await page.evaluate(() => isSecureContext), false);
+});
+
+test("a guest plays a bot in one click, through to the review and a second try", async (world) => {
+  await world.serve();
+  const page = await world.person();
+  await page.getByText("Deal, seat and clock").click();
+  await page.getByLabel("Your seat").selectOption("first");
+  await check(page, "lobby");
+  await button(page, "Play the perfect bot").click();
+  // The deal is winnable, so the hints win it.
+  for (let turn = 0; turn < 6; turn++) {
+    await page.locator(".tile.ready").first().waitFor();
+    await button(page, "Hint").click();
+    await sees(page, "with perfect play you win");
+    await page.locator(".tile.marked").hover();
+    if (turn === 2) await check(page, "match");
+    await page.locator(".tile.marked").click();
+  }
+  await sees(page, /^You won, /);
+  await check(page, "result");
+  await page.getByRole("link", { name: "Review" }).click();
+  await sees(page, "You made no mistake. house-perfect made no mistake.");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await sees(page, "3. You took");
+  const before = await hand(page, "near");
+  await button(page, "Try again from here").click();
+  await sees(page, "Your move");
+  assert.match(page.url(), /match\/2$/);
+  assert.deepEqual(await hand(page, "near"), before);
+  await button(page, "Resign").click();
+  await button(page, "Yes, resign").click();
+  await sees(page, "You resigned.");
+  await button(page, "Rematch").click();
+  await page.waitForURL("**/match/3");
+  await sees(page, "house-perfect took");
+  assert.deepEqual(await hand(page, "near"), []);
+});
+
+test("a phone plays a terminal client, and the review explains its mistake", async (world) => {
+  await world.serve();
+  const page = await named(world, "north", { touch: true });
+  const puzzle = world.file("example.txt", example);
+  const terminal = world.client("play", "--name", "south", "--vs", "north", "--seat", "second", "--puzzle", puzzle);
+  terminal.stdin.end("S\nE\n");
+  await button(page, "Accept").tap();
+  await button(page, "Take A").tap();
+  await sees(page, "Tap again");
+  assert.match(await page.innerText("#preview"), /Makes \+1\s+A\s+Advances 1\s+SA\s+Denies 1\s+A\s+Gives up 1\s+SE/);
+  assert.deepEqual(await hand(page, "near"), []);
+  await button(page, "Take A").tap();
+  await sees(page, "south took S.");
+  const row = (word) => page.locator(".words tr", { has: page.getByRole("rowheader", { name: word, exact: true }) });
+  assert.deepEqual(await row("A").locator("td").allTextContents(), ["1", "made", "–cannot"]);
+  assert.deepEqual(await row("SE").locator("td").allTextContents(), ["4", "–cannot", "needs E"]);
+  // Each would need both of the last two letters.
+  assert.deepEqual(await row("RE").locator("td").allTextContents(), ["1", "–cannot", "–cannot"]);
+  await takeFirst(page);
+  await sees(page, "south won, 4–1");
+  assert.equal((await terminal.ended).out, "match 1 north south 1-4 south finished\n");
+  await page.goto("/review/1#3");
+  await sees(page, "This lost the match: E was better by 4 points.");
+  assert.match(await page.innerText(".swings"), /Handed over\s+SE\s−4/);
+  assert.match(await page.locator(".graph").getAttribute("aria-label"), /: \+3, \+1, \+1, −3, −3$/);
+  await check(page, "review");
+});
+
+test("two people meet by a link, and outlast reloads, restarts and a second tab", async (world) => {
+  await world.serve();
+  const host = await named(world, "north");
+  await host.getByText("Deal, seat and clock").click();
+  await host.getByLabel("Your seat").selectOption("first");
+  await button(host, "Invite a friend").click();
+  const link = await host.getByLabel("Invitation link").inputValue();
+  await button(host, "Copy").click();
+  await sees(host, "Copied");
+  await check(host, "invite");
+  await world.crash();
+  await world.serve();
+  await host.reload();
+  const guest = await world.person(link);
+  await sees(guest, "invites you to a match");
+  await check(guest, "invited");
+  await button(guest, "Accept and play").click();
+  const taken = [await takeFirst(host)];
+  await takeFirst(guest);
+  await host.reload();
+  await host.locator(".tile.ready").first().waitFor();
+
+  await world.crash();
+  await sees(host, "The server is out of reach");
+  taken.push(await takeFirst(host));
+  await world.serve();
+  await takeFirst(guest);
+  assert.deepEqual(await hand(guest, "far"), taken);
+
+  const watcher = await world.person();
+  await watcher.getByRole("link", { name: "Watch" }).click();
+  await sees(watcher, "north to move");
+  const tab = await host.context().newPage();
+  await tab.goto("/");
+  taken.push(await takeFirst(tab));
+  await button(host, "Play here").click();
+  await sees(tab, "in another tab");
+  await takeFirst(guest);
+  taken.push(await takeFirst(host));
+  await sees(watcher, `north took ${taken.at(-1)}`);
+  assert.deepEqual(await hand(watcher, "near"), taken);
+  await check(tab, "displaced");
+});
+
+test("two who ask for any opponent are paired, and play with the arrow keys", async (world) => {
+  await world.serve();
+  const pages = [await named(world, "north"), await named(world, "south")];
+  await button(pages[0], "Find an opponent").click();
+  await sees(pages[0], "Looking for an opponent");
+  await sees(pages[1], "wants a match");
+  await button(pages[1], "Find an opponent").click();
+  for (const page of pages) await sees(page, "Match 1 · rated");
+  const mover = (await pages[0].locator(".tile.ready").count()) > 0 ? pages[0] : pages[1];
+  const second = await mover.locator(".tile.ready").last().textContent();
+  await mover.keyboard.press("ArrowRight");
+  await mover.keyboard.press("Enter");
+  for (const page of pages) await sees(page, ` took ${second}`);
+});
+
+test("markup stays text, in a name and wherever the server lets it through", async (world) => {
+  await world.serve();
+  const page = await world.person();
+  const shows = async (place) => {
+    await page.locator(place, { hasText: markup }).first().waitFor();
+    assert.equal(await page.locator("img[src=x]").count(), 0);
+  };
+  await chooseName(page, markup);
+  await shows("dialog .problem");
+  await check(page, "name");
+  await page.getByLabel("Name", { exact: true }).fill("north");
+  await button(page, "Use this name").click();
+  const ask = await talker(world, "south");
+  await button(page, "Challenge south").click();
+  await ask({ decline: { offer_id: (await ask(undefined, "offer")).offer_id, message: markup } }, "ok");
+  await shows(".toast");
+  const own = { pile: "AB", words: [{ letters: "A", spelling: markup, score: 1 }] };
+  await ask({ challenge: { opponent: "north", deal: { own } } }, "offer");
+  await sees(page, "challenges you");
+  await check(page, "challenged");
+  await button(page, "Accept").click();
+  await shows(".words");
+  await ask({ resign: { match_id: 1, fault: markup } }, "ok");
+  await shows(".result");
+  await world.run("tournament", "create", "--data", "data", "--title", markup);
+  await page.goto("/tournament/1");
+  await shows("h1");
+});
+
+test("a private server asks for its code, and a token moves a name", async (world) => {
+  await world.serve("--join-code", "maple");
+  const enter = async (page, code) => {
+    await page.getByRole("textbox", { name: "Join code" }).fill(code);
+    await button(page, "Come in").click();
+  };
+  const [first, second] = [await world.person(), await world.person()];
+  await enter(first, "birch");
+  await sees(first, "That join code is wrong.");
+  await check(first, "private");
+  await enter(first, "maple");
+  await chooseName(first, "north");
+  await button(first, "Your name: north").click();
+  const token = await first.getByLabel("Your token").inputValue();
+  await enter(second, "maple");
+  await chooseName(second, "north");
+  await sees(second, "was claimed with another token");
+  await second.getByLabel("Token, from").fill(token);
+  await button(second, "Use this name").click();
+  await sees(first, "in another tab or on another device");
+});
+
+test("64 letters and thousands of words stay usable", async (world) => {
+  await world.serve();
+  const page = await named(world, "north");
+  const pile = Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789ÆØ");
+  const words = pile.flatMap((a) =>
+    pile.flatMap((b) => ["A", "z", "7"].map((c) => ({ letters: a + b + c, score: 3 }))),
+  );
+  const ask = await talker(world, "south");
+  await ask(
+    { challenge: { opponent: "north", seat: "SEAT_SECOND", deal: { own: { pile: pile.join(""), words } } } },
+    "offer",
+  );
+  await button(page, "Accept").click();
+  await page.getByLabel("Find a word").waitFor();
+  await sees(page, "12,288 words");
+  await takeFirst(page);
+  await sees(page, "You took A and made AAA (+3).");
+  assert.equal(await page.locator(".words tbody tr").count(), 60);
+  await page.getByLabel("Find a word").fill("ÆØ7");
+  await page.getByRole("rowheader", { name: "ÆØ7" }).waitFor();
+  await check(page, "long");
+});
+
+test("a person plays a tournament, and the standings, leaderboard and history show it", async (world) => {
+  await world.serve();
+  await world.run("tournament", "create", "--data", "data", "--title", "Friday club", "--letters", "8");
+  world.client("bot", "--name", "south", "--tournament", "1");
+  const page = await named(world, "north");
+  await page.getByRole("link", { name: "Tournaments" }).click();
+  await sees(page, "Friday club");
+  await check(page, "tournaments");
+  await page.getByRole("link", { name: "Friday club" }).click();
+  await button(page, "Join the tournament").click();
+  for (const id of [1, 2]) {
+    await page.waitForURL(`**/match/${id}`);
+    await takeFirst(page);
+    await button(page, "Resign").click();
+    await button(page, "Yes, resign").click();
+  }
+  await page.getByRole("link", { name: "Standings" }).click();
+  await sees(page, "2 of 2 games played");
+  await check(page, "tournament");
+  const screen = await world.person("/tournament/1?projector");
+  await screen.getByRole("row", { name: /^1 south.* 2 2–0–0/ }).waitFor();
+  await check(screen, "projector");
+  await screen.goto("/leaderboard");
+  await screen.getByRole("row", { name: /north.*0–0–2/ }).waitFor();
+  await check(screen, "leaderboard");
+  await screen.getByRole("link", { name: "north" }).click();
+  await sees(screen, "north resigned");
+  await check(screen, "player");
+  await screen.goto("/match/99");
+  await sees(screen, "There is no match 99 on this server.");
+});
+
+const browser = await openBrowser();
+const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
+assert.ok(chosen.length > 0, "no test has such a name");
+for (const { name, body } of chosen) {
+  const world = new World();
+  try {
+    await body(world);
+    assert.deepEqual(world.faults, []);
+    console.log(`ok      ${name}`);
+  } catch (error) {
+    process.exitCode = 1;
+    console.log(`FAILED  ${name}\n${error.stack}`, world.faults, JSON.stringify(await world.describe()));
+  } finally {
+    await world.close();
+  }
+}
+await browser.close();
