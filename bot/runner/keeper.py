@@ -40,9 +40,9 @@ def kill_children() -> None:
 
 class Keeper:
     def __init__(self, line: int, command: str) -> None:
-        self.line = line
+        self.line = os.dup(line)  # A low number, as `select` needs, and one that the command does not inherit.
+        os.close(line)
         self.status: int | None = None  # Negative for a signal.
-        os.set_inheritable(line, False)
         self.wakes, waker = os.pipe()
         os.set_blocking(waker, False)
         signal.set_wakeup_fd(waker)

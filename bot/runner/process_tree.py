@@ -20,6 +20,10 @@ class Pipes:
         self.output, self.far_output = os.pipe()
         self.errors, self.far_errors = os.pipe()
 
+    def close(self) -> None:
+        for end in self.far_input, self.input, self.output, self.far_output, self.errors, self.far_errors:
+            os.close(end)
+
     def unread(self) -> int:
         """How many of the bytes written to the input nobody has read."""
         if sys.platform == "win32":

@@ -56,10 +56,13 @@ class Program:
         self.unsent: queue.Queue[bytes] = queue.Queue()
         self.queued_bytes = self.taken_bytes = 0
         self.send([f"{len(pile)} {len(words)}", " ".join(pile)] + [f"{w['letters']} {w['score']}" for w in words])
+        pipes = None
         try:
-            self.pipes = Pipes()
-            self.tree = ProcessTree(settings.command, self.pipes)
+            self.pipes = pipes = Pipes()
+            self.tree = ProcessTree(settings.command, pipes)
         except OSError as error:
+            if pipes:
+                pipes.close()
             self.gone.set_result(None)
             self.fail(f"could not be started: {error.strerror}")
             return

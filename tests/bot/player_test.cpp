@@ -99,6 +99,25 @@ TEST_P(Player, SeeksAcrossARestartAndPrintsTheSameJson) {
   EXPECT_EQ(bot.finish().out, other.out);
 }
 
+TEST_P(Player, PlaysATournamentInSittingsAndAcrossARestart) {
+  expect_refusal({"--tournament", "1"}, 1, "no tournament 1");
+  ASSERT_EQ(served.run({"tournament", "create", "--players", "mine,other", "--pairs", "3"}).status, 0);
+  Process other = served.start({"bot", "--name", "other", "--tournament", "1"});
+  Words ours = lines_of(play({"--tournament", "1", "--games", "1"}).finish().out);
+  // The next game may begin before the server hears that we are leaving.
+  EXPECT_THAT(ours, testing::AnyOf(SizeIs(1), SizeIs(2)));
+
+  Process bot = start(mock(scratch, "gated"), {"--tournament", "1", "--trace"});
+  bot.await_log("!! waiting");
+  served.restart();
+  scratch.write("gate", "");
+  const Finished done = bot.finish();
+  EXPECT_EQ(done.status, 0) << done.err;
+  ours = ours + lines_of(done.out);
+  EXPECT_THAT(ours, AllOf(SizeIs(6), Each(EndsWith(" finished"))));
+  EXPECT_EQ(lines_of(other.finish().out), ours);
+}
+
 TEST_P(Player, LearnsOfAMatchThatEndedWhileItWasAway) {
   Process bot = challenge("gated", {"--trace"});
   bot.await_log("!! waiting");
