@@ -110,11 +110,14 @@ test("a phone plays a terminal client, and the review explains its mistake", asy
   assert.deepEqual(await row("SE").locator("td").allTextContents(), ["4", "–cannot", "needs E"]);
   // Each would need both of the last two letters.
   assert.deepEqual(await row("RE").locator("td").allTextContents(), ["1", "–cannot", "–cannot"]);
+  await button(page, "Yours").tap();
+  await row("SE").waitFor({ state: "detached" });
+  assert.deepEqual(await page.getByRole("rowheader").allTextContents(), ["A"]);
   await takeFirst(page);
   await sees(page, "south won, 4–1");
   assert.equal((await terminal.ended).out, "match 1 north south 1-4 south finished\n");
   await page.goto("/review/1#3");
-  await sees(page, "This lost the match: E was better by 4 points.");
+  await sees(page, "This lost the match: taking E was better by 4 points.");
   assert.match(await page.innerText(".swings"), /Handed over\s+SE\s−4/);
   assert.match(await page.locator(".graph").getAttribute("aria-label"), /: \+3, \+1, \+1, −3, −3$/);
   await check(page, "review");

@@ -13,19 +13,21 @@ const pageSize = 60;
 
 const isMade = ({ reach }: WordState): boolean => reach.some((missing) => missing?.length === 0);
 const isOpen = ({ reach }: WordState): boolean => reach.some((missing) => missing?.length);
-const filters = { All: () => true, Open: isOpen, Made: isMade };
+const isYours = ({ reach }: WordState, near: Seat): boolean => reach[near] !== undefined;
+const filters = { All: () => true, Yours: isYours, Open: isOpen, Made: isMade };
 type Filter = keyof typeof filters;
 
 const plain = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function arrange(words: WordState[], filter: Filter, wanted: string): WordState[] {
+function arrange(words: WordState[], filter: Filter, wanted: string, near: Seat): WordState[] {
   const long = words.length > pageSize;
   const group = (word: WordState): number => {
     if (!isOpen(word)) return isMade(word) ? (long ? 100 : 0) : 101;
-    return long ? Math.min(...word.reach.map((missing) => missing?.length ?? 99)) : 0;
+    const reach = filter === "Yours" ? [word.reach[near]] : word.reach;
+    return long ? Math.min(...reach.map((missing) => missing?.length ?? 99)) : 0;
   };
   return words
-    .filter((word) => filters[filter](word) && (!wanted || plain(word.entry.spelling).includes(wanted)))
+    .filter((word) => filters[filter](word, near) && (!wanted || plain(word.entry.spelling).includes(wanted)))
     .map((word) => ({ word, group: wanted && plain(word.entry.spelling) === wanted ? -1 : group(word) }))
     .sort((a, b) => a.group - b.group || b.word.entry.score - a.word.entry.score)
     .map(({ word }) => word);
@@ -67,14 +69,18 @@ export function Words({ scene, pointing }: { scene: Scene; pointing: Pointing })
   const [filter, setFilter] = useState<Filter>("All");
   const [wanted, setWanted] = useState("");
   const [limit, setLimit] = useState(pageSize);
-  const { words } = scene;
-  const rows = useMemo(() => words && arrange(words, filter, plain(wanted.trim())), [words, filter, wanted]);
+  const { words, near } = scene;
+  const rows = useMemo(
+    () => words && arrange(words, filter, plain(wanted.trim()), near),
+    [words, filter, wanted, near],
+  );
   const effects = useMemo(
     () => effectKinds.map((kind) => ({ kind, entries: new Set(pointing.effects?.[kind]) })),
     [pointing.effects],
   );
   const effectOn = ({ entry }: WordState, seat: Seat): EffectKind | undefined =>
     effects.find(({ kind, entries }) => (kind === "denies") === (seat !== pointing.seat) && entries.has(entry))?.kind;
+  const offered: Filter[] = ["All", scene.you === undefined ? "Open" : "Yours", "Made"];
   const columns = [scene.near, other(scene.near)];
 
   return (
@@ -82,7 +88,7 @@ export function Words({ scene, pointing }: { scene: Scene; pointing: Pointing })
       <div class="heading">
         <h2 id="words">{count(words?.length ?? scene.match.terms.deal?.wordCount ?? 0, "word")}</h2>
         <div class="segments" role="group" aria-label="Which words to show">
-          {(Object.keys(filters) as Filter[]).map((name) => (
+          {offered.map((name) => (
             <button key={name} aria-pressed={name === filter} onClick={() => setFilter(name)}>
               {name}
             </button>

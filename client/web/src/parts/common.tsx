@@ -156,3 +156,22 @@ export function MatchList({ matches, player }: { matches: MatchSummary[]; player
     </ul>
   );
 }
+
+/** The head of a table of players who are ranked `by` a figure. Its children are further columns. */
+export function RankingHead({ by, children }: { by: string; children?: ComponentChildren }): JSX.Element {
+  return (
+    <thead>
+      <tr>
+        <th class="rank">
+          <span class="sr">Rank</span>
+        </th>
+        <th class="who">Player</th>
+        <th>{by}</th>
+        <th>
+          <abbr title="Won, drawn, lost">W–D–L</abbr>
+        </th>
+        {children}
+      </tr>
+    </thead>
+  );
+}

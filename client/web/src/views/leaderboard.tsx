@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { ownName } from "../net/account";
 import { session } from "../net/session";
-import { CopyButton, PlayerName, Waiting, classes } from "../parts/common";
+import { CopyButton, PlayerName, RankingHead, Waiting, classes } from "../parts/common";
 import { rating } from "../text";
 
 function Ranking({ title, standings }: { title: string; standings: Standing[] }): JSX.Element {
@@ -15,18 +15,7 @@ function Ranking({ title, standings }: { title: string; standings: Standing[] })
         <p class="empty">None has played a rated match yet.</p>
       ) : (
         <table class="ranking">
-          <thead>
-            <tr>
-              <th class="rank">
-                <span class="sr">Rank</span>
-              </th>
-              <th class="who">Player</th>
-              <th>Rating</th>
-              <th>
-                <abbr title="Won, drawn, lost">W–D–L</abbr>
-              </th>
-            </tr>
-          </thead>
+          <RankingHead by="Rating" />
           <tbody>
             {standings.map(({ player, wins, draws, losses }, place) => (
               <tr key={player?.name} class={classes({ own: player?.name === ownName() })}>

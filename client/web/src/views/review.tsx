@@ -40,7 +40,7 @@ function judge(analysis: Analysis, review: PlyReview): string {
   const better = betterLetter(review);
   if (review.options.length < 2) return "There was no choice.";
   if (better) {
-    const cost = `${better} was better by ${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}.`;
+    const cost = `taking ${better} was better by ${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}.`;
     return analysis.losingPly === review.ply ? `This lost the match: ${cost}` : `A mistake: ${cost}`;
   }
   const level = review.options.every(({ value }) => value === review.options[0]?.value);

@@ -5,7 +5,7 @@ import { useAnswer, useTitle } from "../hooks";
 import { account, ownName } from "../net/account";
 import { session } from "../net/session";
 import { join, joinedTournament, leave } from "../net/tournament";
-import { Confirm, CopyButton, MatchList, PlayerName, Problem, Waiting, classes } from "../parts/common";
+import { Confirm, CopyButton, MatchList, PlayerName, Problem, RankingHead, Waiting, classes } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { PlayingAs } from "../parts/identity";
 import { clockName, count, date, signed } from "../text";
@@ -72,20 +72,10 @@ export function TournamentsView(): JSX.Element {
 function Standings({ standings, live }: { standings: TournamentStanding[]; live: boolean }): JSX.Element {
   return (
     <table class="ranking">
-      <thead>
-        <tr>
-          <th class="rank">
-            <span class="sr">Rank</span>
-          </th>
-          <th class="who">Player</th>
-          <th>Points</th>
-          <th>
-            <abbr title="Won, drawn, lost">W–D–L</abbr>
-          </th>
-          <th class="extra">Margin</th>
-          {live && <th class="extra">To play</th>}
-        </tr>
-      </thead>
+      <RankingHead by="Points">
+        <th class="extra">Margin</th>
+        {live && <th class="extra">To play</th>}
+      </RankingHead>
       <tbody>
         {standings.map((line) => (
           <tr
