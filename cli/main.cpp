@@ -28,7 +28,7 @@ int main(int count, char** arguments) {
       add(line.root());
     }
     const Exit status = line.run(count, arguments);
-    if (std::fflush(stdout) != 0)
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       return static_cast<int>(report(letterpile::Error{"standard output could not be written"}));
     return static_cast<int>(status);
   } catch (const std::exception& error) {

@@ -31,7 +31,8 @@ MatchId match_of(const v1::ServerMessage& message) {
 }  // namespace
 
 Client::Client(Loop& loop, Login login, Listener& listener)
-    : listener_(listener),
+    : loop_(loop),
+      listener_(listener),
       session_(loop, std::move(login),
                {[this](const v1::Welcome& welcome) { welcomed(welcome); },
                 [this](const v1::ServerMessage& event) { dispatch(event); },

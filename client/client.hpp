@@ -86,6 +86,8 @@ class Client {
     std::uint32_t id = 0;
     bool asking = false;  ///< Its request waits for a reply, so the session sends it again by itself.
     bool cancelled = false;
+    int tries_left = 0;  ///< For finding its opponent offline.
+    Pending retry;
   };
 
   struct Followed {
@@ -109,6 +111,7 @@ class Client {
   void changed(MatchId id);
   void lose(MatchId id, const Error& why);
 
+  Loop& loop_;
   Listener& listener_;
   Session session_;
   DealFetcher deals_{session_};

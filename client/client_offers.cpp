@@ -4,6 +4,13 @@
 #include "proto/secret.hpp"
 
 namespace letterpile::client {
+namespace {
+
+// A challenge that was open before an outage waits this long for its opponent to come back too.
+constexpr Millis offline_pause{500};
+constexpr int offline_tries = 120;
+
+}  // namespace
 
 std::string Client::offer(v1::ClientMessage message, OfferCallbacks callbacks) {
   std::string key = make_token(8);
@@ -20,12 +27,17 @@ void Client::send_offer(const std::string& key) {
   session_.request(offer.message, [this, key](const v1::ServerMessage& reply) {
     const auto found = offers_.find(key);
     if (found == offers_.end()) return;
+    OwnOffer& open = found->second;
+    open.asking = false;
+    if (reply.error().code() == v1::ERROR_CODE_OFFLINE && !open.cancelled && open.tries_left-- > 0) {
+      open.retry = loop_.after(offline_pause, [this, key] { send_offer(key); });
+      return;
+    }
     if (!reply.has_offer()) {
       end_offer(key, read_end(reply));
       return;
     }
-    OwnOffer& open = found->second;
-    open.asking = false;
+    open.tries_left = offline_tries;
     open.id = reply.offer().offer_id();
     if (open.cancelled) {
       send_cancel(open.id);
@@ -64,10 +76,9 @@ void Client::decline(std::uint32_t offer_id, const std::string& message) {
 OfferEnd Client::read_end(const v1::ServerMessage& message) {
   if (!message.has_offer_closed()) return {.why = error_of(message), .refusal = message.error().code()};
   const v1::OfferClosed& closed = message.offer_closed();
-  // From now on the match is followed, even if its snapshot is lost. For a resent key, none is on its way.
-  if (closed.match_id() != 0 && matches_.try_emplace(closed.match_id()).second && closed.offer_id() == 0) {
-    resync(closed.match_id());
-  }
+  // From now on the match is followed, even if its snapshot is lost. For a resent request, none is on its way.
+  if (closed.match_id() != 0) matches_.try_emplace(closed.match_id());
+  if (closed.match_id() != 0 && closed.offer_id() == 0) resync(closed.match_id());
   return {.match = closed.match_id(), .why = {printable(closed.message())}, .fate = closed.fate()};
 }
 

@@ -7,6 +7,20 @@
 #include "proto/name.hpp"
 
 namespace letterpile::client {
+namespace {
+
+/// Whether running the same command before could have begun this match.
+bool could_come_from(const MatchPlan& plan, const MatchView& match) {
+  const std::string& opponent = match.name(other(*match.seat));
+  const v1::ClientMessage& offer = plan.offer ? *plan.offer : v1::ClientMessage::default_instance();
+  const bool wants_a_guest = plan.waits() || offer.has_seek() || offer.challenge().invitation();
+  if (wants_a_guest && is_house_name(opponent)) return false;
+  if ((offer.has_seek() || offer.challenge().rated()) && !match.rated) return false;
+  return (!plan.pile || plan.pile == match.deal->pile()) &&
+         (plan.opponent.empty() || name_key(plan.opponent) == name_key(opponent));
+}
+
+}  // namespace
 
 std::string describe_terms(const v1::Offer& offer) {
   return fmt::format("{} letters, {} words, clock {}, {}", offer.letters(), offer.words(),
@@ -25,8 +39,7 @@ void Matchmaker::match_changed(const MatchView& match) {
   if (plan_.tournament != 0) return follow_tournament(match);
   if (settled_ || !match.seat) return;
   const bool from_before = std::erase(unseen_, match.id) > 0;
-  const bool fits = !match.outcome && (!plan_.pile || plan_.pile == match.deal->pile()) &&
-                    (plan_.opponent.empty() || name_key(plan_.opponent) == name_key(match.name(other(*match.seat))));
+  const bool fits = !match.outcome && could_come_from(plan_, match);
   if (from_before && fits) {
     callbacks_.notice(fmt::format("Match {} is still going on, and you are back in it.", match.id));
     settle(match.id);

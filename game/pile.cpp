@@ -6,6 +6,24 @@
 #include "game/text.hpp"
 
 namespace letterpile {
+namespace {
+
+/// Piles, hands and moves are written as letters side by side, and read back composed. The parts of a Hangul syllable
+/// are letters that would merge.
+Result<void> check_apart(std::u32string letters) {
+  std::erase_if(letters, [](char32_t point) { return point < 0x80; });
+  for (const char32_t first : letters) {
+    for (const char32_t second : letters) {
+      const std::string pair = encode_utf8(first) + encode_utf8(second);
+      if (compose(pair) == pair) continue;
+      return fail("{} and {} cannot both be tiles, because side by side they turn into another letter",
+                  quote(encode_utf8(first)), quote(encode_utf8(second)));
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 Result<Pile> Pile::make(std::u32string letters) {
   if (letters.size() < min_size || letters.size() > max_size) {
@@ -21,6 +39,7 @@ Result<Pile> Pile::make(std::u32string letters) {
     upper.push_back(to_upper(point));
   }
   pile.letters_ = pile.case_matters_ ? std::move(letters) : std::move(upper);
+  if (const auto apart = check_apart(pile.letters_); !apart) return fail(apart.error());
   for (char32_t point = 0; point < pile.ascii_.size(); ++point) {
     const size_t place = pile.letters_.find(pile.case_matters_ ? point : to_upper(point));
     if (place != std::u32string::npos) pile.ascii_[point] = static_cast<std::uint8_t>(place + 1);

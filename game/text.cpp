@@ -29,7 +29,20 @@ std::optional<char32_t> take_point(std::string_view& text) {
   return static_cast<char32_t>(point);
 }
 
+/// Putting marks in order takes time with the square of their number, and no script needs more than a few in a row.
+bool has_flood_of_marks(std::string_view text) {
+  constexpr int most_in_a_row = 30;
+  int row = 0;
+  while (!text.empty() && row <= most_in_a_row) {
+    const auto point = take_point(text);
+    if (!point) return false;
+    row = is_mark(*point) ? row + 1 : 0;
+  }
+  return row > most_in_a_row && decode_utf8(text);
+}
+
 std::optional<std::string> normalise(std::string_view text, int options) {
+  if (has_flood_of_marks(text)) return std::string(text);
   utf8proc_uint8_t* mapped = nullptr;
   const auto length = utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
                                    static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));

@@ -12,7 +12,8 @@ std::optional<std::u32string> decode_utf8(std::string_view text);
 std::string encode_utf8(char32_t point);
 std::string encode_utf8(std::u32string_view points);
 
-/// `text` with its accents composed (NFC), or nothing if it is not valid UTF-8.
+/// `text` with its accents composed (NFC), or nothing if it is not valid UTF-8. Here and in `fold_case`, text with more
+/// than 30 marks in a row stays as it is.
 std::optional<std::string> compose(std::string_view text);
 
 /// One form for all the spellings of `text` that differ only in case or compatibility characters (NFKC case

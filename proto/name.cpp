@@ -5,6 +5,8 @@
 namespace letterpile {
 
 Result<std::string> check_name(std::string_view name) {
+  if (name.size() > max_name_bytes)
+    return fail("a name has 1 to {} characters, and {} has more", max_name_length, quote(name));
   const auto composed = compose(name);
   if (!composed) return fail("the name {} is not UTF-8 text", quote(name));
   const std::u32string points = *decode_utf8(*composed);

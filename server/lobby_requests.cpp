@@ -11,6 +11,7 @@ namespace letterpile::server {
 namespace {
 
 constexpr size_t max_key_bytes = 64;
+constexpr size_t max_opening_bytes = 16 * Pile::max_size;
 constexpr size_t max_decline_length = 200;
 constexpr int players_in_a_page = 200;
 constexpr int items_in_a_list = 50;
@@ -114,6 +115,8 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
   offer->asked_seat = from_proto(challenge.seat());
   offer->seat = offer->asked_seat.value_or(offer->seat);
 
+  if (offer->opening.size() > max_opening_bytes)
+    return refuse(v1::ERROR_CODE_INVALID, "the opening is longer than any pile");
   if (challenge.invitation() != challenge.opponent().empty()) {
     return refuse(v1::ERROR_CODE_INVALID, "a challenge either names an opponent or is an invitation");
   }
@@ -181,6 +184,13 @@ Handled Lobby::accept(const Request& request, const v1::Accept& accept) {
   const Offer* offer = nullptr;
   if (const auto code = InvitationCode::parse(accept.code())) {
     offer = find_invitation(*code);
+    // Whoever took it may ask again.
+    const Player* maker = context_.players.find(code->player);
+    const MatchId match = maker != nullptr ? maker->match_of(code->fingerprint) : 0;
+    if (std::ranges::count(player.matches, match, &KeyedMatch::match) > 0) {
+      context_.outbox.reply(request.caller, accepted_as(match, ""));
+      return {};
+    }
   } else if (const auto found = offers_.find(accept.offer_id()); found != offers_.end() && found->second.deal) {
     if (found->second.to == &player || found->second.kind == Offer::Kind::seek) offer = &found->second;
   }

@@ -83,6 +83,38 @@ TEST_F(Playing, TwoPeopleMeetByInvitationOnAPileOfAnyScript) {
             "match 1 Ζωή south -3--5 Ζωή finished\n");
 }
 
+TEST_F(Playing, AnInvitationLeadsBackToItsMatchAndAnOldGameDoesNotStandInForIt) {
+  server.run(north_against("house-easy", "first"), "quit\n");
+  Process north = server.start(on_example({"play", "--name", "north", "--invite", "--seat", "second"}));
+  const std::string advice = north.await_log("--accept");
+  north.write("A\nR\n");
+  const Words accept{"play", "--name", "south", "--accept", advice.substr(advice.rfind(' ') + 1)};
+  EXPECT_EQ(server.run(accept, "S\n").status, 1);
+  EXPECT_EQ(server.run(accept, "E\n").out, "match 2 south north 4-1 south finished\n");
+}
+
+TEST_F(Playing, AWaitingChallengeOutlastsARestartThatItsOpponentIsSlowToFollow) {
+  Process south = server.start({"play", "--name", "south", "--wait"});
+  south.await_log("Waiting for a challenge");
+  south.signal(SIGSTOP);
+  Process north = server.start(north_against("south", "first"));
+  north.await_log("Waiting for south");
+  server.restart();
+  north.await_log("Connected again");
+  north.write("S\nE\n");
+  south.write("A\nR\n");
+  south.signal(SIGCONT);
+  EXPECT_EQ(north.finish().out, "match 1 north south 4-1 north finished\n");
+}
+
+TEST_F(Playing, ResultsThatCannotBeWrittenAreAFailure) {
+  server.run(north_against("house-easy", "first"), "resign\n");
+  const Finished run =
+      Process({"sh", "-c", R"("$0" history --server "$1" >/dev/full)", executable(), server.address()}).finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(run.err, "standard output could not be written\n");
+}
+
 TEST_F(Playing, TwoBotsChangeSeatsEachGame) {
   Process south = server.start({"bot", "--name", "south"});
   south.await_log("connected");

@@ -45,6 +45,26 @@ TEST(Pile, NamesWhatIsWrongWithItsLetters) {
   EXPECT_THAT(Pile::parse("A\xff").error().message, HasSubstr("not UTF-8"));
 }
 
+TEST(Pile, ReadsBackAsItselfOrIsRefused) {
+  EXPECT_THAT(Pile::parse("\u1161 \u1100").error().message, HasSubstr("cannot both be tiles"));
+  EXPECT_FALSE(Pile::parse("\uac00 \u11a8"));
+  EXPECT_TRUE(Pile::parse("\u1100 \u1102 \uac01"));
+  for (char32_t point = 0x80; point < 0x20000; ++point) {
+    if (!is_letter(point)) continue;
+    if (const auto pile = Pile::make({point, U'7'})) {
+      ASSERT_EQ(Pile::parse(pile->text()).value(), *pile) << static_cast<unsigned>(point);
+    }
+  }
+}
+
+TEST(Text, LeavesAFloodOfMarksAsItIs) {
+  std::string marks;
+  for (int count = 0; count < 15; ++count) marks += "\u0301\u0316";
+  EXPECT_THAT(compose("a" + marks).value(), testing::StartsWith("á"));
+  EXPECT_EQ(compose("a" + marks + "\u0301"), "a" + marks + "\u0301");
+  EXPECT_EQ(compose("a" + marks + marks + "\xff"), std::nullopt);
+}
+
 TEST(Position, PlaysAPileOfSixtyFourLettersToTheEnd) {
   std::u32string letters;
   for (char32_t point = U'\u4e00'; letters.size() < 64; ++point) letters += point;

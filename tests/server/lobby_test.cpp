@@ -70,6 +70,10 @@ TEST_F(Lobby, SaysWhyAChallengeCannotBeMade) {
   EXPECT_EQ(with("time_control { base_ms: 4000000000 }"), v1::ERROR_CODE_INVALID);
   EXPECT_EQ(with(fmt::format(R"(opening: "R" {})", example_deal)), v1::ERROR_CODE_INVALID);
   EXPECT_EQ(with(fmt::format(R"(opening: "ASRE" {})", example_deal)), v1::ERROR_CODE_INVALID);
+  EXPECT_THAT(ask(north, fmt::format(R"(challenge {{ opponent: "south" opening: "{}" }})", std::string(2000, ' ')))
+                  .error()
+                  .message(),
+              HasSubstr("longer than any pile"));
   for (const std::string_view chosen : {"seat: SEAT_FIRST", "deal { spec { seed: 0 } }",
                                         "deal { spec { kind: DEAL_KIND_WINNABLE } }", example_deal.data()}) {
     EXPECT_EQ(with(fmt::format("rated: true {}", chosen)), v1::ERROR_CODE_INVALID) << chosen;
