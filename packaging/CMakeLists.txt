@@ -14,9 +14,8 @@ add_custom_command(
 add_custom_target(manual ALL DEPENDS letterpile.6.gz letterpile.bash letterpile.fish)
 
 # The licences of all that is compiled in, as the one file that Debian expects.
-file(GLOB page_notices ${PROJECT_SOURCE_DIR}/client/web/*NOTICE*)
 file(READ ${PROJECT_SOURCE_DIR}/LICENSE copyright)
-foreach(notice ${PROJECT_SOURCE_DIR}/engine/dealer/SCOWL-COPYRIGHT ${page_notices})
+foreach(notice ${PROJECT_SOURCE_DIR}/engine/dealer/SCOWL-COPYRIGHT ${PROJECT_SOURCE_DIR}/client/web/NOTICE)
   get_filename_component(name ${notice} NAME)
   file(READ ${notice} text)
   string(APPEND copyright "\n==== ${name} ====\n\n${text}")
