@@ -44,6 +44,20 @@ void await_signal(const std::shared_ptr<Wait<asio::signal_set>>& wait) {
   });
 }
 
+/// Asio reuses the state of a closed descriptor, and may wake its new owner with the old one's news. A caller that then
+/// read would block, so the watcher is asked once more.
+void await_ready(const std::shared_ptr<Wait<asio::posix::stream_descriptor>>& wait) {
+  wait->source.async_wait(asio::posix::descriptor_base::wait_read, [weak = std::weak_ptr(wait), call = call_once(wait)](
+                                                                       const std::error_code& error) {
+    auto alive = weak.lock();
+    if (!alive) return;
+    if (epoll_event event{}; !error && epoll_wait(alive->source.native_handle(), &event, 1, 0) <= 0)
+      return await_ready(alive);
+    alive.reset();
+    call(error);
+  });
+}
+
 /// Asio would make the descriptor non-blocking, for the shell that shares it too. So it waits on an epoll instance
 /// that watches the descriptor.
 Pending when_ready(Loop& loop, int descriptor, std::uint32_t events, std::function<void()> task) {
@@ -54,7 +68,7 @@ Pending when_ready(Loop& loop, int descriptor, std::uint32_t events, std::functi
   epoll_event event{.events = events, .data = {}};
   // What epoll refuses, such as a regular file or a closed descriptor, never blocks.
   if (epoll_ctl(watcher, EPOLL_CTL_ADD, descriptor, &event) != 0) return loop.after({}, std::move(wait->task));
-  wait->source.async_wait(asio::posix::descriptor_base::wait_read, call_once(wait));
+  await_ready(wait);
   return wait;
 }
 

@@ -85,6 +85,31 @@ TEST(Loop, WaitsForADescriptorWithoutChangingOrHoldingIt) {
   EXPECT_EQ(close(ends[0]), 0);
 }
 
+TEST(Loop, ANewWaitDoesNotInheritTheNewsOfOneThatWasCalledOff) {
+  Loop loop;
+  std::array<int, 2> quiet{};
+  ASSERT_EQ(pipe(quiet.data()), 0);
+  std::array<std::array<int, 2>, 8> loud{};
+  std::vector<Pending> waits;
+  int false_alarms = 0;
+  // All become ready in one turn, and the first to be called replaces them with waits that never will be.
+  const auto replace_all = [&] {
+    waits.clear();
+    while (waits.size() < loud.size()) waits.push_back(loop.when_readable(quiet[0], [&] { ++false_alarms; }));
+    loop.stop();
+  };
+  for (auto& ends : loud) {
+    ASSERT_EQ(pipe(ends.data()), 0);
+    waits.push_back(loop.when_readable(ends[0], replace_all));
+  }
+  for (const auto& ends : loud) close(ends[1]);
+  loop.run();
+  run_a_little(loop);
+  EXPECT_EQ(false_alarms, 0);
+  for (const auto& ends : loud) close(ends[0]);
+  for (const int end : quiet) close(end);
+}
+
 TEST(Loop, ARegularFileIsReadableAtOnce) {
   const Scratch scratch;
   const int file = open(scratch.write("input", "S\n").c_str(), O_RDONLY);
