@@ -48,7 +48,7 @@ std::string format_bash_completion(const CommandInfo& root) {
   }
   return fmt::format(R"(_letterpile() {{
   local called=letterpile word words='' flags='' current=${{COMP_WORDS[COMP_CWORD]}}
-  for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
+  for word in "${{COMP_WORDS[@]:1:$((COMP_CWORD-1))}}"; do
     case "$called $word" in {}) called="$called $word" ;; esac
   done
   case "$called:${{COMP_WORDS[COMP_CWORD-1]}}" in
@@ -63,7 +63,7 @@ complete -o default -F _letterpile letterpile
 
 std::string format_fish_completion(const CommandInfo& root) {
   std::string script = R"(function __letterpile_in
-    string match -q -- "$argv[1]" (string join ' ' letterpile (commandline -opc)[2..])' '
+    string match -q -- "$argv[1]" (string join -- ' ' letterpile (commandline -opc)[2..])' '
 end
 )";
   for (const CommandInfo* command : all_commands(root)) {
