@@ -8,7 +8,6 @@ Deal::Deal(Pile pile, Dictionary dictionary) : pile_(std::move(pile)), dictionar
     if (const auto needs = pile_.letters_of(word.letters)) entries_.push_back({*needs, word.score, index});
     ++index;
   }
-  entries_.shrink_to_fit();  // A server holds a deal for every live match.
 }
 
 Score Deal::score(LetterSet hand) const {

@@ -16,7 +16,7 @@ std::string canonical_text(const Dictionary& dictionary) {
   return text;
 }
 
-Result<Dictionary> parse_canonical_text(std::string_view text) {
+Result<std::vector<Word>> parse_canonical_text(std::string_view text) {
   std::vector<Word> words;
   words.reserve(static_cast<size_t>(std::ranges::count(text, '\n')));
   while (!text.empty()) {
@@ -31,7 +31,7 @@ Result<Dictionary> parse_canonical_text(std::string_view text) {
     words.push_back({std::string(line.substr(last_gap + 1)), std::string(line.substr(0, first_gap)), score});
     text.remove_prefix(line.size() + 1);
   }
-  return Dictionary::make(std::move(words));
+  return words;
 }
 
 }  // namespace letterpile

@@ -11,6 +11,7 @@ namespace letterpile {
 /// One line `LETTERS SCORE SPELLING` for each word, in order.
 std::string canonical_text(const Dictionary& dictionary);
 
-Result<Dictionary> parse_canonical_text(std::string_view text);
+/// `Dictionary::make` is left to check the words.
+Result<std::vector<Word>> parse_canonical_text(std::string_view text);
 
 }  // namespace letterpile

@@ -66,7 +66,12 @@ Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {
     return refuse(v1::ERROR_CODE_BAD_DEAL,
                   "an own deal lists its words; to play a match's deal again, give its match_id");
   }
-  const auto job = [own] { return from_proto(own).and_then(host_deal); };
+  // It waits for its thread as bytes, in a fraction of the memory of a message.
+  const auto job = [bytes = own.SerializeAsString()]() -> Result<SharedDeal> {
+    v1::Deal again;
+    if (!again.ParseFromString(bytes)) return fail("the deal is not UTF-8 text");
+    return from_proto(again).and_then(host_deal);
+  };
   return run(session, words <= HostedDeal::inline_words ? Lane::quick : Lane::slow, job, std::move(done));
 }
 

@@ -1,24 +1,73 @@
-// A deal in the one form in which the server sends and stores it.
+// A deal in the one form in which the server holds, sends and stores it.
 #pragma once
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "game/deal.hpp"
 
 namespace letterpile::server {
 
 /// Every word can be spelled, and is written in the pile's own code points.
-struct HostedDeal {
-  /// Up to these sizes a dictionary travels inside each match.
+///
+/// There is one for each live match, so it is packed. A move needs only the letters and the score of each word. The
+/// words themselves stay canonical text, or, in a large dictionary, are shared by all the deals that have it.
+class HostedDeal {
+ public:
+  /// Up to these sizes a dictionary is small, and travels inside each match.
   static constexpr size_t inline_words = 500;
   static constexpr size_t inline_bytes = 16 << 10;
   /// Of a word's letters, and of its spelling. It bounds every message that lists words.
   static constexpr size_t max_word_bytes = 200;
 
-  Deal deal;
-  /// The name of a large dictionary; empty for a small one.
-  std::string hash;
+  /// `hash` is the name of a large dictionary, and empty for a small one.
+  HostedDeal(Pile pile, const Dictionary& dictionary, const std::string& hash);
+
+  const Pile& pile() const { return pile_; }
+  size_t word_count() const { return terms_.size(); }
+  bool small() const { return !large_; }
+  /// Of a large dictionary.
+  const std::string& hash() const { return large_->hash; }
+  /// The dictionary's canonical text.
+  std::string text() const;
+
+  /// The sum over the words whose letters all lie in `hand`.
+  Score score(LetterSet hand) const;
+
+  struct Made {
+    size_t count = 0;
+    std::vector<Word> best;  ///< The highest score first; equals in dictionary order.
+  };
+  /// How many words `hand` makes, and the `most` best of them.
+  Made made(LetterSet hand, size_t most) const;
+  /// Of a small dictionary.
+  std::vector<Word> words() const;
+  /// It shares a large dictionary, but still takes time in proportion to it.
+  Deal unpack() const;
+
+  bool operator==(const HostedDeal&) const = default;
+
+ private:
+  struct Term {
+    LetterSet needs;
+    Score score;
+
+    bool made_by(LetterSet hand) const { return (needs & ~hand) == 0; }
+    bool operator==(const Term&) const = default;
+  };
+  struct Large {
+    std::string hash;
+    Dictionary dictionary;
+  };
+
+  /// There is at most one `Large` for a hash, so to compare the pointers is to compare the dictionaries.
+  static std::shared_ptr<const Large> share(const std::string& hash, const Dictionary& dictionary);
+
+  Pile pile_;
+  std::vector<Term> terms_;  ///< One for each word.
+  std::string small_text_;
+  std::shared_ptr<const Large> large_;
 };
 
 using SharedDeal = std::shared_ptr<const HostedDeal>;

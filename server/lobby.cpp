@@ -53,9 +53,9 @@ void Lobby::dealt(OfferId id, Refusable<SharedDeal> deal) {
   if (found == offers_.end()) return;
   Offer& offer = found->second;
   const auto usable = deal.and_then([&](const SharedDeal& hosted) -> Handled {
-    const auto opening = parse_moves(hosted->deal.pile(), offer.opening);
+    const auto opening = parse_moves(hosted->pile(), offer.opening);
     if (!opening) return refuse(v1::ERROR_CODE_INVALID, "in the opening, {}", opening.error().message);
-    if (std::ssize(*opening) == hosted->deal.pile().size()) {
+    if (std::ssize(*opening) == hosted->pile().size()) {
       return refuse(v1::ERROR_CODE_INVALID, "the opening leaves no move to make");
     }
     if (offer.to == nullptr) return {};
@@ -91,7 +91,7 @@ void Lobby::start(OfferId id, Player& taker, std::optional<OfferId> taker_offer,
   Pairing pairing{.deal = offer.deal,
                   .time_control = offer.time_control,
                   .rated = offer.rated,
-                  .opening = parse_moves(offer.deal->deal.pile(), offer.opening).value()};
+                  .opening = parse_moves(offer.deal->pile(), offer.opening).value()};
   pairing.players[offer.seat] = offer.from;
   pairing.keys[offer.seat] = offer.key;
   pairing.players[other(offer.seat)] = &taker;

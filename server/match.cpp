@@ -113,7 +113,8 @@ Outcome Match::overdue() const {
 }
 
 Outcome Match::outcome(v1::EndReason reason, std::optional<Seat> winner, std::string detail) const {
-  return {reason, winner, std::move(detail), deal().scores(position_), {}};
+  const BySeat<Score> scores{deal().score(position_.hand(Seat::first)), deal().score(position_.hand(Seat::second))};
+  return {reason, winner, std::move(detail), scores, {}};
 }
 
 void Match::end(Outcome outcome, Time now) {

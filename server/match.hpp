@@ -17,7 +17,7 @@ class Match {
   Match(MatchRecord record, const HostLimits& limits, Time now);
 
   const MatchRecord& record() const { return record_; }
-  const Deal& deal() const { return record_.deal->deal; }
+  const HostedDeal& deal() const { return *record_.deal; }
   const Position& position() const { return position_; }
   bool live() const { return !record_.outcome; }
   std::optional<Seat> seat_of(PlayerId player) const;

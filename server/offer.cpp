@@ -38,8 +38,8 @@ v1::Offer offer_view(const Offer& offer, bool for_maker, Time now) {
   *view.mutable_time_control() = to_proto(offer.time_control);
   view.set_rated(offer.rated);
   if (offer.order) *view.mutable_spec() = to_proto(offer.order->spec, offer.order->dictionary);
-  view.set_letters(static_cast<std::uint32_t>(offer.deal->deal.pile().size()));
-  view.set_words(static_cast<std::uint32_t>(offer.deal->deal.dictionary().size()));
+  view.set_letters(static_cast<std::uint32_t>(offer.deal->pile().size()));
+  view.set_words(static_cast<std::uint32_t>(offer.deal->word_count()));
   if (offer.expires) view.set_expires_in_ms(to_ms(std::max(*offer.expires - now, Millis(1))));
   if (for_maker) view.set_your_key(offer.key);
   if (for_maker && offer.kind == Offer::Kind::invitation) {

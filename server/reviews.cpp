@@ -22,7 +22,7 @@ void add_options(const Pile& pile, const Hint& hint, google::protobuf::RepeatedP
 }
 
 v1::ServerMessage hint_reply(const MatchRecord& record, const Budget& budget) {
-  const Deal& deal = record.deal->deal;
+  const Deal deal = record.deal->unpack();
   const Hint found = hint(deal, position_after(deal.pile(), record.moves), budget);
   v1::ServerMessage reply;
   v1::Hint& view = *reply.mutable_hint();
@@ -35,7 +35,7 @@ v1::ServerMessage hint_reply(const MatchRecord& record, const Budget& budget) {
 }
 
 v1::ServerMessage analysis_reply(const MatchRecord& record, const Budget& budget) {
-  const Deal& deal = record.deal->deal;
+  const Deal deal = record.deal->unpack();
   const Analysis analysis = analyse(deal, record.moves, budget);
   v1::ServerMessage reply;
   v1::Analysis& view = *reply.mutable_analysis();
@@ -65,7 +65,7 @@ v1::ServerMessage analysis_reply(const MatchRecord& record, const Budget& budget
 template <typename Job>
 Handled Reviews::answer(const Request& request, const Match& match, Job job) {
   const bool quick =
-      match.deal().pile().size() <= quickly_reviewed_letters && match.deal().entries().size() <= quickly_reviewed_words;
+      match.deal().pile().size() <= quickly_reviewed_letters && match.deal().word_count() <= quickly_reviewed_words;
   const Millis time = context_.limits().review_time;
   return errands_.compute(
       request.session, quick ? Lane::quick : Lane::slow, quick ? Millis(20) : time,

@@ -26,12 +26,15 @@ v1::Outcome bare_outcome(const Outcome& outcome) {
   return view;
 }
 
-v1::Deal deal_view(const HostedDeal& hosted) {
-  if (hosted.hash.empty()) return to_proto(hosted.deal);
+v1::Deal deal_view(const HostedDeal& deal) {
   v1::Deal view;
-  view.set_pile(hosted.deal.pile().text());
-  view.set_dictionary_hash(hosted.hash);
-  view.set_word_count(static_cast<std::uint32_t>(hosted.deal.dictionary().size()));
+  view.set_pile(deal.pile().text());
+  view.set_word_count(static_cast<std::uint32_t>(deal.word_count()));
+  if (deal.small()) {
+    for (const Word& word : deal.words()) *view.add_words() = to_proto(word);
+  } else {
+    view.set_dictionary_hash(deal.hash());
+  }
   return view;
 }
 
@@ -71,23 +74,13 @@ v1::Standing standing_view(const Account& account) {
   return view;
 }
 
-void add_best_words(const Deal& deal, std::vector<Entry> entries, size_t most,
-                    google::protobuf::RepeatedPtrField<v1::Word>& words) {
-  const auto shown = entries.begin() + static_cast<std::ptrdiff_t>(std::min(most, entries.size()));
-  std::partial_sort(entries.begin(), shown, entries.end(), [](const Entry& left, const Entry& right) {
-    return std::pair(-left.score, left.word) < std::pair(-right.score, right.word);
-  });
-  for (auto entry = entries.begin(); entry != shown; ++entry) words.Add(to_proto(deal.word(*entry)));
-}
-
 v1::Outcome outcome_view(const MatchRecord& record) {
   v1::Outcome view = bare_outcome(*record.outcome);
-  const Deal& deal = record.deal->deal;
-  const Position position = position_after(deal.pile(), record.moves);
+  const Position position = position_after(record.deal->pile(), record.moves);
   for (const Seat seat : both_seats) {
-    std::vector<Entry> made = deal.made(position.hand(seat));
-    tally_of(view, seat).set_word_count(static_cast<std::uint32_t>(made.size()));
-    add_best_words(deal, std::move(made), words_in_a_tally, *tally_of(view, seat).mutable_words());
+    const HostedDeal::Made made = record.deal->made(position.hand(seat), words_in_a_tally);
+    tally_of(view, seat).set_word_count(static_cast<std::uint32_t>(made.count));
+    for (const Word& word : made.best) *tally_of(view, seat).add_words() = to_proto(word);
   }
   return view;
 }

@@ -1,8 +1,6 @@
 // The server's state, as messages.
 #pragma once
 
-#include <span>
-
 #include "proto/protocol.hpp"
 #include "server/match.hpp"
 
@@ -15,10 +13,6 @@ Entrant entrant_of(const Account& account, std::string key = "");
 v1::Player player_view(const Entrant& entrant);
 v1::Player player_view(const Account& account);
 v1::Standing standing_view(const Account& account);
-
-/// Adds the `most` highest-scoring of `entries` to `words`.
-void add_best_words(const Deal& deal, std::vector<Entry> entries, size_t most,
-                    google::protobuf::RepeatedPtrField<v1::Word>& words);
 
 /// Of a match that has ended, with the words that each seat made.
 v1::Outcome outcome_view(const MatchRecord& record);

@@ -60,6 +60,10 @@ T intact(Result<T> result, std::string_view what) {
   return std::move(*result);
 }
 
+Dictionary read_words(const SQLite::Column& text, std::string_view what) {
+  return intact(parse_canonical_text(text.getString()).and_then(Dictionary::make), what);
+}
+
 }  // namespace
 
 Archive::Archive(std::shared_ptr<SQLite::Database> database) : database_(std::move(database)) {}
@@ -69,15 +73,15 @@ MatchRecord Archive::read_match(SQLite::Statement& row) {
   const std::string what = fmt::format("match {}", record.id);
   const int last = row.getColumnCount() - 1;
   Pile pile = intact(Pile::parse(row.getColumn(last - 2).getString()), what);
-  std::string hash = row.getColumn(last - 1).getString();
-  auto words = hash.empty() ? intact(parse_canonical_text(row.getColumn(last).getString()), what) : dictionary(hash);
+  const std::string hash = row.getColumn(last - 1).getString();
+  auto words = hash.empty() ? read_words(row.getColumn(last), what) : dictionary(hash);
   if (!words) throw std::runtime_error(what + " is damaged: its dictionary is missing");
   Position position(pile);
   for (const int letter : record.moves) {
     if (!position.can_take(letter)) throw std::runtime_error(what + " is damaged: it holds an illegal move");
     position = position.after(letter);
   }
-  record.deal = std::make_shared<const HostedDeal>(HostedDeal{Deal(std::move(pile), *words), std::move(hash)});
+  record.deal = std::make_shared<const HostedDeal>(std::move(pile), *words, hash);
   return record;
 }
 
@@ -114,7 +118,7 @@ std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
   row.bind(1, hash);
   if (!row.executeStep()) return std::nullopt;
   if (recent_.size() == dictionaries_kept) recent_.erase(recent_.begin());
-  recent_.emplace_back(hash, intact(parse_canonical_text(row.getColumn(0).getString()), "dictionary " + hash));
+  recent_.emplace_back(hash, read_words(row.getColumn(0), "dictionary " + hash));
   return recent_.back().second;
 }
 

@@ -20,6 +20,8 @@ namespace letterpile::server {
 namespace {
 
 constexpr int busy_wait_ms = 1000;
+/// The writer mostly appends. What it must read again, the system's file cache has.
+constexpr int writer_cache_kib = 256;
 constexpr int recent_matches_loaded = 1000;
 
 /// Holds a directory. The system lets go of it however the process ends.
@@ -104,21 +106,23 @@ class SqliteStore final : public Store {
   }
 
   void save_beginning(const MatchRecord& record) {
-    const auto& [deal, hash] = *record.deal;
+    const HostedDeal& deal = *record.deal;
+    std::optional<std::string> hash;
     std::optional<std::string> words;
-    if (hash.empty()) {
-      words = canonical_text(deal.dictionary());
+    if (deal.small()) {
+      words = deal.text();
     } else {
+      hash = deal.hash();
       const bool known = with(find_dictionary_, hash).executeStep();
       find_dictionary_.reset();
-      if (!known) with(save_dictionary_, hash, deal.dictionary().size(), canonical_text(deal.dictionary())).exec();
+      if (!known) with(save_dictionary_, hash, deal.word_count(), deal.text()).exec();
     }
     const auto& [first, second] = record.players;
     with(save_beginning_, record.id, first.id, first.bot, first.rating, first.provisional, first.key, second.id,
          second.bot, second.rating, second.provisional, second.key, record.time_control.base.count(),
          record.time_control.increment.count(), record.rated, record.practice, record.tournament, record.started_at,
          record.opening_plies, deal.pile().text(), as_blob(record.moves), record.clocks.first.count(),
-         record.clocks.second.count(), words ? std::nullopt : std::optional(hash), words)
+         record.clocks.second.count(), hash, words)
         .exec();
   }
 
@@ -164,6 +168,7 @@ SharedDatabase connect(const std::string& path, int mode) {
 SharedDatabase connect_writer(const std::string& path, Migrations migrations) {
   SharedDatabase database = connect(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   database->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  database->exec(fmt::format("PRAGMA cache_size = -{}", writer_cache_kib));
   migrate(*database, migrations);
   return database;
 }

@@ -203,7 +203,7 @@ bool Director::is_sealed(const MatchRecord& match) {
   if (running == nullptr) return false;
   const Tournament& tournament = running->tournament;
   const auto entry = [&](Seat seat) { return tournament.find(name_key(match.players[seat].name)).value(); };
-  return tournament.will_play(PairingId::of(entry(Seat::first), entry(Seat::second)), match.deal->deal);
+  return tournament.will_play(PairingId::of(entry(Seat::first), entry(Seat::second)), *match.deal);
 }
 
 void Director::check_ban(std::string_view name) {

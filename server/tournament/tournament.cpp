@@ -208,9 +208,9 @@ bool Tournament::can_begin(PairingId pairing) const {
   return venue_.can_begin(pairing.earlier) && venue_.can_begin(pairing.later);
 }
 
-bool Tournament::will_play(PairingId pairing, const Deal& deal) const {
+bool Tournament::will_play(PairingId pairing, const HostedDeal& deal) const {
   for (auto open = pairs_.lower_bound({pairing}); open != pairs_.end() && open->first.pairing == pairing; ++open) {
-    if (open->second.deal && open->second.deal->deal == deal) return true;
+    if (open->second.deal && *open->second.deal == deal) return true;
   }
   return false;
 }

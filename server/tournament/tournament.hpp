@@ -66,7 +66,7 @@ class Tournament {
   const std::map<MatchId, PairId>& live() const { return live_; }
   bool can_begin(PairingId pairing) const;
   /// Whether the two players have a game left on this deal.
-  bool will_play(PairingId pairing, const Deal& deal) const;
+  bool will_play(PairingId pairing, const HostedDeal& deal) const;
   /// Whether no game can be left for the player.
   bool over_for(EntryId entry) const;
   bool over() const;

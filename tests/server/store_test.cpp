@@ -61,25 +61,12 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
   EXPECT_EQ(saved.last_match, 2U);
   EXPECT_EQ(saved.live.size(), 1U);
   const MatchRecord read = store->archive().match(2).value();
-  EXPECT_EQ(read.deal->deal, ended.deal->deal);
+  EXPECT_EQ(read.deal->unpack(), ended.deal->unpack());
   EXPECT_EQ(std::tie(read.players, read.time_control, read.started_at, read.moves, read.clocks, read.outcome),
             std::tie(ended.players, ended.time_control, ended.started_at, ended.moves, ended.clocks, ended.outcome));
   struct stat status {};
   ASSERT_EQ(stat(file.c_str(), &status), 0);
   EXPECT_EQ(status.st_mode & 0077, 0U);
-}
-
-TEST(HostedDeal, MatchesWithOneLargeDictionaryShareItsMemory) {
-  const auto hosted = [](const char* pile, Score score) {
-    return host_deal({Pile::parse(pile).value(), Dictionary::make(std::vector<Word>(600, {"ab", "AB", score})).value()})
-        .value();
-  };
-  const auto memory_of = [](const SharedDeal& deal) { return deal->deal.dictionary().words().data(); };
-  const SharedDeal first = hosted("AB", 1);
-  const SharedDeal second = hosted("BAC", 1);
-  EXPECT_EQ(memory_of(second), memory_of(first));
-  EXPECT_EQ(second->deal.pile().text(), "BAC");
-  EXPECT_NE(memory_of(hosted("AB", 2)), memory_of(first));
 }
 
 TEST_F(StoreOnDisk, KeepsTheLogShortWithoutLosingAMove) {

@@ -33,7 +33,7 @@ void check_round_robin(server::Store& store, int crowd) {
   }
   require(std::ssize(deals) / crowd == crowd - 1, "the tournament has only {} games", deals.size());
   for (const auto& [seating, deal] : deals) {
-    require(deal->deal == deals.at({seating.second, seating.first})->deal, "{} and {} played two deals", seating.first,
+    require(*deal == *deals.at({seating.second, seating.first}), "{} and {} played two deals", seating.first,
             seating.second);
   }
   for (const v1::TournamentStanding& line : standings->standings()) {

@@ -10,7 +10,7 @@ namespace {
 
 /// The rules once more, on plain strings.
 void check_rules(const server::MatchRecord& record) {
-  const Deal& deal = record.deal->deal;
+  const Deal deal = record.deal->unpack();
   std::string pile = deal.pile().text();
   BySeat<std::string> hands;
   Seat seat = Seat::first;
@@ -116,7 +116,7 @@ void Witness::note_outcome(MatchId id, const v1::Outcome& outcome, Time now) {
 void Witness::check_stored(const server::MatchRecord& record) const {
   const auto known = matches_.find(record.id);
   if (known == matches_.end()) return;
-  const std::string moves = spell_moves(record.deal->deal.pile(), record.moves);
+  const std::string moves = spell_moves(record.deal->pile(), record.moves);
   for (const auto& [ply, letter] : known->second.moves) {
     require(ply < moves.size() && moves[ply] == letter, "ply {} of match {} is lost", ply, record.id);
   }

@@ -19,7 +19,7 @@ void fill_store(const std::string& directory, int matches) {
   }
   server::MatchRecord record{.deal = builtin_dealer().deal({}, 1).and_then(server::host_deal).value(),
                              .outcome = server::Outcome()};
-  for (int letter = 0; letter < record.deal->deal.pile().size(); ++letter) record.moves.push_back(letter);
+  for (int letter = 0; letter < record.deal->pile().size(); ++letter) record.moves.push_back(letter);
   Random random(1);
   for (int count = 1; count <= matches; ++count) {
     record.id = static_cast<server::MatchId>(count);
