@@ -64,6 +64,17 @@ void Crowd::play(Clock::time_point end) {
   }
 }
 
+void Crowd::play_to(int plies) {
+  const auto deadline = Clock::now() + test::patience;
+  for (std::vector<Turn> held; held.size() < games_.size(); sockets_.poll(1)) {
+    if (Clock::now() > deadline) throw std::runtime_error("the matches have come to a halt");
+    for (; !turns_.empty(); turns_.pop()) {
+      const Turn turn = turns_.top();
+      games_.at(turn.second).position.ply() < plies ? move(turn.second) : held.push_back(turn);
+    }
+  }
+}
+
 Latencies Crowd::take_latencies() {
   std::vector<float> sorted = std::exchange(latencies_ms_, {});
   if (sorted.empty()) throw std::runtime_error("no move was heard of");

@@ -41,6 +41,8 @@ class Crowd {
 
   /// Plays until every match has ended, or until `end`.
   void play(Clock::time_point end = Clock::time_point::max());
+  /// Plays at full speed until every match has had this many moves, which must not be all.
+  void play_to(int plies);
 
   std::uint64_t moves() const { return moves_; }
   /// Of the moves since the last call.

@@ -1,6 +1,7 @@
 // The server's benchmark: the real executable over loopback, with durability on. docs/performance.md has the method.
 #include <sys/resource.h>
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <future>
@@ -64,27 +65,42 @@ double compare_with_relay(Seconds cpu) {
   return rates[0].playing / rates[1].playing;
 }
 
+constexpr std::array<std::string_view, 3> rivals{"letterpile", "colyseus", "boardgame"};
+
+std::unique_ptr<MatchServer> make_rival(std::string_view name) {
+  return name == rivals[0] ? make_letterpile(Carrier::web_socket) : make_peer(std::string(name));
+}
+
 void compare_with_peers() {
-  const auto make = [](const std::string& name) {
-    return name == "letterpile" ? make_letterpile(Carrier::web_socket) : make_peer(name);
-  };
-  const Arguments names{"letterpile", "colyseus", "boardgame"};
   std::vector<std::unique_ptr<Contender>> contenders;
-  for (const std::string& name : names) contenders.push_back(make(name));
+  contenders.reserve(rivals.size());
+  for (const std::string_view name : rivals) contenders.push_back(make_rival(name));
   const auto rates = race(contenders, 1.5s);
-  contenders.clear();
-  say("The same over WebSocket, and memory for each of 1,000 live matches");
-  double own_kb = 0;
-  for (size_t index = 0; index < names.size(); ++index) {
-    std::vector<double> sizes(repeats);
-    for (double& size : sizes) size = measure_kb_per_match(*make(names[index]), 1000);
-    if (index == 0) own_kb = median(sizes);
-    say("  {:11} {:7.0f} ({:.0f}), {:.1f} kB; letterpile has {:.1f}x ({:.1f}x) the moves, in {:.3f} of the memory",
-        names[index], rates[index].playing, rates[index].with_joining, median(sizes),
-        rates[0].playing / rates[index].playing, rates[0].with_joining / rates[index].with_joining,
-        own_kb / median(sizes));
+  say("The same over WebSocket (targets: 1.5x against colyseus, 12x against boardgame)");
+  for (size_t index = 0; index < rivals.size(); ++index) {
+    say("  {:11} {:7.0f} ({:.0f}); letterpile has {:.1f}x ({:.1f}x) the moves", rivals[index], rates[index].playing,
+        rates[index].with_joining, rates[0].playing / rates[index].playing,
+        rates[0].with_joining / rates[index].with_joining);
   }
-  say("  targets: 1.5x in 0.25 against colyseus, 12x in 0.1 against boardgame");
+}
+
+void compare_memory() {
+  say("kB for each of 1,000 live matches, as they begin (and half played)");
+  Footprint own;
+  for (const std::string_view name : rivals) {
+    std::vector<double> begun;
+    std::vector<double> half_played;
+    for (int round = 0; round < repeats; ++round) {
+      const Footprint measured = measure_footprint(*make_rival(name), 1000);
+      begun.push_back(measured.begun);
+      half_played.push_back(measured.half_played);
+    }
+    const Footprint size{median(begun), median(half_played)};
+    if (name == rivals[0]) own = size;
+    say("  {:11} {:5.1f} ({:.1f}); letterpile takes {:.3f} ({:.3f}) of that", name, size.begun, size.half_played,
+        own.begun / size.begun, own.half_played / size.half_played);
+  }
+  say("  targets: 0.25 of colyseus, 0.1 of boardgame");
 }
 
 struct Load {
@@ -203,6 +219,7 @@ int run_parts(Arguments parts) {
   const std::map<std::string, std::function<void()>> known{
       {"relay", [] { compare_with_relay(1.5s); }},
       {"peers", compare_with_peers},
+      {"memory", compare_memory},
       {"sockets", [] { load_many_sockets(repeats); }},
       {"matches", load_many_matches},
       {"house", load_house_bot},
@@ -215,9 +232,9 @@ int run_parts(Arguments parts) {
        }},
       {"--relay", [] { run_relay(true); }},
       {"--one-way-relay", [] { run_relay(false); }}};
-  if (parts.empty()) parts = {"relay", "peers", "sockets", "matches", "house", "history"};
+  if (parts.empty()) parts = {"relay", "peers", "memory", "sockets", "matches", "house", "history"};
   if (!std::ranges::all_of(parts, [&](const std::string& part) { return known.contains(part); })) {
-    std::fputs("usage: ./run bench server [--quick | relay peers sockets matches house history soak]\n", stderr);
+    std::fputs("usage: ./run bench server [--quick | relay peers memory sockets matches house history soak]\n", stderr);
     return 2;
   }
   rlimit descriptors{};

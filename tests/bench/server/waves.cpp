@@ -9,7 +9,7 @@
 namespace letterpile::bench {
 namespace {
 
-class Letterpile final : public Contender {
+class Letterpile final : public MatchServer {
  public:
   explicit Letterpile(Carrier carrier) : carrier_(carrier) {}
 
@@ -21,6 +21,7 @@ class Letterpile final : public Contender {
     crowd_->play();
     latencies_ = crowd_->take_latencies();
   }
+  void play_to(int plies) override { crowd_->play_to(plies); }
   void leave() override { crowd_.reset(); }
   std::optional<Latencies> latencies() override { return latencies_; }
 
@@ -67,7 +68,7 @@ class Relay final : public Contender {
 };
 
 /// One script is the framework's server, and another its players, who use the framework's own client.
-class Peer final : public Contender {
+class Peer final : public MatchServer {
  public:
   explicit Peer(const std::string& script)
       : server_({"node", script, "server", puzzle_}),
@@ -75,7 +76,8 @@ class Peer final : public Contender {
 
   const Subject& server() const override { return server_; }
   void join(int matches) override { command(fmt::format("join {}", matches)); }
-  void play() override { command("play"); }
+  void play() override { play_to(bench_deal().pile().size()); }
+  void play_to(int plies) override { command(fmt::format("play {}", plies)); }
   void leave() override { command("leave"); }
 
  private:
@@ -103,10 +105,10 @@ Seconds cpu_at_rest(const Subject& server) {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_letterpile(Carrier carrier) { return std::make_unique<Letterpile>(carrier); }
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier) { return std::make_unique<Letterpile>(carrier); }
 std::unique_ptr<Contender> make_relay(bool both_ways) { return std::make_unique<Relay>(both_ways); }
 
-std::unique_ptr<Contender> make_peer(const std::string& name) {
+std::unique_ptr<MatchServer> make_peer(const std::string& name) {
   const std::string folder = test::source_path("tests/bench/server/peers");
   if (!std::filesystem::exists(folder + "/node_modules")) {
     const auto install =
@@ -133,12 +135,17 @@ Rates measure_waves(Contender& contender, int matches, Seconds cpu) {
   return {moves / playing.count(), moves / all.count()};
 }
 
-double measure_kb_per_match(Contender& contender, int matches) {
+Footprint measure_footprint(MatchServer& contender, int matches) {
+  const Subject& server = contender.server();
   measure_waves(contender, 10, Seconds(1e-9));
-  const double before = contender.server().resident_kb();
+  const auto growth = [&, before = server.resident_kb()] {
+    cpu_at_rest(server);
+    return (server.resident_kb() - before) / matches;
+  };
   contender.join(matches);
-  cpu_at_rest(contender.server());
-  return (contender.server().resident_kb() - before) / matches;
+  const double begun = growth();
+  contender.play_to(bench_deal().pile().size() / 2);
+  return {begun, growth()};
 }
 
 }  // namespace letterpile::bench

@@ -22,10 +22,17 @@ class Contender {
   virtual std::optional<Latencies> latencies() { return std::nullopt; }
 };
 
-std::unique_ptr<Contender> make_letterpile(Carrier carrier);
+/// A contender that holds matches, as a relay does not.
+class MatchServer : public Contender {
+ public:
+  /// Plays every match until it has had this many moves, and no further. The matches cannot be played on.
+  virtual void play_to(int plies) = 0;
+};
+
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier);
 std::unique_ptr<Contender> make_relay(bool both_ways);
 /// `colyseus` or `boardgame`. It installs their packages the first time.
-std::unique_ptr<Contender> make_peer(const std::string& name);
+std::unique_ptr<MatchServer> make_peer(const std::string& name);
 
 /// Moves for each second of the server's CPU.
 struct Rates {
@@ -36,7 +43,12 @@ struct Rates {
 /// Runs waves of `matches` until the server has used `cpu` in them.
 Rates measure_waves(Contender& contender, int matches, Seconds cpu);
 
-/// The growth of a warm server's resident memory when `matches` more are live, for each of them.
-double measure_kb_per_match(Contender& contender, int matches);
+/// The growth of a warm server's resident memory when more matches are live, in kB for each of them.
+struct Footprint {
+  double begun = 0;
+  double half_played = 0;
+};
+
+Footprint measure_footprint(MatchServer& contender, int matches);
 
 }  // namespace letterpile::bench

@@ -50,16 +50,17 @@ async function play() {
       await until(client, () => true);
       clients.push(client);
     }
-    const playSeat = async (client) => {
+    const playSeat = async (client, plies) => {
       let answered = "";
       const { G } = await until(client, (state) => {
+        if (pile.length - state.G.left.length === plies) return true;
         if (state.isActive && answered !== state.G.left) client.moves.take(choose((answered = state.G.left)));
-        return state.ctx.gameover;
+        return false;
       });
-      checkResult(G.hands, G.scores);
+      if (plies === pile.length) checkResult(G.hands, G.scores);
     };
     return {
-      play: () => Promise.all(clients.map(playSeat)),
+      play: (plies) => Promise.all(clients.map((client) => playSeat(client, plies))),
       leave: () => clients.forEach((client) => client.stop()),
     };
   });

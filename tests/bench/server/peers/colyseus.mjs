@@ -46,16 +46,17 @@ async function play() {
   await obey(async () => {
     const first = await dealt(await client.create("match", { pile, words }));
     const rooms = [first, await dealt(await client.joinById(first.roomId))];
-    const playSeat = (room, seat) =>
+    const playSeat = (room, seat, plies) =>
       new Promise((resolve) => {
         room.onMessage("moved", ({ left, hands, scores }) => {
           if (scores) resolve(checkResult(hands, scores));
+          else if (pile.length - left.length === plies) resolve();
           else if ((pile.length - left.length) % 2 === seat) room.send("move", choose(left));
         });
         if (seat === 0) room.send("move", choose(pile));
       });
     return {
-      play: () => Promise.all(rooms.map(playSeat)),
+      play: (plies) => Promise.all(rooms.map((room, seat) => playSeat(room, seat, plies))),
       leave: () => Promise.all(rooms.map((room) => room.leave())),
     };
   });

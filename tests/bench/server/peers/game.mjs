@@ -29,7 +29,7 @@ export function checkResult(hands, scores) {
   if (!right) throw new Error(`a wrong result: ${hands} scored ${scores}`);
 }
 
-// `joinMatch` gives an object with `play()` and `leave()`.
+// `joinMatch` gives an object with `play(plies)` and `leave()`.
 export async function obey(joinMatch) {
   let matches = [];
   for await (const line of createInterface({ input: process.stdin })) {
@@ -39,7 +39,7 @@ export async function obey(joinMatch) {
         matches.push(...(await Promise.all(Array.from({ length: Math.min(50, count - matches.length) }, joinMatch))));
       }
     } else {
-      await Promise.all(matches.map((match) => match[command]()));
+      await Promise.all(matches.map((match) => match[command](Number(count))));
     }
     console.log("done");
   }
