@@ -8,8 +8,6 @@ namespace {
 constexpr Millis retry_pause{250};
 /// An opponent that was started together with us needs a moment to connect.
 constexpr Millis wait_for_stranger{2'000};
-/// One that has played us is probably reconnecting.
-constexpr Millis wait_for_acquaintance{120'000};
 
 }  // namespace
 
@@ -74,8 +72,10 @@ void Bot::make_offer(int game) {
     finish(fail(offer.error()));
     return;
   }
-  client_.offer(std::move(*offer), {.opened = [this](const v1::Offer&) { met_opponent_ = true, misses_ = 0; },
-                                    .ended = [this, game](const client::OfferEnd& end) { offer_ended(game, end); }});
+  client_.offer(std::move(*offer),
+                {.opened = [this](const v1::Offer&) { met_opponent_ = true; },
+                 .ended = [this, game](const client::OfferEnd& end) { offer_ended(game, end); }},
+                met_opponent_ ? client::Client::time_to_return : wait_for_stranger);
 }
 
 void Bot::offer_ended(int game, const client::OfferEnd& end) {
@@ -85,12 +85,9 @@ void Bot::offer_ended(int game, const client::OfferEnd& end) {
     counted_.insert(end.match);
     return;
   }
-  const bool absent = end.refusal == v1::ERROR_CODE_OFFLINE || end.refusal == v1::ERROR_CODE_NOT_FOUND ||
-                      end.fate == v1::OFFER_FATE_PLAYER_LEFT;
   // While other games go on, the opponent or the server is only busy.
   const bool busy = (end.fate == v1::OFFER_FATE_EXPIRED || end.refusal == v1::ERROR_CODE_LIMIT) && !games_.empty();
-  const Millis patience = met_opponent_ ? wait_for_acquaintance : wait_for_stranger;
-  if (busy || (absent && ++misses_ <= starting_ * (patience / retry_pause))) {
+  if (busy || end.fate == v1::OFFER_FATE_PLAYER_LEFT) {
     retries_[game] = loop_.after(retry_pause, [this, game] {
       make_offer(game);
       retries_.erase(game);

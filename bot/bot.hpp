@@ -81,7 +81,6 @@ class Bot final : private client::Listener {
   int offered_ = 0;
   int played_ = 0;
   std::map<int, client::Pending> retries_;  ///< By game.
-  int misses_ = 0;                          ///< Tries in a row that found the opponent gone.
   bool met_opponent_ = false;
   bool leaving_ = false;   ///< It has begun the plan's last game of a tournament.
   bool released_ = false;  ///< The tournament will give it no further match.

@@ -58,8 +58,12 @@ class Client {
 
   Client(Loop& loop, Login login, Listener& listener);
 
-  /// Makes a Challenge or a Seek, and gives the key that it chose for it.
-  std::string offer(v1::ClientMessage message, OfferCallbacks callbacks);
+  /// How long a challenge that was open before an outage waits for its opponent to come back too.
+  static constexpr Millis time_to_return{120'000};
+
+  /// Makes a Challenge or a Seek, and gives the key that it chose for it. For as long as `patience`, a challenge is
+  /// sent again while its opponent is offline or unknown.
+  std::string offer(v1::ClientMessage message, OfferCallbacks callbacks, Millis patience = {});
   /// Withdraws an offer. It then ends as cancelled, or with a match if that came first.
   void cancel(const std::string& key);
   void accept(const v1::Accept& accept, std::function<void(const OfferEnd&)> ended);
@@ -86,7 +90,7 @@ class Client {
     std::uint32_t id = 0;
     bool asking = false;  ///< Its request waits for a reply, so the session sends it again by itself.
     bool cancelled = false;
-    int tries_left = 0;  ///< For finding its opponent offline.
+    Millis patience{0};  ///< What is left of it.
     Pending retry;
   };
 

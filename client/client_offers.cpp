@@ -6,16 +6,14 @@
 namespace letterpile::client {
 namespace {
 
-// A challenge that was open before an outage waits this long for its opponent to come back too.
-constexpr Millis offline_pause{500};
-constexpr int offline_tries = 120;
+constexpr Millis absent_pause{250};
 
 }  // namespace
 
-std::string Client::offer(v1::ClientMessage message, OfferCallbacks callbacks) {
+std::string Client::offer(v1::ClientMessage message, OfferCallbacks callbacks, Millis patience) {
   std::string key = make_token(8);
   message.has_seek() ? message.mutable_seek()->set_key(key) : message.mutable_challenge()->set_key(key);
-  offers_[key] = {std::move(message), std::move(callbacks)};
+  offers_[key] = {.message = std::move(message), .callbacks = std::move(callbacks), .patience = patience};
   send_offer(key);
   return key;
 }
@@ -29,15 +27,18 @@ void Client::send_offer(const std::string& key) {
     if (found == offers_.end()) return;
     OwnOffer& open = found->second;
     open.asking = false;
-    if (reply.error().code() == v1::ERROR_CODE_OFFLINE && !open.cancelled && open.tries_left-- > 0) {
-      open.retry = loop_.after(offline_pause, [this, key] { send_offer(key); });
+    const v1::ErrorCode code = reply.error().code();
+    const bool absent = code == v1::ERROR_CODE_OFFLINE || code == v1::ERROR_CODE_NOT_FOUND;
+    if (absent && !open.cancelled && open.patience > Millis(0)) {
+      open.patience -= absent_pause;
+      open.retry = loop_.after(absent_pause, [this, key] { send_offer(key); });
       return;
     }
     if (!reply.has_offer()) {
       end_offer(key, read_end(reply));
       return;
     }
-    open.tries_left = offline_tries;
+    open.patience = time_to_return;
     open.id = reply.offer().offer_id();
     if (open.cancelled) {
       send_cancel(open.id);

@@ -89,6 +89,18 @@ TEST_P(Player, AcceptsChallengesWithinItsBound) {
   EXPECT_THAT(lines_of(other.finish().out), testing::UnorderedElementsAreArray(ours));
 }
 
+TEST_P(Player, WaitsForAnOpponentThatLeavesBetweenGames) {
+  const Words one_visit{"bot", "--name", "other", "--games", "1"};
+  Process first_visit = served.start(one_visit);
+  first_visit.await_log("connected");
+  Process bot = play({"--challenge", "other", "--games", "3", "--max-matches", "1"});
+  EXPECT_THAT(first_visit.finish().out, EndsWith(" finished\n"));
+  EXPECT_THAT(served.run(one_visit).out, EndsWith(" finished\n"));
+  served.restart();
+  EXPECT_THAT(served.run(one_visit).out, EndsWith(" finished\n"));
+  EXPECT_THAT(lines_of(bot.finish().out), AllOf(SizeIs(3), Each(EndsWith(" finished"))));
+}
+
 TEST_P(Player, SeeksAcrossARestartAndPrintsTheSameJson) {
   const Words flags{"--seek", "--games", "2", "--json", "--letters", "7", "--clock", "90+0.5"};
   Process bot = play(flags);
