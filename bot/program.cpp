@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 
+#include "game/ascii.hpp"
 #include "game/puzzle.hpp"
 #include "game/text.hpp"
 
@@ -123,7 +124,7 @@ bool Program::read_output() {
 void Program::take_line(std::string_view line) {
   if (fault_ || output_bytes_ > answer_bytes) return;
   output_bytes_ += line.size() + 1;
-  const std::string_view text = trim_blanks(line);
+  const std::string_view text = ascii::trim(line);
   if (output_bytes_ > answer_bytes) {
     if (!dismissed_) fault("flooded its output with " + (text.empty() ? "blank lines" : quote(text)));
     return;
@@ -188,7 +189,7 @@ void Program::ran_out(Millis limit) {
   if (running_) drain();
   if (question_->letter) return;
   const std::string time = format_seconds(limit);
-  if (!trim_blanks(output_line_).empty()) {
+  if (!ascii::trim(output_line_).empty()) {
     fault(fmt::format("wrote {} but no newline in {} s; {}", quote(output_line_), time, flush_advice));
   } else if (running_ && behind()) {
     fault(fmt::format("did not read its input in {} s; read each line, {}", time, flush_advice));

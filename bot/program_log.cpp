@@ -11,6 +11,7 @@
 #include <ctime>
 #include <vector>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 #include "proto/private_file.hpp"
 
@@ -52,12 +53,6 @@ Result<std::string> default_log_directory() {
   });
 }
 
-std::string_view trim_blanks(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 ProgramLog::~ProgramLog() {
   if (!file_ || size_ <= head_bytes) return;
   const size_t kept = std::min(size_ - head_bytes, tail_.size());
@@ -97,8 +92,8 @@ Result<void> ProgramLog::add(std::string_view bytes) {
 }
 
 std::string_view ProgramLog::last_line() const {
-  const std::string_view text = trim_blanks(tail_);
-  return trim_blanks(text.substr(text.rfind('\n') + 1));
+  const std::string_view text = ascii::trim(tail_);
+  return ascii::trim(text.substr(text.rfind('\n') + 1));
 }
 
 }  // namespace letterpile::bot

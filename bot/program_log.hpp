@@ -44,7 +44,4 @@ class ProgramLog {
   std::string tail_;
 };
 
-/// `text` without the spaces, tabs and line endings around it.
-std::string_view trim_blanks(std::string_view text);
-
 }  // namespace letterpile::bot

@@ -4,6 +4,7 @@
 
 #include "cli/arena_run.hpp"
 #include "cli/commands.hpp"
+#include "game/ascii.hpp"
 #include "proto/name.hpp"
 #include "server/tournament/limits.hpp"
 
@@ -34,7 +35,7 @@ Result<ArenaBot> parse_arena_bot(std::string_view given) {
   const std::string_view what = given.substr(equals + 1);
   if (what.starts_with(exec)) {
     entrant.command = what.substr(exec.size());
-    if (entrant.command.find_first_not_of(" \t") == std::string::npos) return fail("{} names no command", quote(given));
+    if (ascii::trim(entrant.command).empty()) return fail("{} names no command", quote(given));
     return entrant;
   }
   const size_t at = what.find('@');

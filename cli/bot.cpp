@@ -11,6 +11,7 @@
 #include "cli/connection_flags.hpp"
 #include "cli/match_flags.hpp"
 #include "cli/match_report.hpp"
+#include "game/ascii.hpp"
 #include "proto/name.hpp"
 
 namespace letterpile::cli {
@@ -46,7 +47,7 @@ bot::ProgramSettings program_settings(const BotOptions& options) {
 }
 
 Result<std::string> check_command(const std::string& command) {
-  if (bot::trim_blanks(command).empty()) return fail("the command is empty");
+  if (ascii::trim(command).empty()) return fail("the command is empty");
   return command;
 }
 

@@ -10,6 +10,7 @@
 #include "bot/program_log.hpp"
 #include "cli/analysis_report.hpp"
 #include "cli/json.hpp"
+#include "game/ascii.hpp"
 #include "game/puzzle.hpp"
 #include "proto/private_file.hpp"
 #include "proto/secret.hpp"
@@ -28,7 +29,7 @@ struct Exhibit {
   Pile pile;
   bot::CheckedTurn turn;
   std::string line() const {
-    const std::string_view text = bot::trim_blanks(turn.input);
+    const std::string_view text = ascii::trim(turn.input);
     return std::string(text.substr(text.rfind('\n') + 1));
   }
 };

@@ -1,5 +1,6 @@
 #include "cli/settings_file.hpp"
 
+#include "game/ascii.hpp"
 #include "game/encoding.hpp"
 #include "game/file.hpp"
 #include "proto/name.hpp"
@@ -11,11 +12,6 @@ struct PlacedLine {
   std::string place;
   std::string text;
 };
-
-std::string_view without(std::string_view padding, std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(padding) + 1);
-  return text.substr(std::min(text.find_first_not_of(padding), text.size()));
-}
 
 std::string_view without_comment(std::string_view line) {
   char open_quote = 0;
@@ -44,7 +40,7 @@ Result<std::vector<PlacedLine>> read_placed_lines(const std::string& path, std::
     const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
     rest.remove_prefix(line.size());
     rest.remove_prefix(std::min<size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
-    const std::string_view text = without(padding, without_comment(line));
+    const std::string_view text = ascii::trim(without_comment(line), padding);
     if (!text.empty()) lines.push_back({fmt::format("{}:{}", file_label(path), number), std::string(text)});
   }
   return lines;
@@ -60,10 +56,10 @@ Result<std::vector<Setting>> read_settings(const std::string& path) {
   for (const PlacedLine& line : *lines) {
     const std::string_view text = line.text;
     const size_t equals = text.find('=');
-    const std::string name(without("- \t", text.substr(0, equals)));
+    const std::string name(ascii::trim(text.substr(0, equals), "- \t"));
     settings.push_back({line.place, name, std::nullopt});
     if (equals == std::string_view::npos) continue;
-    std::string_view value = without(blanks, text.substr(equals + 1));
+    std::string_view value = ascii::trim(text.substr(equals + 1), blanks);
     if (value.size() >= 2 && value.front() == value.back() && (value[0] == '"' || value[0] == '\'')) {
       value = value.substr(1, value.size() - 2);
     }

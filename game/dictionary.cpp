@@ -2,25 +2,14 @@
 
 #include <algorithm>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
 namespace {
 
-bool is_plain(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) {
-    return (byte >= 'A' && byte <= 'Z') || (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9');
-  });
-}
-
-bool is_all_letters(std::string_view text) {
-  if (is_plain(text)) return true;
-  const auto points = decode_utf8(text);
-  return points && std::ranges::all_of(*points, is_letter);
-}
-
 bool is_one_visible_word(std::string_view text) {
-  if (is_plain(text)) return true;
+  if (std::ranges::all_of(text, ascii::is_letter_or_digit)) return true;
   return printable(text) == text && std::ranges::none_of(*decode_utf8(text), is_space);
 }
 

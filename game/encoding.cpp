@@ -10,6 +10,7 @@
 #include <cstring>
 #include <memory>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
@@ -25,7 +26,7 @@ struct Signature {
   std::string_view name;
 };
 
-constexpr std::array<Signature, 5> byte_order_marks{{{"\xEF\xBB\xBF", "UTF-8"},
+constexpr std::array<Signature, 5> byte_order_marks{{{ascii::utf8_mark, "UTF-8"},
                                                      {"\xFF\xFE\0\0"sv, "UTF-32LE"},
                                                      {"\0\0\xFE\xFF"sv, "UTF-32BE"},
                                                      {"\xFF\xFE", "UTF-16LE"},
@@ -37,17 +38,13 @@ constexpr std::array<Signature, 5> other_formats{{{"PK\3\4", "a workbook, a docu
                                                   {"%PDF-", "a PDF"},
                                                   {"{\\rtf", "rich text"}}};
 
-bool is_high(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_ascii_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
-
 /// The place of the first byte from `at` on that is not ASCII, or the size of `text`.
 size_t skip_ascii(std::string_view text, size_t at) {
   for (std::uint64_t eight = 0; at + sizeof eight <= text.size(); at += sizeof eight) {
     std::memcpy(&eight, text.data() + at, sizeof eight);
     if ((eight & 0x8080808080808080) != 0) break;
   }
-  while (at < text.size() && !is_high(text[at])) ++at;
+  while (at < text.size() && !ascii::is_beyond(text[at])) ++at;
   return at;
 }
 
@@ -96,12 +93,12 @@ std::optional<size_t> foreign_byte(std::string_view bytes) {
   size_t ascii_letters = 0;
   std::optional<size_t> first_run;
   for (size_t at = 0; at < bytes.size(); ++at) {
-    ascii_letters += is_ascii_letter(bytes[at]) ? 1 : 0;
-    if (!is_high(bytes[at]) || at == 0 || at + 1 == bytes.size()) continue;
-    if (is_ascii_letter(bytes[at - 1]) && is_ascii_letter(bytes[at + 1]) && signs.find(bytes[at]) != signs.npos) {
+    ascii_letters += ascii::is_letter(bytes[at]) ? 1 : 0;
+    if (!ascii::is_beyond(bytes[at]) || at == 0 || at + 1 == bytes.size()) continue;
+    if (ascii::is_letter(bytes[at - 1]) && ascii::is_letter(bytes[at + 1]) && signs.find(bytes[at]) != signs.npos) {
       return at;
     }
-    if (is_high(bytes[at - 1]) && is_high(bytes[at + 1]) && in_runs++ == 0) first_run = at;
+    if (ascii::is_beyond(bytes[at - 1]) && ascii::is_beyond(bytes[at + 1]) && in_runs++ == 0) first_run = at;
   }
   return 4 * in_runs > ascii_letters ? first_run : std::nullopt;
 }
@@ -170,7 +167,8 @@ std::optional<std::string_view> plain_form(std::string_view text, size_t at, siz
   if (point == 0x85 || point == 0x2028 || point == 0x2029) return "\n";
   if (point == 0x2212) return "-";
   if (!is_space(point)) return std::nullopt;
-  if (at > 0 && at + length < text.size() && is_digit(text[at - 1]) && is_digit(text[at + length])) return std::nullopt;
+  if (at > 0 && at + length < text.size() && ascii::is_digit(text[at - 1]) && ascii::is_digit(text[at + length]))
+    return std::nullopt;
   return " ";
 }
 

@@ -56,13 +56,6 @@ std::optional<char32_t> to_point(std::string_view token) {
   return points->size() == 1 ? std::optional(points->front()) : std::nullopt;
 }
 
-bool is_word(std::string_view text) {
-  const auto is_plain = [](char byte) {
-    return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9');
-  };
-  return std::ranges::all_of(text, is_plain) || std::ranges::all_of(*decode_utf8(text), is_letter);
-}
-
 std::string counted(Score count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -116,7 +109,8 @@ Result<Pile> parse_pile(Tokens& tokens, Score count, int line) {
 
 Result<Word> parse_word(const Token& word, const Token& number) {
   std::string spelling = *compose(word.text);
-  if (!is_word(spelling)) return fail("{}: the word {} must be made of letters or digits", word.line, quote(spelling));
+  if (!is_all_letters(spelling))
+    return fail("{}: the word {} must be made of letters or digits", word.line, quote(spelling));
   const auto score = to_integer(number.text);
   if (score) return Word{spelling, spelling, *score};
   if (number.text.empty() || number.line != word.line) {

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "game/ascii.hpp"
 #include "game/file.hpp"
 #include "game/puzzle.hpp"
 #include "game/text.hpp"
@@ -11,14 +12,8 @@ namespace {
 
 constexpr std::string_view keyword = "moves";
 
-bool is_gap(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+bool is_gap(char byte) { return ascii::white_space.find(byte) != std::string_view::npos; }
 bool is_ending(char byte) { return byte == '\n' || byte == '\r'; }
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_gap(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_gap(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 /// Takes a line, with its ending, off the front of `text`.
 std::string_view take_line(std::string_view& text) {
@@ -61,7 +56,7 @@ size_t find_moves(std::string_view text) {
 
 Result<void> add_moves(const Pile& pile, std::string_view text, std::vector<int>& moves) {
   const auto composed = compose(text);
-  if (!composed) return fail("the moves {} are not UTF-8 text", quote(trimmed(text)));
+  if (!composed) return fail("the moves {} are not UTF-8 text", quote(ascii::trim(text)));
   Position position(pile);
   for (const int letter : moves) position = position.after(letter);
   const std::u32string points = *decode_utf8(*composed);
@@ -96,21 +91,21 @@ std::string format_record(const Record& record) {
 }
 
 Result<Record> parse_record(std::string_view text, std::string_view label) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = ascii::without_utf8_mark(text);
   BySeat<std::string> names;
   std::string result;
   std::string body;  // Comments become blank lines, so that errors keep their line numbers.
   while (!text.empty()) {
     const std::string_view line = take_line(text);
-    const std::string_view content = trimmed(line);
+    const std::string_view content = ascii::trim(line);
     if (!content.starts_with('#')) {
       body += line;
       continue;
     }
     body += " \n";
-    const std::string_view comment = trimmed(content.substr(1));
+    const std::string_view comment = ascii::trim(content.substr(1));
     const auto keep = [&](std::string_view key, std::string& value) {
-      if (comment.starts_with(key)) value = printable(trimmed(comment.substr(key.size())));
+      if (comment.starts_with(key)) value = printable(ascii::trim(comment.substr(key.size())));
     };
     keep("first:", names.first);
     keep("second:", names.second);

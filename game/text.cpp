@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "game/ascii.hpp"
+
 namespace letterpile {
 namespace {
 
@@ -91,16 +93,18 @@ std::optional<std::string> compose(std::string_view text) {
 
 std::optional<std::string> fold_case(std::string_view text) {
   if (!is_ascii(text)) return normalise(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
-  std::string folded(text);
-  for (char& byte : folded) {
-    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
-  }
-  return folded;
+  return ascii::lowered(text);
 }
 
 bool is_letter(char32_t point) {
   const auto category = category_of(point);
   return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_ND;
+}
+
+bool is_all_letters(std::string_view text) {
+  if (std::ranges::all_of(text, ascii::is_letter_or_digit)) return true;
+  const auto points = decode_utf8(text);
+  return points && std::ranges::all_of(*points, is_letter);
 }
 
 bool is_mark(char32_t point) {

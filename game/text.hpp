@@ -22,6 +22,8 @@ std::optional<std::string> fold_case(std::string_view text);
 
 /// Whether `point` can be a tile: a Unicode letter or decimal digit.
 bool is_letter(char32_t point);
+/// Whether `text` is UTF-8 and holds nothing but such letters.
+bool is_all_letters(std::string_view text);
 /// Whether `point` is an accent or vowel sign that attaches to the letter before it.
 bool is_mark(char32_t point);
 /// Whether `point` is a space of any width, a tab or a line ending.

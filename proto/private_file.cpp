@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "game/ascii.hpp"
 #include "game/file.hpp"
 #include "game/text.hpp"
 #include "proto/secret.hpp"
@@ -77,10 +78,9 @@ Result<void> create_private_file(const std::string& path, const std::function<Re
 Result<std::string> read_token(const std::string& path) {
   const auto text = read_file(path);
   if (!text) return fail(text.error());
-  constexpr std::string_view gaps = " \t\r\n";
-  const size_t start = text->find_first_not_of(gaps);
-  if (start == std::string::npos) return fail("{} holds no token", printable(path));
-  return text->substr(start, text->find_last_not_of(gaps) + 1 - start);
+  const std::string_view token = ascii::trim(*text);
+  if (token.empty()) return fail("{} holds no token", printable(path));
+  return std::string(token);
 }
 
 Result<std::string> keep_token(const std::string& path) {

@@ -5,6 +5,8 @@
 #include <array>
 #include <cerrno>
 
+#include "game/ascii.hpp"
+
 namespace letterpile::client {
 namespace {
 
@@ -34,11 +36,9 @@ void LineInput::fill(OnLine on_line) {
 
 std::optional<std::string> LineInput::take_line() {
   if (buffer_.empty()) return std::nullopt;
-  std::string line = buffer_.substr(0, buffer_.find('\n'));
+  const std::string line = buffer_.substr(0, buffer_.find('\n'));
   buffer_.erase(0, line.size() + 1);
-  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-  line.erase(line.find_last_not_of(" \t\r") + 1);
-  return line.erase(0, line.find_first_not_of(" \t"));
+  return std::string(ascii::trim(ascii::without_utf8_mark(line)));
 }
 
 }  // namespace letterpile::client

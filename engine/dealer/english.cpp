@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/dealer/dealer.hpp"
+#include "game/ascii.hpp"
 
 namespace letterpile {
 namespace {
@@ -17,7 +18,7 @@ Dictionary english_dictionary() {
     while (!line.empty()) {
       Word word{.spelling = std::string(line.substr(0, line.find(' ')))};
       line.remove_prefix(word.spelling.size() + 1);
-      for (const char letter : word.spelling) word.letters += static_cast<char>(letter - 'a' + 'A');
+      for (const char letter : word.spelling) word.letters += ascii::to_upper(letter);
       word.score = std::ssize(word.letters);
       words.push_back(std::move(word));
     }

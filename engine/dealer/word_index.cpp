@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
@@ -33,7 +34,7 @@ std::uint64_t signature_of(std::u32string_view letters) {
 /// A letter counts for more in the words that players can make most often.
 std::uint64_t weight_in_word(int distinct) { return distinct == 2 || distinct == 3 ? 64 : distinct == 4 ? 4 : 1; }
 
-bool is_capitalised(const Word& word) { return word.spelling.front() >= 'A' && word.spelling.front() <= 'Z'; }
+bool is_capitalised(const Word& word) { return ascii::is_upper(word.spelling.front()); }
 
 Pile shuffled_pile(std::u32string letters, Random& random) {
   random.shuffle(letters);

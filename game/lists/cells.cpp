@@ -4,15 +4,12 @@
 #include <array>
 #include <string>
 
+#include "game/ascii.hpp"
 #include "game/lists/numbers.hpp"
 #include "game/text.hpp"
 
 namespace letterpile::lists {
 namespace {
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
-bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
 
 /// Each name stands between bars.
 constexpr std::array<std::pair<ColumnName, std::string_view>, 5> column_names{{
@@ -27,13 +24,13 @@ constexpr std::array<std::pair<ColumnName, std::string_view>, 5> column_names{{
 }  // namespace
 
 bool looks_like_word(std::string_view cell) {
-  const auto fits = [](char byte) { return is_lower(byte) || is_upper(byte) || is_digit(byte) || (byte & 0x80) != 0; };
+  const auto fits = [](char byte) { return ascii::is_letter_or_digit(byte) || ascii::is_beyond(byte); };
   return !cell.empty() && std::ranges::all_of(cell, fits) && !is_number(cell);
 }
 
 bool is_ordinal(std::string_view cell) {
   return cell.size() >= 2 && (cell.back() == '.' || cell.back() == ')') &&
-         std::ranges::all_of(cell.substr(0, cell.size() - 1), is_digit);
+         std::ranges::all_of(cell.substr(0, cell.size() - 1), ascii::is_digit);
 }
 
 bool is_near_number(std::string_view cell) {
@@ -49,8 +46,8 @@ size_t first_text_column(const Row& row) {
 }
 
 Casing casing_of(std::string_view cell) {
-  if (std::ranges::none_of(cell, is_upper)) return Casing::lower;
-  return std::ranges::none_of(cell, is_lower) ? Casing::upper : Casing::mixed;
+  if (std::ranges::none_of(cell, ascii::is_upper)) return Casing::lower;
+  return std::ranges::none_of(cell, ascii::is_lower) ? Casing::upper : Casing::mixed;
 }
 
 ColumnName column_name(std::string_view cell) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 
 namespace letterpile::lists {
@@ -42,8 +43,6 @@ std::u32string decompose(char32_t point) {
 }
 
 std::u32string composed(std::string_view text) { return *decode_utf8(*compose(text)); }
-
-bool is_ascii_digit(char32_t point) { return point >= '0' && point <= '9'; }
 
 }  // namespace
 
@@ -123,12 +122,12 @@ bool Folder::fold_points(std::u32string_view points, Word& word, std::string& id
   }
   word.spelling = spelling_;
   word.letters = tiles_;
-  return !std::ranges::all_of(word.letters, is_ascii_digit);
+  return !std::ranges::all_of(word.letters, ascii::is_digit);
 }
 
 bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
   if (text.size() > longest_word_bytes) return false;
-  if (dotted_i_ || std::ranges::any_of(text, [](char byte) { return (byte & 0x80) != 0; })) {
+  if (dotted_i_ || std::ranges::any_of(text, ascii::is_beyond)) {
     const std::u32string points = *decode_utf8(text);
     const bool composes = std::ranges::any_of(points, [&](char32_t point) { return character(point).composes; });
     return composes ? fold_points(composed(text), word, identity) : fold_points(points, word, identity);
@@ -136,9 +135,9 @@ bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
   word.letters = text;
   bool has_letter = false;
   for (char& byte : word.letters) {
-    if (is_ascii_digit(static_cast<unsigned char>(byte))) continue;
-    byte = static_cast<char>(byte & ~0x20);
-    if (byte < 'A' || byte > 'Z') return false;
+    if (ascii::is_digit(byte)) continue;
+    if (!ascii::is_letter(byte)) return false;
+    byte = ascii::to_upper(byte);
     has_letter = true;
   }
   word.spelling = text;

@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 
+#include "game/ascii.hpp"
+
 namespace letterpile::lists {
 namespace {
 
@@ -11,7 +13,7 @@ __extension__ using Wide = unsigned __int128;
 constexpr int largest_exponent = 999;
 constexpr size_t longest_number = 400;
 
-bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+bool starts_with_digit(std::string_view text) { return !text.empty() && ascii::is_digit(text[0]); }
 
 bool take(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -103,7 +105,7 @@ std::optional<Number> parse_number(std::string_view cell, char decimal_mark) {
 }
 
 bool is_number(std::string_view cell) {
-  if (cell.empty() || ((cell[0] | 0x20) >= 'a' && (cell[0] | 0x20) <= 'z')) return false;
+  if (cell.empty() || ascii::is_letter(cell[0])) return false;
   return parse_number(cell, '.') || parse_number(cell, ',');
 }
 

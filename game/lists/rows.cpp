@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "game/ascii.hpp"
+
 namespace letterpile::lists {
 namespace {
 
@@ -11,9 +13,7 @@ constexpr size_t npos = std::string_view::npos;
 /// Zero bytes pad fixed-width exports, and old files end with Ctrl-Z.
 bool is_blank(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r') || byte == 0 || byte == '\x1A'; }
 
-bool is_content(char byte) {
-  return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9') || (byte & 0x80) != 0;
-}
+bool is_content(char byte) { return ascii::is_letter_or_digit(byte) || ascii::is_beyond(byte); }
 
 bool is_comment(std::string_view line) {
   if (is_content(line.front())) return line.size() == 5 && line.starts_with("sep=");  // Excel's hint.
@@ -38,7 +38,7 @@ size_t closing_quote(std::string_view text) {
 }
 
 std::string_view unquote(std::string_view cell) {
-  if (cell.empty() || (is_content(cell.front()) && (cell.front() & 0x80) == 0)) return cell;
+  if (cell.empty() || ascii::is_letter_or_digit(cell.front())) return cell;
   constexpr std::array<std::pair<std::string_view, std::string_view>, 4> pairs{
       {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}};
   for (const auto& [open, close] : pairs) {

@@ -3,14 +3,13 @@
 
 #include <array>
 
+#include "game/ascii.hpp"
 #include "proto/framing.hpp"
 #include "proto/json.hpp"
 #include "proto/tls.hpp"
 
 namespace letterpile::server {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 class FrameCarrier final : public Carrier {
  public:
@@ -72,7 +71,7 @@ class LineCarrier final : public Carrier {
   size_t& owed_for(std::uint32_t id) { return id == 0 ? owed_without_id_ : owed_with_id_; }
 
   Step parse(std::string_view line, v1::ClientMessage& message, std::string& out) {
-    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    line = ascii::without_utf8_mark(line);
     if (line.find_first_not_of(" \t\r") == std::string_view::npos) return Step::handled;
     const Result<void> parsed = from_json(line, message);
     const std::uint32_t id = parsed ? message.id() : id_in_json(line);
@@ -96,7 +95,7 @@ CarrierKind sniff(std::string_view first_bytes) {
   if (first_bytes.empty()) return CarrierKind::undecided;
   const char first = first_bytes.front();
   if (first == tls_handshake_byte) return CarrierKind::tls;
-  if (first == byte_order_mark.front() || std::string_view("{ \t\r\n").find(first) != std::string_view::npos) {
+  if (first == ascii::utf8_mark.front() || std::string_view("{ \t\r\n").find(first) != std::string_view::npos) {
     return CarrierKind::lines;
   }
   if (first < ' ' || first > '~') return CarrierKind::frames;

@@ -11,6 +11,7 @@
 #include <cassert>
 #include <ctime>
 
+#include "game/ascii.hpp"
 #include "proto/framing.hpp"
 #include "server/net/http_request.hpp"
 
@@ -77,7 +78,7 @@ std::optional<std::string> gunzip(std::string_view packed) {
 bool accepts_gzip(const HttpRequest& request) {
   bool accepts_any = false;
   for (const std::string& written : request.items("accept-encoding")) {
-    std::string item = ascii_lower(written);
+    std::string item = ascii::lowered(written);
     std::erase(item, ' ');
     const std::string coding = item.substr(0, item.find(';'));
     const size_t weight = item.find(";q=");
@@ -221,7 +222,7 @@ class HttpCarrier final : public Carrier {
   Step upgrade(const HttpRequest& request, const Address& host, std::string& out) {
     constexpr size_t key_bytes = 24;
     if (!request.upgrade || request.method != "GET" || request.is_http_1_0 ||
-        ascii_lower(request.header("upgrade").value_or("")) != "websocket" ||
+        ascii::lowered(request.header("upgrade").value_or("")) != "websocket" ||
         request.header("sec-websocket-version") != "13") {
       return refuse(complaint(426,
                               "this path is a WebSocket, version 13; a proxy must speak HTTP/1.1 and pass on the "

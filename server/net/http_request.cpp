@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "game/ascii.hpp"
 #include "server/net/site.hpp"
 
 namespace letterpile::server {
@@ -18,11 +19,6 @@ struct Reading {
 
 Reading& reading_of(http_parser* parser) { return *static_cast<Reading*>(parser->data); }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 /// The head is parsed in one call, so the target and each name come in one piece.
 http_parser_settings make_settings() {
   http_parser_settings settings{};
@@ -31,7 +27,7 @@ http_parser_settings make_settings() {
     return 0;
   };
   settings.on_header_field = [](http_parser* parser, const char* text, size_t size) {
-    reading_of(parser).request.headers.emplace_back(ascii_lower({text, size}), "");
+    reading_of(parser).request.headers.emplace_back(ascii::lowered({text, size}), "");
     return 0;
   };
   settings.on_header_value = [](http_parser* parser, const char* text, size_t size) {
@@ -61,7 +57,7 @@ std::optional<std::string> HttpRequest::header(std::string_view name) const {
   std::optional<std::string> joined;
   for (const auto& [key, value] : headers) {
     if (key != name) continue;
-    (joined ? joined->append(",") : joined.emplace()) += trimmed(value);
+    (joined ? joined->append(",") : joined.emplace()) += ascii::trim(value);
   }
   return joined;
 }
@@ -71,7 +67,7 @@ std::vector<std::string> HttpRequest::items(std::string_view name) const {
   std::vector<std::string> found;
   for (size_t start = 0; start < list.size();) {
     const size_t end = std::min(list.find(',', start), list.size());
-    found.emplace_back(trimmed(std::string_view(list).substr(start, end - start)));
+    found.emplace_back(ascii::trim(std::string_view(list).substr(start, end - start)));
     start = end + 1;
   }
   return found;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 #include "server/net/sockets.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 /// Reads `http://HOST[:PORT]` or `https://HOST[:PORT]`, and nothing more.
 std::optional<Address> parse_origin(std::string_view text) {
-  const std::string lower = ascii_lower(text);
+  const std::string lower = ascii::lowered(text);
   if (!lower.starts_with("http://") && !lower.starts_with("https://")) return {};
   if (std::ranges::count(lower, '/') != 2 || lower.find('%') != std::string::npos) return {};
   Result<Address> origin = Address::parse(lower);
@@ -39,7 +40,7 @@ std::vector<std::string> look_up_own_hosts() {
   std::vector<std::string> hosts = own_addresses();
   std::array<char, 256> buffer{};
   if (gethostname(buffer.data(), buffer.size() - 1) == 0) {
-    const std::string name = ascii_lower(buffer.data());
+    const std::string name = ascii::lowered(buffer.data());
     const std::string first_label = name.substr(0, name.find('.'));
     hosts.insert(hosts.end(), {name, first_label, first_label + ".local"});
   }
@@ -47,14 +48,6 @@ std::vector<std::string> look_up_own_hosts() {
 }
 
 }  // namespace
-
-std::string ascii_lower(std::string_view text) {
-  std::string lower(text);
-  for (char& byte : lower) {
-    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
-  }
-  return lower;
-}
 
 Result<std::vector<Address>> parse_public_urls(const std::vector<std::string>& urls) {
   std::vector<Address> origins;
@@ -71,7 +64,7 @@ Result<std::vector<Address>> parse_public_urls(const std::vector<std::string>& u
 
 Site::Site(Address listen, std::vector<Address> public_urls, std::optional<TlsContext> certificate)
     : listen_(std::move(listen)), public_urls_(std::move(public_urls)), certificate_(std::move(certificate)) {
-  listen_.host = ascii_lower(listen_.host);
+  listen_.host = ascii::lowered(listen_.host);
 }
 
 Result<Address> Site::check_host(std::string_view header) {
@@ -79,7 +72,7 @@ Result<Address> Site::check_host(std::string_view header) {
   constexpr size_t max_host_bytes = 255;
   if (!host || host->host.size() > max_host_bytes) return fail("the Host header {} is no host name", quote(header));
   for (const Address& url : public_urls_) {
-    if (authority_of(url) == ascii_lower(header)) return url;
+    if (authority_of(url) == ascii::lowered(header)) return url;
   }
   if (std::ranges::count(public_urls_, host->host, &Address::host) > 0 || is_own(host->host)) return *host;
   return fail(

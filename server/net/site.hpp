@@ -44,6 +44,4 @@ class Site {
   std::optional<std::chrono::steady_clock::time_point> looked_up_;
 };
 
-std::string ascii_lower(std::string_view text);
-
 }  // namespace letterpile::server

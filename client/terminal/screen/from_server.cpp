@@ -4,6 +4,7 @@
 
 #include "client/matchmaker.hpp"
 #include "client/terminal/match_text.hpp"
+#include "game/ascii.hpp"
 #include "proto/convert.hpp"
 
 namespace letterpile::client {
@@ -57,7 +58,7 @@ void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
 std::string sentence_of(const Error& error) {
   std::string text = error.message + ".";
   for (const char* opening : {"a ", "cannot ", "no ", "nobody ", "that ", "the ", "there ", "too ", "you "}) {
-    if (text.starts_with(opening)) text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    if (text.starts_with(opening)) text[0] = ascii::to_upper(text[0]);
   }
   return text;
 }

@@ -1,0 +1,42 @@
+// Tests and trimming that look at bytes alone, whatever the locale. They are safe on any UTF-8 text.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace letterpile::ascii {
+
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
+constexpr bool is_letter(char byte) { return is_lower(byte) || is_upper(byte); }
+constexpr bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
+/// Whether `byte` is part of a character beyond ASCII.
+constexpr bool is_beyond(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
+
+constexpr char to_lower(char byte) { return is_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; }
+constexpr char to_upper(char byte) { return is_lower(byte) ? static_cast<char>(byte - 'a' + 'A') : byte; }
+
+inline std::string lowered(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) byte = to_lower(byte);
+  return lower;
+}
+
+inline constexpr std::string_view white_space = " \t\n\v\f\r";
+
+/// `text` without any of `padding` at its ends.
+constexpr std::string_view trim(std::string_view text, std::string_view padding = white_space) {
+  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+  return text.substr(0, text.find_last_not_of(padding) + 1);
+}
+
+/// The byte order mark that Windows programs put before UTF-8.
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_utf8_mark(std::string_view text) {
+  return text.starts_with(utf8_mark) ? text.substr(utf8_mark.size()) : text;
+}
+
+}  // namespace letterpile::ascii
