@@ -13,6 +13,9 @@ include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
+include(cmake/public_headers.cmake)
+
+include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(game)
 add_subdirectory(engine)

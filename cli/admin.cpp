@@ -8,6 +8,7 @@
 #include "cli/connection_flags.hpp"
 #include "cli/json.hpp"
 #include "cli/match_report.hpp"
+#include "client/asker.hpp"
 #include "client/terminal/columns.hpp"
 #include "proto/name.hpp"
 #include "proto/secret.hpp"

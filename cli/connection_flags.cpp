@@ -21,6 +21,7 @@ client::Login ConnectionFlags::anonymous() const {
   client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};
   if (!tls_authority.empty()) login.endpoint.address.tls = true;
   login.hello.set_join_code(join_code);
+  login.advice[v1::ERROR_CODE_JOIN_CODE] = ", and give it with --join-code";
   return login;
 }
 
@@ -29,14 +30,14 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
   login.hello.set_name(name);
   login.hello.set_bot(bot);
   login.hello.set_token(environment("LETTERPILE_TOKEN"));
-  login.token_advice = " (your token came from LETTERPILE_TOKEN)";
+  login.advice[v1::ERROR_CODE_NAME_TAKEN] = " (your token came from LETTERPILE_TOKEN)";
   if (!login.hello.token().empty()) return login;
 
   const auto path = client::token_path(login.endpoint.address, name);
   const auto token = path.and_then(keep_token);
   if (!token) return fail("{}; to do without a file, put a secret in LETTERPILE_TOKEN", token.error().message);
   login.hello.set_token(*token);
-  login.token_advice = fmt::format(" (your token is kept in {})", printable(*path));
+  login.advice[v1::ERROR_CODE_NAME_TAKEN] = fmt::format(" (your token is kept in {})", printable(*path));
   return login;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
 #include "cli/match_report.hpp"
+#include "client/asker.hpp"
 #include "client/terminal/columns.hpp"
 
 namespace letterpile::cli {

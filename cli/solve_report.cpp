@@ -8,12 +8,6 @@
 namespace letterpile::cli {
 namespace {
 
-Position end_of(const Deal& deal, const Solution& solution) {
-  Position position = deal.start();
-  for (const int letter : solution.line) position = position.after(letter);
-  return position;
-}
-
 /// The dearest first.
 std::vector<Entry> words_of(const Deal& deal, LetterSet hand) {
   std::vector<Entry> words = deal.made(hand);
@@ -84,7 +78,7 @@ std::string format_line(const Deal& deal, const Solution& solution) {
   std::string text = "moves";
   for (const int letter : solution.line) text += " " + deal.pile().letter(letter);
   text += '\n';
-  const Position end = end_of(deal, solution);
+  const Position end = position_after(deal.pile(), solution.line);
   for (const Seat seat : both_seats) {
     text += fmt::format("{} holds {} and scores {}", seat_label(seat), deal.pile().spell(end.hand(seat)),
                         solution.scores[seat]);
@@ -100,7 +94,7 @@ std::string format_line(const Deal& deal, const Solution& solution) {
 
 Json solution_json(const Deal& deal, const Solution& solution, bool with_words) {
   const Pile& pile = deal.pile();
-  const Position end = end_of(deal, solution);
+  const Position end = position_after(deal.pile(), solution.line);
   Json moves = Json::array();
   for (const int letter : solution.line) moves.add(pile.letter(letter));
   Json json = Json::object().set("pile", pile.text()).set("letter", pile.letter(solution.line.front()));

@@ -9,6 +9,7 @@
 #include "cli/match_report.hpp"
 #include "cli/tournament_date.hpp"
 #include "cli/tournament_report.hpp"
+#include "client/asker.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
 #include "proto/secret.hpp"

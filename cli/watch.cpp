@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
 #include "cli/match_report.hpp"
+#include "client/asker.hpp"
 #include "client/terminal/line_game.hpp"
 #include "client/terminal/screen/screen_game.hpp"
 #include "client/terminal/screen/terminal.hpp"

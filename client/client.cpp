@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "client/deal_fetcher.hpp"
 #include "proto/convert.hpp"
 
 namespace letterpile::client {
@@ -37,14 +38,17 @@ Client::Client(Loop& loop, Login login, Listener& listener)
                {[this](const v1::Welcome& welcome) { welcomed(welcome); },
                 [this](const v1::ServerMessage& event) { dispatch(event); },
                 [this](const Error& why) { listener_.interrupted(why); },
-                [this](const Error& why) { listener_.failed(why); }}) {}
+                [this](const Error& why) { listener_.failed(why); }}),
+      deals_(std::make_unique<DealFetcher>(session_)) {}
+
+Client::~Client() = default;
 
 void Client::welcomed(const v1::Welcome& welcome) {
   // The server sends our live matches by itself. The others are watched ones, or have ended meanwhile.
   for (const auto& [id, followed] : matches_) {
     if (session_.read_only() || std::ranges::count(welcome.match_ids(), id) == 0) resync(id);
   }
-  for (const auto& [key, offer] : offers_) send_offer(key);
+  for (const auto& [key, offer] : offers_) renew_offer(key);
   listener_.connected(welcome);
 }
 
@@ -124,7 +128,7 @@ void Client::follow(MatchId id, const v1::ServerMessage& message) {
 
 void Client::take_snapshot(const v1::Match& snapshot) {
   matches_.at(snapshot.match_id()).loading = true;
-  deals_.resolve(snapshot.deal(), [this, snapshot, heard = now()](const Result<std::shared_ptr<const Deal>>& deal) {
+  deals_->resolve(snapshot.deal(), [this, snapshot, heard = now()](const Result<std::shared_ptr<const Deal>>& deal) {
     const MatchId id = snapshot.match_id();
     const auto found = matches_.find(id);
     if (found == matches_.end()) return;

@@ -4,11 +4,12 @@
 
 #include <map>
 
-#include "client/deal_fetcher.hpp"
 #include "client/match_view.hpp"
 #include "client/session.hpp"
 
 namespace letterpile::client {
+
+class DealFetcher;
 
 /// Its functions may call the client, but must not destroy it.
 class Listener {
@@ -57,6 +58,7 @@ class Client {
   };
 
   Client(Loop& loop, Login login, Listener& listener);
+  ~Client();
 
   /// How long a challenge that was open before an outage waits for its opponent to come back too.
   static constexpr Millis time_to_return{120'000};
@@ -88,7 +90,7 @@ class Client {
     v1::ClientMessage message;
     OfferCallbacks callbacks;
     std::uint32_t id = 0;
-    bool asking = false;  ///< Its request waits for a reply, so the session sends it again by itself.
+    std::uint32_t request = 0;  ///< While it waits for a reply, the session sends it again by itself.
     bool cancelled = false;
     Millis patience{0};  ///< What is left of it.
     Pending retry;
@@ -104,6 +106,8 @@ class Client {
   void dispatch(const v1::ServerMessage& message);
 
   void send_offer(const std::string& key);
+  /// Sends it again after a reconnect or a pause, unless it was cancelled meanwhile.
+  void renew_offer(const std::string& key);
   void send_cancel(std::uint32_t offer_id);
   void end_offer(const std::string& key, const OfferEnd& end);
   OfferEnd read_end(const v1::ServerMessage& message);
@@ -118,7 +122,7 @@ class Client {
   Loop& loop_;
   Listener& listener_;
   Session session_;
-  DealFetcher deals_{session_};
+  std::unique_ptr<DealFetcher> deals_;
   std::map<std::string, OwnOffer> offers_;
   std::map<MatchId, Followed> matches_;
 };

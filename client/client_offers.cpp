@@ -20,18 +20,18 @@ std::string Client::offer(v1::ClientMessage message, OfferCallbacks callbacks, M
 
 void Client::send_offer(const std::string& key) {
   OwnOffer& offer = offers_.at(key);
-  if (std::exchange(offer.asking, true)) return;
+  if (offer.request != 0) return;
   offer.id = 0;
-  session_.request(offer.message, [this, key](const v1::ServerMessage& reply) {
+  offer.request = session_.request(offer.message, [this, key](const v1::ServerMessage& reply) {
     const auto found = offers_.find(key);
     if (found == offers_.end()) return;
     OwnOffer& open = found->second;
-    open.asking = false;
+    open.request = 0;
     const v1::ErrorCode code = reply.error().code();
     const bool absent = code == v1::ERROR_CODE_OFFLINE || code == v1::ERROR_CODE_NOT_FOUND;
     if (absent && !open.cancelled && open.patience > Millis(0)) {
       open.patience -= absent_pause;
-      open.retry = loop_.after(absent_pause, [this, key] { send_offer(key); });
+      open.retry = loop_.after(absent_pause, [this, key] { renew_offer(key); });
       return;
     }
     if (!reply.has_offer()) {
@@ -45,6 +45,21 @@ void Client::send_offer(const std::string& key) {
     } else if (open.callbacks.opened) {
       open.callbacks.opened(reply.offer());
     }
+  });
+}
+
+void Client::renew_offer(const std::string& key) {
+  OwnOffer& offer = offers_.at(key);
+  // An invitation outlives its connection, and to cancel it takes its id.
+  if (!offer.cancelled || offer.message.challenge().invitation()) return send_offer(key);
+  // The server has dropped any other offer, and sent again it could be taken at once. If a match came of it before,
+  // the snapshot ends the offer ahead of this reply.
+  session_.forget(offer.request);
+  offer.retry = nullptr;
+  v1::ClientMessage ping;
+  ping.mutable_ping();
+  offer.request = session_.request(std::move(ping), [this, key](const v1::ServerMessage&) {
+    end_offer(key, {.why = {"the offer was withdrawn"}, .fate = v1::OFFER_FATE_CANCELLED});
   });
 }
 

@@ -31,7 +31,10 @@ constexpr char tls_alert_byte = 0x15;
 class Channel : public std::enable_shared_from_this<Channel> {
  public:
   Channel(Loop& loop, Endpoint endpoint, Link::Callbacks callbacks)
-      : loop_(loop), endpoint_(std::move(endpoint)), callbacks_(std::move(callbacks)), socket_(loop.inner().context) {}
+      : loop_(loop),
+        endpoint_(std::move(endpoint)),
+        callbacks_(std::move(callbacks)),
+        socket_(inner_of(loop).context) {}
 
   void start() {
     if (endpoint_.descriptor < 0) return soon(&Channel::resolve);
@@ -65,7 +68,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::string server() const { return endpoint_.descriptor < 0 ? endpoint_.address.text() : "the server"; }
 
   void soon(void (Channel::*step)()) {
-    asio::post(loop_.inner().context, [self = shared_from_this(), step] {
+    asio::post(inner_of(loop_).context, [self = shared_from_this(), step] {
       if (!self->over_) (*self.*step)();
     });
   }
@@ -104,7 +107,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       return connect({});
     }
     timer_ = loop_.after(connect_time, [this] { time_out(); });
-    resolver_.emplace(loop_.inner().context);
+    resolver_.emplace(inner_of(loop_).context);
     resolver_->async_resolve(
         address.host, std::to_string(address.port), tcp::resolver::numeric_service,
         [this, self = shared_from_this()](const std::error_code& error, const tcp::resolver::results_type& found) {
@@ -162,7 +165,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   void read() {
-    auto& buffer = loop_.inner().buffer;
+    auto& buffer = inner_of(loop_).buffer;
     const ssize_t count = recv(socket_.native_handle(), buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (count < 0 && would_block()) return await_input();
     if (count <= 0) return lose();

@@ -3,11 +3,10 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 
+#include "client/endpoint.hpp"
 #include "client/loop.hpp"
 #include "game/result.hpp"
-#include "proto/address.hpp"
 
 namespace letterpile::v1 {
 class ClientMessage;
@@ -15,14 +14,6 @@ class ServerMessage;
 }  // namespace letterpile::v1
 
 namespace letterpile::client {
-
-struct Endpoint {
-  Address address;
-  /// A PEM file of the authorities to trust, in place of the system's.
-  std::string tls_authority;
-  /// A connected socket to take over, in place of the address.
-  int descriptor = -1;
-};
 
 struct LinkFailure {
   Error error;  ///< One sentence that says what to do.

@@ -63,7 +63,7 @@ void await_ready(const std::shared_ptr<Wait<asio::posix::stream_descriptor>>& wa
 Pending when_ready(Loop& loop, int descriptor, std::uint32_t events, std::function<void()> task) {
   const int watcher = epoll_create1(EPOLL_CLOEXEC);
   if (watcher < 0) throw std::system_error(errno, std::generic_category(), "cannot wait for a descriptor");
-  const auto wait = std::make_shared<Wait<asio::posix::stream_descriptor>>(loop.inner().context, std::move(task));
+  const auto wait = std::make_shared<Wait<asio::posix::stream_descriptor>>(inner_of(loop).context, std::move(task));
   wait->source.assign(watcher);
   epoll_event event{.events = events, .data = {}};
   // What epoll refuses, such as a regular file or a closed descriptor, never blocks.

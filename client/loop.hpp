@@ -33,11 +33,11 @@ class Loop {
   /// Calls `task` each time the signal comes.
   [[nodiscard]] Pending on_signal(int number, std::function<void()> task);
 
-  struct Inner;
-  /// For the files that include Asio.
-  Inner& inner() { return *inner_; }
-
  private:
+  struct Inner;
+  /// For the library's own files that include Asio.
+  friend Inner& inner_of(Loop& loop) { return *loop.inner_; }
+
   std::unique_ptr<Inner> inner_;
 };
 

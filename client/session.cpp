@@ -1,5 +1,6 @@
 #include "client/session.hpp"
 
+#include "client/link.hpp"
 #include "game/text.hpp"
 
 namespace letterpile::client {
@@ -36,6 +37,8 @@ Session::Session(Loop& loop, Login login, Callbacks callbacks)
   connect();
 }
 
+Session::~Session() = default;
+
 void Session::connect() {
   link_ = Link::open(loop_, login_.endpoint,
                      {[this](const v1::ServerMessage& message) { received(message); },
@@ -60,11 +63,12 @@ void Session::watch_silence() {
   });
 }
 
-void Session::request(v1::ClientMessage message, OnReply on_reply) {
+std::uint32_t Session::request(v1::ClientMessage message, OnReply on_reply) {
   last_id_ = std::max(last_id_ + 1, ping_id + 1);
   message.set_id(last_id_);
   waiting_[last_id_] = {std::move(message), std::move(on_reply), nullptr};
   transmit(last_id_);
+  return last_id_;
 }
 
 void Session::transmit(std::uint32_t id) {
@@ -109,8 +113,7 @@ void Session::received(const v1::ServerMessage& message) {
 void Session::greeted(const v1::ServerMessage& reply) {
   if (!reply.has_welcome()) {
     Error error = error_of(reply);
-    if (reply.error().code() == v1::ERROR_CODE_NAME_TAKEN) error.message += login_.token_advice;
-    if (reply.error().code() == v1::ERROR_CODE_JOIN_CODE) error.message += ", and give it with --join-code";
+    error.message += login_.advice[reply.error().code()];
     lost(error, true);
     return;
   }
@@ -133,29 +136,6 @@ void Session::lost(const Error& error, bool lasting) {
   const auto pause = static_cast<int>(std::min(first_pause * (1 << std::min(attempts_++, 10)), longest_pause).count());
   timer_ = loop_.after(milliseconds(jitter_.between(pause / 2, pause)), [this] { connect(); });
   if (was_online && callbacks_.interrupted) callbacks_.interrupted(error);
-}
-
-Asker::Asker(Login login)
-    : session_(loop_, std::move(login),
-               {.interrupted = [this](const Error& error) { give_up(error); },
-                .failed = [this](const Error& error) { give_up(error); }}) {}
-
-void Asker::give_up(const Error& error) {
-  failure_ = error;
-  loop_.stop();
-}
-
-Result<v1::ServerMessage> Asker::ask(v1::ClientMessage message) {
-  if (failure_) return fail(*failure_);
-  reply_.reset();
-  session_.request(std::move(message), [this](const v1::ServerMessage& reply) {
-    reply_ = reply;
-    loop_.stop();
-  });
-  while (!reply_ && !failure_) loop_.run();
-  if (!reply_) return fail(*failure_);
-  if (reply_->has_error()) return fail(error_of(*reply_));
-  return std::move(*reply_);
 }
 
 }  // namespace letterpile::client

@@ -3,20 +3,24 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 
-#include "client/link.hpp"
+#include "client/endpoint.hpp"
+#include "client/loop.hpp"
 #include "game/random.hpp"
+#include "game/result.hpp"
 #include "proto/protocol.hpp"
 
 namespace letterpile::client {
+
+class Link;
 
 /// Where to connect, and as whom.
 struct Login {
   Endpoint endpoint;
   v1::Hello hello;  ///< The session fills in the protocol version.
-  /// Added to the message of a hello that is refused for its token.
-  std::string token_advice;
+  /// What to add to the server's sentence if it refuses the hello with one of these codes.
+  std::map<v1::ErrorCode, std::string> advice;
 };
 
 /// A callback may make requests, but must not destroy the session.
@@ -34,10 +38,13 @@ class Session {
   using OnReply = std::function<void(const v1::ServerMessage&)>;
 
   Session(Loop& loop, Login login, Callbacks callbacks);
+  ~Session();
 
   /// Sends the request now or once connected, and again after a reconnect or a refusal for its rate, until it has a
-  /// reply. The protocol makes that harmless.
-  void request(v1::ClientMessage message, OnReply on_reply = {});
+  /// reply. The protocol makes that harmless. Gives the request's id.
+  std::uint32_t request(v1::ClientMessage message, OnReply on_reply = {});
+  /// Sends a request no more, and ignores its reply. The server may have it already.
+  void forget(std::uint32_t id) { waiting_.erase(id); }
 
   bool online() const { return online_; }
   bool read_only() const { return login_.hello.read_only() || login_.hello.name().empty(); }
@@ -70,23 +77,6 @@ class Session {
   int silent_periods_ = 0;
   Pending timer_;  ///< For the silence while there is a link, and for the next attempt while there is none.
   Random jitter_{fresh_seed()};
-};
-
-/// Connects, and answers requests one at a time, for commands that only ask. It does not outlast an outage.
-class Asker {
- public:
-  explicit Asker(Login login);
-
-  /// The reply, or the sentence of a refusal.
-  Result<v1::ServerMessage> ask(v1::ClientMessage message);
-
- private:
-  void give_up(const Error& error);
-
-  Loop loop_;
-  std::optional<v1::ServerMessage> reply_;
-  std::optional<Error> failure_;
-  Session session_;
 };
 
 /// The sentence of a refusal, safe to print.

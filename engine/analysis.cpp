@@ -19,9 +19,8 @@ Hint hint_of(const Estimate& estimate, const Position& position) {
           estimate.exact};
 }
 
-Position end_of(const Answer::Line& line, Position position) {
-  for (const int letter : letters_of(line.moves, position)) position = position.after(letter);
-  return position;
+Position end_of(const Answer::Line& line, const Position& position) {
+  return position.after_all(letters_of(line.moves, position));
 }
 
 /// What changes hands if the mover in `position` passes up the best line for the other.

@@ -46,9 +46,7 @@ Solution solve(const Deal& deal, const Position& position, const Budget& budget,
   Estimate estimate = deepen(game, Ask::line, meter, heard);
   Solution solution{.exact = estimate.exact, .depth = estimate.depth};
   solution.line = letters_of(play_out(std::move(game), std::move(estimate), meter), position);
-  Position end = position;
-  for (const int letter : solution.line) end = end.after(letter);
-  solution.scores = deal.scores(end);
+  solution.scores = deal.scores(position.after_all(solution.line));
   solution.nodes = meter.nodes();
   return solution;
 }

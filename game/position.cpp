@@ -15,4 +15,16 @@ std::optional<Position> Position::from_hands(const Pile& pile, BySeat<LetterSet>
   return position;
 }
 
+Position Position::after_all(std::span<const int> moves) const {
+  Position position = *this;
+  for (const int letter : moves) position = position.after(letter);
+  return position;
+}
+
+std::string spell_moves(const Pile& pile, std::span<const int> moves) {
+  std::string letters;
+  for (const int letter : moves) letters += pile.letter(letter);
+  return letters;
+}
+
 }  // namespace letterpile

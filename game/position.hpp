@@ -6,6 +6,8 @@
 #include <cassert>
 #include <cstddef>
 #include <optional>
+#include <span>
+#include <string>
 
 #include "game/pile.hpp"
 
@@ -39,7 +41,7 @@ class Position {
   /// The start of a match.
   explicit Position(const Pile& pile) : left_(pile.all()) {}
 
-  /// The position with these hands, if legal moves lead to it.
+  /// The position with these hands, if legal moves lead to it. It is how a stateless bot reads its turn.
   static std::optional<Position> from_hands(const Pile& pile, BySeat<LetterSet> hands);
 
   LetterSet hand(Seat seat) const { return hands_[seat]; }
@@ -69,11 +71,20 @@ class Position {
     return next;
   }
 
+  /// The same for legal moves, one after another.
+  [[nodiscard]] Position after_all(std::span<const int> moves) const;
+
   bool operator==(const Position&) const = default;
 
  private:
   BySeat<LetterSet> hands_;
   LetterSet left_;
 };
+
+/// The position after legal moves from the start.
+inline Position position_after(const Pile& pile, std::span<const int> moves) { return Position(pile).after_all(moves); }
+
+/// The letters of moves, written together.
+std::string spell_moves(const Pile& pile, std::span<const int> moves);
 
 }  // namespace letterpile

@@ -52,7 +52,7 @@ std::optional<Score> to_integer(std::string_view token) {
 
 std::optional<char32_t> to_point(std::string_view token) {
   if (token.size() == 1) return static_cast<unsigned char>(token[0]);
-  const auto points = decode_utf8(*compose(token));
+  const auto points = decode_utf8(compose(token).value_or(""));
   return points->size() == 1 ? std::optional(points->front()) : std::nullopt;
 }
 

@@ -57,8 +57,7 @@ size_t find_moves(std::string_view text) {
 Result<void> add_moves(const Pile& pile, std::string_view text, std::vector<int>& moves) {
   const auto composed = compose(text);
   if (!composed) return fail("the moves {} are not UTF-8 text", quote(ascii::trim(text)));
-  Position position(pile);
-  for (const int letter : moves) position = position.after(letter);
+  Position position = position_after(pile, moves);
   const std::u32string points = *decode_utf8(*composed);
   for (const char32_t point : points) {
     if (is_space(point) || point == ',') continue;

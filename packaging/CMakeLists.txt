@@ -33,16 +33,11 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR}
 install(CODE "set(bindir \"${CMAKE_INSTALL_BINDIR}\")")
 install(SCRIPT install_service.cmake)
 
-# Only these headers are installed, and so only these are promised to stay compatible.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
-set(headers ${CMAKE_INSTALL_INCLUDEDIR}/letterpile)
-foreach(header
-    game/deal game/deal_spec game/dictionary game/pile game/position game/puzzle game/random game/record game/result
-    game/word_list engine/analysis engine/budget engine/dealer/dealer engine/level engine/solve
-    proto/address proto/convert proto/protocol proto/time_control
-    client/client client/deal_fetcher client/link client/loop client/match_view client/session)
+set(headers ${CMAKE_INSTALL_INCLUDEDIR})
+foreach(header ${public_headers})
   get_filename_component(folder ${header} DIRECTORY)
-  install(FILES ${PROJECT_SOURCE_DIR}/${header}.hpp DESTINATION ${headers}/${folder})
+  install(FILES ${public_include_dir}/letterpile/${header} DESTINATION ${headers}/letterpile/${folder})
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/ DESTINATION ${headers} FILES_MATCHING PATTERN *.pb.h)
 install(TARGETS letterpile_game letterpile_engine letterpile_proto letterpile_client EXPORT libraries

@@ -102,18 +102,6 @@ Result<TimeControl> from_proto(const v1::TimeControl& control) {
   return TimeControl::make(Millis(control.base_ms()), Millis(control.increment_ms()));
 }
 
-std::string spell_moves(const Pile& pile, std::span<const int> moves) {
-  std::string letters;
-  for (const int letter : moves) letters += pile.letter(letter);
-  return letters;
-}
-
-Position position_after(const Pile& pile, std::span<const int> moves) {
-  Position position(pile);
-  for (const int letter : moves) position = position.after(letter);
-  return position;
-}
-
 std::string reason_name(v1::EndReason reason) {
   if (!v1::EndReason_IsValid(reason)) return "unknown";
   return *fold_case(v1::EndReason_Name(reason).substr(std::string_view("END_REASON_").size()));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 
 #include "game/deal.hpp"
@@ -28,11 +27,6 @@ Result<DealSpec> from_proto(const v1::DealSpec& spec);
 
 v1::TimeControl to_proto(const TimeControl& control);
 Result<TimeControl> from_proto(const v1::TimeControl& control);
-
-/// The letters of moves, written together.
-std::string spell_moves(const Pile& pile, std::span<const int> moves);
-/// The position after legal moves.
-Position position_after(const Pile& pile, std::span<const int> moves);
 
 /// The word for a reason in output lines: `finished`, `resigned`, `timeout`, `abandoned`, `forfeited` or `aborted`.
 std::string reason_name(v1::EndReason reason);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "proto/convert.hpp"
-
 namespace letterpile::server {
 
 Match::Match(MatchRecord record, const HostLimits& limits, Time now)

@@ -54,8 +54,8 @@ case $mode in
     cmake --install "$build" --prefix "$work/prefix"
     check_program "$work/prefix" "$work/prefix"
     # No installed header may need one that is not.
-    (cd prefix/include/letterpile && find . -name '*.hpp' -printf '#include "%P"\n') >all.cpp
-    c++ -std=c++20 -fsyntax-only -I prefix/include/letterpile all.cpp
+    (cd prefix/include && find . -name '*.hpp' -printf '#include "%P"\n') >all.cpp
+    c++ -std=c++20 -fsyntax-only -I prefix/include all.cpp
     check_consumer -DCMAKE_PREFIX_PATH="$work/prefix"
     ;;
   deb)

@@ -164,11 +164,7 @@ void draw_review_strip(Canvas& canvas, int y, const Board& board, const Labels& 
 
 }  // namespace
 
-Position Board::position() const {
-  Position reached = deal->start();
-  for (const int letter : std::span(moves).first(ply)) reached = reached.after(letter);
-  return reached;
-}
+Position Board::position() const { return position_after(deal->pile(), std::span(moves).first(ply)); }
 
 Labels::Labels(const Pile& pile, const Canvas& canvas) {
   for (const char32_t point : decode_utf8(pile.text()).value_or(U"")) {

@@ -11,4 +11,7 @@ else()
 endif()
 
 add_executable(consumer main.cpp)
+# A header of this project's own, with the same short name as one of Letterpile's.
+file(WRITE ${PROJECT_BINARY_DIR}/own/game/deal.hpp "#error Letterpile took this header for its own")
+target_include_directories(consumer PRIVATE ${PROJECT_BINARY_DIR}/own)
 target_link_libraries(consumer PRIVATE letterpile::engine letterpile::client)

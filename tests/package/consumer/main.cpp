@@ -1,10 +1,10 @@
 // A whole bot on the installed libraries: it plays the four-letter example against a house bot.
-#include <cstdio>
+#include <letterpile/client/client.hpp>
+#include <letterpile/engine/solve.hpp>
+#include <letterpile/game/puzzle.hpp>
+#include <letterpile/proto/convert.hpp>
 
-#include "client/client.hpp"
-#include "engine/solve.hpp"
-#include "game/puzzle.hpp"
-#include "proto/convert.hpp"
+#include <cstdio>
 
 using namespace letterpile;
 

@@ -1,0 +1,27 @@
+// One request after another, for commands that only ask.
+#pragma once
+
+#include <optional>
+
+#include "client/session.hpp"
+
+namespace letterpile::client {
+
+/// It connects at once, and does not outlast an outage.
+class Asker {
+ public:
+  explicit Asker(Login login);
+
+  /// The reply, or the sentence of a refusal.
+  Result<v1::ServerMessage> ask(v1::ClientMessage message);
+
+ private:
+  void give_up(const Error& error);
+
+  Loop loop_;
+  std::optional<v1::ServerMessage> reply_;
+  std::optional<Error> failure_;
+  Session session_;
+};
+
+}  // namespace letterpile::client
