@@ -71,6 +71,21 @@ std::optional<size_t> find_header(std::span<const Row> rows) {
   return std::nullopt;
 }
 
+size_t count_above_numbering(std::span<const Row> rows, ListReport& report) {
+  const auto numbered = [](const Row& row) { return is_ordinal(row.cell(0)); };
+  const auto count = static_cast<size_t>(std::ranges::find_if(rows, numbered) - rows.begin());
+  const auto list = rows.subspan(count);
+  if (count > most_headings || list.size() < 2 || !list[0].cell(0).starts_with('1') || list[0].cell(0).size() != 2 ||
+      !std::ranges::all_of(list, numbered)) {
+    return 0;
+  }
+  for (const Row& row : rows.first(count)) {
+    report.headings.push_back(excerpt(row.line, row.text));
+    if (looks_like_word(trim(row.text))) report.doubtful_heading = report.headings.back();
+  }
+  return count;
+}
+
 size_t count_titles(std::span<const Row> rows, const Layout& layout, ListReport& report) {
   size_t count = 0;
   for (; count + 1 < rows.size() && count < most_headings; ++count) {

@@ -237,6 +237,8 @@ Result<void> lay_out_table(Sample rows, const ListOptions& options, Layout& layo
     rows = rows.subspan(*place + 1);
     layout.first_line = header.line + 1;
     if (rows.empty()) return {};
+  } else if (!options.skip_lines) {
+    rows = rows.subspan(count_above_numbering(rows, report));
   }
   if (auto chosen = ColumnChoice(rows, header, options, layout).choose(); !chosen) return chosen;
   if (header.cells.empty() && !options.skip_lines) rows = rows.subspan(count_titles(rows, layout, report));

@@ -87,6 +87,14 @@ TEST(WordList, TitlesAndHeadersAreNoEntries) {
   expect_each("CAT=3 OX=2", {"Farm list (2026)\n\ncat\nox\n", "Farm animals\n============\ncat\nox\n", "2\ncat\nox\n"});
 }
 
+TEST(WordList, WhatStandsAboveANumberedListIsItsTitleHoweverShortTheList) {
+  expect_each("CAT=3 OX=2", {"My words\n1. cat\n2. ox\n", "Spelling list\nWeek 3\n1) cat\n2) ox\n",
+                             "My words\n1. cat a pet\n2. ox a beast\n"});
+  EXPECT_EQ(read("Spelling list\n1. cat\n2. dog\n3. hen\n4. pig\n"), "CAT=3 DOG=3 HEN=3 PIG=3");
+  EXPECT_EQ(read("My words\n1. cat 7\n2. ox 2\n"), "CAT=7 OX=2");
+  EXPECT_EQ(read("Animals\n1. cat\n2. ox\n"), "CAT=3 OX=2 doubt 1");
+}
+
 TEST(WordList, AHeadingThatCouldBeAnEntryIsReported) {
   EXPECT_EQ(read("Animals\n\ncat\nox\nhen\n"), "CAT=3 OX=2 HEN=3 doubt 1");
   EXPECT_EQ(read("word\ncat\nox\n"), "CAT=3 OX=2 doubt 1");
