@@ -32,6 +32,9 @@ struct DealSpec {
   bool all_words = false;  ///< Every word of the list that the pile can spell. Overrides `words`.
   std::optional<std::uint64_t> seed;
   Seat favoured = Seat::first;  ///< The seat that can force a win in a winnable deal.
+  /// For a person who faces a house bot: an unset kind means winnable in place of fair, and random if the list yields
+  /// no such deal.
+  bool practice = false;
 
   bool operator==(const DealSpec&) const = default;
 };

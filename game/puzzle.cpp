@@ -56,10 +56,6 @@ std::optional<char32_t> to_point(std::string_view token) {
   return points->size() == 1 ? std::optional(points->front()) : std::nullopt;
 }
 
-std::string counted(Score count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// Whether `rest`, which follows the first token of `line`, has an integer and nothing else on that line.
 bool only_score_follows(Tokens rest, int line) {
   const Token score = rest.next();

@@ -1,6 +1,7 @@
 // UTF-8 text: decoding, case, and making other people's text safe to show.
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,14 @@ std::string clip(std::string_view text, size_t most);
 
 /// `text` for an error message: printable, cut to a few dozen characters, and in single quotes.
 std::string quote(std::string_view text);
+
+/// `1 word`, `2 words`. `plural` is for a noun that does not just add an s.
+template <std::integral Number>
+std::string counted(Number count, std::string_view noun, std::string_view plural = "") {
+  const std::string text = std::to_string(count) + " ";
+  if (count == 1) return text + std::string(noun);
+  return text + (plural.empty() ? std::string(noun) + "s" : std::string(plural));
+}
 
 /// How many columns of a terminal `text` fills.
 int display_width(std::string_view text);

@@ -6,6 +6,7 @@
 #include "engine/dealer/quality.hpp"
 #include "engine/dealer/selection.hpp"
 #include "engine/dealer/word_index.hpp"
+#include "game/text.hpp"
 
 namespace letterpile {
 namespace {
@@ -66,9 +67,13 @@ class Attempt {
     const bool grown = (piles_ > hopeful_piles && piles_ % 2 == 0) || index_.alphabet_size() > 2 * Pile::max_size;
     scanned_ += index_.size(reach);
     if (grown) scanned_ += static_cast<size_t>(letters_) * std::min(WordIndex::words_per_step, index_.size(reach));
-    Pile pile = grown ? index_.grow_pile(letters_, random_) : index_.draw_pile(letters_, random_);
-    auto spelled = index_.spelled_by(pile, reach);
-    return Draw{std::move(pile), std::move(spelled)};
+    Result<Pile> pile = grown ? index_.grow_pile(letters_, random_) : index_.draw_pile(letters_, random_);
+    if (!pile) {
+      misfit_ = pile.error();
+      return next_draw(reach);
+    }
+    auto spelled = index_.spelled_by(*pile, reach);
+    return Draw{std::move(*pile), std::move(spelled)};
   }
 
   Deal deal_of(const Pile& pile, const std::vector<Entry>& entries) const {
@@ -95,14 +100,15 @@ class Attempt {
       if (!draw) break;
       if (!best || draw->spelled.size() > best->spelled.size()) best = std::move(draw);
     }
+    if (!best) return fail("no pile of {} of the list's letters was found: {}", letters_, misfit_.message);
     const size_t found = best->spelled.size();
     if (found == 0) return fail("no pile of {} letters was found that spells a word of the list", letters_);
     if (spec_.all_words) return deal_of(best->pile, best->spelled);
     if (spec_.words && found < wanted) {
       return fail(
-          "the best pile of {} letters that was found spells {} words of the list, not {}; ask for fewer words "
+          "the best pile of {} letters that was found spells {} of the list, not {}; ask for fewer words "
           "or more letters",
-          letters_, found, wanted);
+          letters_, counted(found, "word"), wanted);
     }
     return tidy_deal_of(best->pile, Selection(std::move(best->spelled), wanted, random_).chosen());
   }
@@ -164,10 +170,8 @@ class Attempt {
 
   std::string obstacle(const std::optional<Shortfall>& closest, size_t most_found) const {
     if (!closest) {
-      return fmt::format(
-          "the best pile spells only {} short words with different letters; use a longer list{}, or "
-          "--kind random",
-          most_found, spec_.words ? ", fewer words" : "");
+      return fmt::format("the best pile spells only {} with different letters; use a longer list{}, or --kind random",
+                         counted(most_found, "short word"), spec_.words ? ", fewer words" : "");
     }
     if (closest->words > 0) {
       return fmt::format(
@@ -188,6 +192,7 @@ class Attempt {
   size_t words_;
   int piles_ = 0;
   size_t scanned_ = 0;
+  Error misfit_;  ///< Of the last letters that made no pile.
 };
 
 }  // namespace
@@ -199,18 +204,25 @@ const Dictionary& Dealer::dictionary() const { return index_->dictionary(); }
 Result<Deal> Dealer::deal(const DealSpec& spec, std::uint64_t seed) const {
   if (const auto checked = check_spec(spec); !checked) return fail(checked.error());
   Random random(spec.seed.value_or(seed));
-  if (spec.kind != DealKind::contest) return Attempt(*index_, spec, random).deal();
+  if (spec.kind != DealKind::contest) {
+    Result<Deal> made = Attempt(*index_, spec, random).deal();
+    if (made || spec.kind || effective_kind(spec) != DealKind::winnable) return made;
+    DealSpec plain = spec;
+    plain.kind = DealKind::random;
+    return Attempt(*index_, plain, random).deal();
+  }
   const int letters = letters_of(spec);
   const int usual_words = std::min(contest_words_per_letter * letters, contest_word_room(letters));
   return contest_deal(letters, spec.words.value_or(usual_words), random);
 }
 
 DealKind effective_kind(const DealSpec& spec) {
-  return spec.kind.value_or(has_judged_size(spec) ? DealKind::fair : DealKind::random);
+  const DealKind judged = spec.practice ? DealKind::winnable : DealKind::fair;
+  return spec.kind.value_or(has_judged_size(spec) ? judged : DealKind::random);
 }
 
 DealSpec prefer_winnable(DealSpec spec) {
-  if (!spec.kind && has_judged_size(spec)) spec.kind = DealKind::winnable;
+  spec.practice = true;
   return spec;
 }
 

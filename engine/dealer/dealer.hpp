@@ -20,7 +20,8 @@ class Dealer {
   explicit Dealer(Dictionary dictionary);
 
   /// A deal whose pile can spell each of its words, or why there is none. `seed` is used when the spec has none. The
-  /// same list, spec and seed give the same deal on every machine. Any spec is safe: effort is bounded by counts.
+  /// same list, spec and seed give the same deal on every machine, within one version. Any spec is safe: effort is
+  /// bounded by counts.
   Result<Deal> deal(const DealSpec& spec, std::uint64_t seed) const;
 
   const Dictionary& dictionary() const;
@@ -35,11 +36,10 @@ inline constexpr std::string_view builtin_list_name = "english";
 /// The dealer of the built-in English list, made on first use.
 const Dealer& builtin_dealer();
 
-/// The kind that `deal` makes for `spec`.
+/// The kind that `deal` aims at for `spec`.
 DealKind effective_kind(const DealSpec& spec);
 
-/// `spec` for a person who faces a house bot from the seat `spec.favoured`: an unset kind becomes winnable wherever it
-/// would have meant fair.
+/// `spec` for a person who faces a house bot from the seat `spec.favoured`: see `DealSpec::practice`.
 DealSpec prefer_winnable(DealSpec spec);
 
 /// Refuses a spec that no list could satisfy. It is quick, and `deal` does it too.

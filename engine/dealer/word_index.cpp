@@ -18,7 +18,7 @@ void distinct_letters(const Word& word, std::u32string& letters) {
     const char32_t upper = to_upper(point);
     if (letters.size() <= Pile::max_size && letters.find(upper) == std::u32string::npos) letters.push_back(upper);
   };
-  if (std::ranges::all_of(word.letters, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) {
+  if (std::ranges::none_of(word.letters, ascii::is_beyond)) {
     for (const char byte : word.letters) add(static_cast<unsigned char>(byte));
   } else {
     std::ranges::for_each(*decode_utf8(word.letters), add);
@@ -36,9 +36,9 @@ std::uint64_t weight_in_word(int distinct) { return distinct == 2 || distinct ==
 
 bool is_capitalised(const Word& word) { return ascii::is_upper(word.spelling.front()); }
 
-Pile shuffled_pile(std::u32string letters, Random& random) {
+Result<Pile> shuffled_pile(std::u32string letters, Random& random) {
   random.shuffle(letters);
-  return Pile::make(std::move(letters)).value();
+  return Pile::make(std::move(letters));
 }
 
 }  // namespace
@@ -86,13 +86,13 @@ void WordIndex::draw_letters(std::u32string& letters, int size, Random& random) 
   }
 }
 
-Pile WordIndex::draw_pile(int size, Random& random) const {
+Result<Pile> WordIndex::draw_pile(int size, Random& random) const {
   std::u32string letters;
   draw_letters(letters, size, random);
   return shuffled_pile(std::move(letters), random);
 }
 
-Pile WordIndex::grow_pile(int size, Random& random) const {
+Result<Pile> WordIndex::grow_pile(int size, Random& random) const {
   const std::vector<Row>& source = short_rows_.empty() ? all_rows_ : short_rows_;
   std::u32string letters;
   std::u32string added;

@@ -25,10 +25,10 @@ class WordIndex {
   int alphabet_size() const { return static_cast<int>(alphabet_.size()); }
 
   /// Letters drawn by their frequency, a third of them vowels in the scripts that have such. The alphabet must have
-  /// `size` letters.
-  Pile draw_pile(int size, Random& random) const;
+  /// `size` letters. Here and in `grow_pile`, a draw fails if its letters cannot share a pile.
+  Result<Pile> draw_pile(int size, Random& random) const;
   /// The letters of words that overlap. It suits small lists and large alphabets, where drawn letters spell little.
-  Pile grow_pile(int size, Random& random) const;
+  Result<Pile> grow_pile(int size, Random& random) const;
 
   /// The words that `pile` spells, in dictionary order.
   std::vector<Entry> spelled_by(const Pile& pile, Reach reach) const;

@@ -172,6 +172,25 @@ TEST(Dealer, TheUsualContestDealOutlastsASearch) {
   EXPECT_FALSE(solve(deal, deal.start(), {.nodes = 20'000}).exact);
 }
 
+Dealer dealer_of_list(std::string_view list) { return Dealer(parse_word_list(list, "list", {}).value().dictionary); }
+
+TEST(Dealer, APracticeGameOnAThinListGetsARandomDealUnlessAKindWasAskedFor) {
+  const Dealer thin = dealer_of_list("because\nfriend\nschool\npeople\nwater\nagain\nthought\nlaugh\n");
+  expect_sound(thin.deal(prefer_winnable({}), 1).value());
+  for (const DealSpec& spec : {DealSpec(), prefer_winnable({.kind = DealKind::winnable})}) {
+    EXPECT_THAT(thin.deal(spec, 1).error().message, testing::HasSubstr("--kind random"));
+  }
+}
+
+TEST(Dealer, PassesOverLettersThatWouldMergeInAPile) {
+  // A syllable and a final consonant of Hangul compose.
+  const Dealer dealer = dealer_of_list("가나\n나다\n가다\nA\u11A8\n가A\n");
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    EXPECT_EQ(dealer.deal({.letters = 3}, seed).value().pile().size(), 3) << seed;
+  }
+  EXPECT_THAT(dealer.deal({.letters = 5}, 1).error().message, testing::HasSubstr("cannot both be tiles"));
+}
+
 TEST(Dealer, AnUnsetKindDependsOnTheSize) {
   EXPECT_EQ(effective_kind({}), DealKind::fair);
   EXPECT_EQ(effective_kind(prefer_winnable({.letters = 26})), DealKind::winnable);
