@@ -19,6 +19,12 @@ std::string first_line_of(const std::string& complaint) {
   return printable(line.substr(0, most_bytes)) + (line.size() > most_bytes ? "..." : "");
 }
 
+/// The first wording is that of Protobuf 3, the second that of later versions.
+bool is_of_unknown_field(std::string_view complaint) {
+  return complaint.find("Cannot find field") != std::string_view::npos ||
+         complaint.find("no such field") != std::string_view::npos;
+}
+
 }  // namespace
 
 std::string to_json(const google::protobuf::Message& message) {
@@ -39,10 +45,16 @@ Result<void> from_json(std::string_view text, google::protobuf::Message& message
   const google::protobuf::LogSilencer silence;
 #endif
   google::protobuf::util::JsonParseOptions options;
+  const auto parse = [&]() -> std::optional<std::string> {
+    message.Clear();
+    const auto status = google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, &message, options);
+    return status.ok() ? std::nullopt : std::optional(std::string(status.message()));
+  };
+  // Protobuf has one switch for unknown fields and unknown names in enums, so it is thrown only when a field needs it.
+  std::optional<std::string> complaint = parse();
   options.ignore_unknown_fields = true;
-  message.Clear();
-  const auto status = google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, &message, options);
-  if (!status.ok()) return fail("{}", first_line_of(std::string(status.message())));
+  if (complaint && is_of_unknown_field(*complaint)) complaint = parse();
+  if (complaint) return fail("{}", first_line_of(*complaint));
   return {};
 }
 

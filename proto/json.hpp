@@ -16,7 +16,8 @@ namespace letterpile {
 /// One line, without its newline. Default values are printed.
 std::string to_json(const google::protobuf::Message& message);
 
-/// Reads one JSON object into `message`, ignoring unknown fields. An error is one short line of printable text.
+/// Reads one JSON object into `message`, ignoring unknown fields. A name that an enum lacks is an error in a text
+/// without those. An error is one short line of printable text.
 Result<void> from_json(std::string_view text, google::protobuf::Message& message);
 
 /// The `id` of a short JSON object that `from_json` refused, so that the refusal can echo it; otherwise 0.

@@ -1,4 +1,5 @@
-// Files that only their owner can read, and that appear whole or not at all: tokens and backups.
+// Files that only their owner can read, and that appear whole or not at all: tokens and backups; and where
+// a user's files go.
 #pragma once
 
 #include <functional>

@@ -8,6 +8,7 @@
 namespace letterpile {
 
 Result<TimeControl> TimeControl::make(Millis base, Millis increment) {
+  if (base < Millis(0) || increment < Millis(0)) return fail("a clock cannot be negative");
   if (base > max_base || increment > max_increment) {
     return fail("a clock has at most {} seconds and an increment of {}", format_seconds(max_base),
                 format_seconds(max_increment));

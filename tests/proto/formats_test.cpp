@@ -7,6 +7,7 @@
 #include "proto/framing.hpp"
 #include "proto/json.hpp"
 #include "proto/protocol.hpp"
+#include "proto/time_control.hpp"
 #include "proto/wire.hpp"
 
 namespace letterpile {
@@ -109,6 +110,9 @@ TEST(Json, ARefusalIsOneShortPrintableLineThatNamesTheCause) {
       {R"({"id":1)", "Unexpected end"},
       {R"({"id":-1})", "id"},
       {R"({"move":{"ply":"\u001b)" + std::string(5000, 'x') + R"("}})", "ply"},
+      {R"({"challenge":{"seat":"FIRST"}})", "FIRST"},
+      {R"({"seek":{"deal":{"kind":"contest"}}})", "contest"},
+      {R"({"later":1,"id":-1})", "id"},
       {R"({"ping":{},"resign":{}})", "oneof"},
       {R"({} {})", "end of input"},
       {deep, "deep"}};
@@ -127,6 +131,12 @@ TEST(Json, TheIdOfARefusedObjectIsFoundIfItIsOne) {
   for (const char* text : {R"({"id":-1})", R"({"id":1e30})", R"({"id":[]})", R"({"id":3)", "{}"}) {
     EXPECT_EQ(id_in_json(text), 0) << text;
   }
+}
+
+TEST(TimeControl, IsNeverNegative) {
+  EXPECT_FALSE(TimeControl::make(Millis(-1), Millis(0)));
+  EXPECT_FALSE(TimeControl::make(Millis(1000), Millis(-1)));
+  EXPECT_TRUE(TimeControl::make(Millis(0), Millis(0)));
 }
 
 TEST(Address, ReadsEveryWayOfWritingOne) {
