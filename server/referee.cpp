@@ -104,8 +104,9 @@ bool Referee::abort(MatchId id, std::string detail) {
 
 void Referee::end(Table& table, Outcome outcome) {
   const MatchRecord& record = table.match.record();
+  outcome.date = context_.edge.date();
   if (record.rated && outcome.reason != v1::END_REASON_ABORTED) {
-    outcome.rating_changes = rate_match(context_.players, table.players, outcome.winner, context_.edge.date());
+    outcome.rating_changes = rate_match(context_.players, table.players, outcome.winner, outcome.date);
   }
   table.match.end(std::move(outcome), context_.edge.now());
   context_.outbox.changes().ended.push_back(record);

@@ -2,6 +2,8 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
+#include <algorithm>
+
 #include "proto/convert.hpp"
 #include "proto/dictionary_text.hpp"
 #include "server/store/backup.hpp"
@@ -18,7 +20,7 @@ std::string select_matches(bool with_deal, std::string_view condition) {
            second, b.name, second_bot, second_rating, second_provisional, second_key,
            base_ms, increment_ms, rated, practice, tournament, started_at, opening_plies, length(pile), moves,
            first_clock_ms, second_clock_ms, reason, winner, detail, first_score, second_score,
-           first_rating_change, second_rating_change {}
+           first_rating_change, second_rating_change, ended_at {}
     FROM matches m JOIN players a ON a.id = first JOIN players b ON b.id = second
     WHERE {})sql",
                      with_deal ? ", pile, dictionary, words" : "", condition);
@@ -49,7 +51,8 @@ Summary read_summary(SQLite::Statement& row) {
                       from_proto(static_cast<v1::Seat>(next().getInt())),
                       next().getString(),
                       {next().getInt64(), next().getInt64()},
-                      {next().getInt(), next().getInt()}};
+                      {next().getInt(), next().getInt()},
+                      next().getUInt()};
   }
   return summary;
 }
@@ -128,6 +131,15 @@ std::vector<MatchRecord> Archive::live_matches() {
   SQLite::Statement rows(*database_, select_matches(true, "reason IS NULL ORDER BY m.id"));
   std::vector<MatchRecord> records;
   while (rows.executeStep()) records.push_back(read_match(rows));
+  return records;
+}
+
+std::vector<MatchRecord> Archive::last_ended(int count) {
+  SQLite::Statement rows(*database_, select_matches(false, "end_order IS NOT NULL ORDER BY end_order DESC LIMIT ?"));
+  rows.bind(1, count);
+  std::vector<MatchRecord> records;
+  while (rows.executeStep()) records.push_back(read_summary(rows).record);
+  std::ranges::reverse(records);
   return records;
 }
 

@@ -1,4 +1,4 @@
-// Reading matches back from the store.
+// Reading matches, dictionaries and standings back from the store.
 #pragma once
 
 #include <memory>
@@ -38,6 +38,8 @@ class Archive {
 
   /// The live matches, without the moves that are still in the log.
   std::vector<MatchRecord> live_matches();
+  /// The last `count` matches to have ended, in that order and without their deals.
+  std::vector<MatchRecord> last_ended(int count);
   std::vector<Account> accounts();
 
  private:

@@ -51,6 +51,7 @@ struct Outcome {
   std::string detail;
   BySeat<Score> scores;
   BySeat<int> rating_changes;
+  Date date = 0;
 
   bool operator==(const Outcome&) const = default;
 };

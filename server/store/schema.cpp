@@ -1,6 +1,7 @@
 #include "server/store/schema.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include <array>
@@ -33,7 +34,6 @@ CREATE TABLE players (
 -- Large dictionaries, each once. `words` has a line "LETTERS SCORE SPELLING" for each word.
 CREATE TABLE dictionaries (
   hash TEXT PRIMARY KEY,
-  word_count INTEGER NOT NULL,
   words TEXT NOT NULL
 ) STRICT;
 
@@ -61,6 +61,8 @@ CREATE TABLE matches (
   first_clock_ms INTEGER NOT NULL,
   second_clock_ms INTEGER NOT NULL,
   reason INTEGER,              -- the protocol's EndReason; NULL while the match is live
+  ended_at INTEGER,
+  end_order INTEGER,           -- from 1, as the results came; ratings changed in this order
   winner INTEGER,              -- 1 or 2, the protocol's Seat; 0 for none
   detail TEXT,
   first_score INTEGER,
@@ -72,6 +74,7 @@ CREATE TABLE matches (
   CHECK ((dictionary IS NULL) != (words IS NULL))
 ) STRICT;
 CREATE INDEX live_matches ON matches (id) WHERE reason IS NULL;
+CREATE UNIQUE INDEX ended_in_order ON matches (end_order) WHERE end_order IS NOT NULL;
 CREATE INDEX ended_by_first ON matches (first, id) WHERE reason IS NOT NULL;
 CREATE INDEX ended_by_second ON matches (second, id) WHERE reason IS NOT NULL;
 
@@ -140,14 +143,8 @@ int read_pragma(SQLite::Database& database, const std::string& name) {
   return database.execAndGet("PRAGMA " + name).getInt();
 }
 
-}  // namespace
-
-Migrations current_migrations() { return steps; }
-
-Result<void> check_version(const std::string& path, Migrations migrations) {
-  if (access(path.c_str(), F_OK) != 0) return {};
-  // Read-only, because a read-write connection would fold a crashed file's write-ahead log into it.
-  SQLite::Database database(path, SQLite::OPEN_READONLY);
+Result<void> check_open(const std::string& path, int mode, Migrations migrations) {
+  SQLite::Database database(path, mode);
   const bool blank = database.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0;
   if (!blank && read_pragma(database, "application_id") != application_id) {
     return fail("{} is not a Letterpile store; move it away, or choose another --data", printable(path));
@@ -158,6 +155,22 @@ Result<void> check_version(const std::string& path, Migrations migrations) {
                 version, migrations.size());
   }
   return {};
+}
+
+}  // namespace
+
+Migrations current_migrations() { return steps; }
+
+Result<void> check_version(const std::string& path, Migrations migrations) {
+  if (access(path.c_str(), F_OK) != 0) return {};
+  try {
+    // Read-only, because a read-write connection would fold a crashed file's write-ahead log into it.
+    return check_open(path, SQLite::OPEN_READONLY, migrations);
+  } catch (const SQLite::Exception& error) {
+    // A crash while a new or restored file was being switched to that log leaves a journal, which takes a writer.
+    if (error.getExtendedErrorCode() != SQLITE_READONLY_ROLLBACK) throw;
+    return check_open(path, SQLite::OPEN_READWRITE, migrations);
+  }
 }
 
 void migrate(SQLite::Database& database, Migrations migrations) {

@@ -4,7 +4,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -65,12 +64,9 @@ class SqliteStore final : public Store {
       transaction.commit();
       Saved saved{.accounts = archive_.accounts(),
                   .live = archive_.live_matches(),
+                  .recent = archive_.last_ended(recent_matches_loaded),
                   .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt(),
                   .tournaments = tournaments_.load(archive_)};
-      for (Summary& summary : archive_.history(0, UINT32_MAX, recent_matches_loaded)) {
-        saved.recent.push_back(std::move(summary.record));
-      }
-      std::reverse(saved.recent.begin(), saved.recent.end());
       return saved;
     } catch (const std::exception& error) {
       return fail("cannot load {}: {}", printable(database_->getFilename()), error.what());
@@ -115,7 +111,7 @@ class SqliteStore final : public Store {
       hash = deal.hash();
       const bool known = with(find_dictionary_, hash).executeStep();
       find_dictionary_.reset();
-      if (!known) with(save_dictionary_, hash, deal.word_count(), deal.text()).exec();
+      if (!known) with(save_dictionary_, hash, deal.text()).exec();
     }
     const auto& [first, second] = record.players;
     with(save_beginning_, record.id, first.id, first.bot, first.rating, first.provisional, first.key, second.id,
@@ -131,7 +127,7 @@ class SqliteStore final : public Store {
     const int changed =
         with(save_ending_, as_blob(record.moves), record.clocks.first.count(), record.clocks.second.count(),
              outcome.reason, to_proto(outcome.winner), outcome.detail, outcome.scores.first, outcome.scores.second,
-             outcome.rating_changes.first, outcome.rating_changes.second, record.id)
+             outcome.rating_changes.first, outcome.rating_changes.second, outcome.date, record.id)
             .exec();
     if (changed != 1) throw std::runtime_error(fmt::format("match {} is not live in the store", record.id));
   }
@@ -149,7 +145,7 @@ class SqliteStore final : public Store {
     ON CONFLICT (id) DO UPDATE SET token_hash = ?3, bot = ?4, banned = ?5, rating = ?6, deviation = ?7,
       volatility = ?8, rated_at = ?9, wins = ?10, draws = ?11, losses = ?12)sql"};
   SQLite::Statement find_dictionary_{*database_, "SELECT 1 FROM dictionaries WHERE hash = ?"};
-  SQLite::Statement save_dictionary_{*database_, "INSERT INTO dictionaries (hash, word_count, words) VALUES (?, ?, ?)"};
+  SQLite::Statement save_dictionary_{*database_, "INSERT INTO dictionaries (hash, words) VALUES (?, ?)"};
   SQLite::Statement save_beginning_{*database_, R"sql(
     INSERT INTO matches (id, first, first_bot, first_rating, first_provisional, first_key, second, second_bot,
       second_rating, second_provisional, second_key, base_ms, increment_ms, rated, practice, tournament, started_at,
@@ -157,7 +153,8 @@ class SqliteStore final : public Store {
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"};
   SQLite::Statement save_ending_{*database_, R"sql(
     UPDATE matches SET moves = ?, first_clock_ms = ?, second_clock_ms = ?, reason = ?, winner = ?, detail = ?,
-      first_score = ?, second_score = ?, first_rating_change = ?, second_rating_change = ?
+      first_score = ?, second_score = ?, first_rating_change = ?, second_rating_change = ?, ended_at = ?,
+      end_order = 1 + coalesce((SELECT max(end_order) FROM matches WHERE end_order IS NOT NULL), 0)
     WHERE id = ? AND reason IS NULL)sql"};
 };
 

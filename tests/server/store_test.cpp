@@ -48,7 +48,8 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
   MatchRecord ended = record(2);
   ended.moves = {1, 0};
   ended.clocks = {Millis(5), Millis(6)};
-  ended.outcome = {v1::END_REASON_FORFEITED, Seat::second, "said \"no\"", {-9007199254740000, 4}, {-7, 8}};
+  ended.outcome = {v1::END_REASON_FORFEITED, Seat::second, "said \"no\"",
+                   {-9007199254740000, 4},   {-7, 8},      4'000'000'009};
   {
     const auto store = open().value();
     fill(*store);
@@ -67,6 +68,45 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
   struct stat status {};
   ASSERT_EQ(stat(file.c_str(), &status), 0);
   EXPECT_EQ(status.st_mode & 0077, 0U);
+}
+
+TEST_F(StoreOnDisk, RemembersInWhatOrderMatchesEnded) {
+  const auto end = [this](MatchId id) {
+    MatchRecord ended = record(id);
+    ended.outcome.emplace();
+    const Batch batch{.ended = {ended}};
+    ASSERT_TRUE(open().value()->commit({&batch, 1}));
+  };
+  {
+    const auto store = open().value();
+    fill(*store);
+    const Batch batch{.begun = {record(2), record(3), record(4)}};
+    ASSERT_TRUE(store->commit({&batch, 1}));
+  }
+  for (const MatchId id : {3U, 4U, 1U}) end(id);
+  const auto has_id = [](MatchId id) { return testing::Field(&MatchRecord::id, id); };
+  const auto store = open().value();
+  EXPECT_THAT(store->load().value().recent, ElementsAre(has_id(3), has_id(4), has_id(1)));
+  EXPECT_THAT(store->archive().last_ended(2), ElementsAre(has_id(4), has_id(1)));
+}
+
+TEST_F(StoreOnDisk, OpensARestoredFileThatACrashLeftWithAJournal) {
+  const std::string restored = scratch.path("restored");
+  const std::string crashed = scratch.path("crashed");
+  std::filesystem::create_directory(restored);
+  {
+    const auto store = open().value();
+    fill(*store);
+    store->archive().backup(restored + "/letterpile.db");
+  }
+  SQLite::Database writer(restored + "/letterpile.db", SQLite::OPEN_READWRITE);
+  // A change that outgrows the cache reaches the file before its commit.
+  writer.exec("PRAGMA cache_size = 1; BEGIN; DELETE FROM matches; INSERT INTO move_log VALUES (1, zeroblob(999999))");
+  std::filesystem::copy(restored, crashed);
+  ASSERT_TRUE(std::filesystem::exists(crashed + "/letterpile.db-journal"));
+  const auto store = Store::open({.directory = crashed});
+  ASSERT_TRUE(store) << store.error().message;
+  EXPECT_EQ((*store)->load().value().live.size(), 1U);
 }
 
 TEST_F(StoreOnDisk, KeepsTheLogShortWithoutLosingAMove) {
