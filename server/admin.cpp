@@ -91,14 +91,23 @@ Handled Admin::backup(const Request& request, const std::string& path) {
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) {
     return refuse(v1::ERROR_CODE_INVALID, "a backup needs an absolute path");
   }
-  const auto copy = [path](Archive& archive) {
-    archive.backup(path);
-    return path;
+  // A file that cannot be written is no fault of the store's.
+  const auto copy = [path](Archive& archive) -> Result<void> {
+    try {
+      archive.backup(path);
+      return {};
+    } catch (const std::exception& error) {
+      return fail("{}", error.what());
+    }
   };
-  return errands_.read(request, copy, [this](const Request& again, const std::string& written) {
-    log(LogLevel::info, "backup_written", {{"path", written}});
+  return errands_.read(request, copy, [this, path](const Request& again, const Result<void>& written) -> Handled {
+    if (!written) {
+      log(LogLevel::warning, "backup_failed", {{"error", written.error().message}});
+      return refuse(v1::ERROR_CODE_INTERNAL, written.error());
+    }
+    log(LogLevel::info, "backup_written", {{"path", path}});
     context_.outbox.reply_ok(again.caller);
-    return Handled();
+    return {};
   });
 }
 

@@ -59,8 +59,8 @@ Handled Dealing::deal(const Session& session, const DealOrder& order, Done done)
 Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {
   const auto words = static_cast<std::uint32_t>(own.words_size());
   if (words > context_.limits().own_deal_words) {
-    return refuse(v1::ERROR_CODE_BAD_DEAL, "a player's own deal may have {} words on this server, not {}",
-                  context_.limits().own_deal_words, words);
+    return refuse(v1::ERROR_CODE_BAD_DEAL, "a player's own deal may have {} on this server, not {}",
+                  counted(context_.limits().own_deal_words, "word"), words);
   }
   if (!own.dictionary_hash().empty()) {
     return refuse(v1::ERROR_CODE_BAD_DEAL,

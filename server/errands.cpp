@@ -46,13 +46,18 @@ Handled Errands::start(const Request& request, std::function<void(Archive&)> job
   ++request.session.reads_waiting;
   context_.edge.read(std::move(job), [this, caller = request.caller, done = std::move(done)](const Result<void>& read) {
     if (!read) log(LogLevel::error, "store_read_failed", {{"error", read.error().message}});
-    Session* session = context_.players.session(caller.connection);
-    if (session == nullptr || session->dismissed) return;
-    --session->reads_waiting;
-    const Handled handled = read ? done({*session, caller}) : refuse(v1::ERROR_CODE_INTERNAL, read.error());
-    if (!handled) context_.outbox.reply(caller, handled.error());
+    resume(caller, [&](const Request& again) {
+      --again.session.reads_waiting;
+      return read ? done(again) : refuse(v1::ERROR_CODE_INTERNAL, read.error());
+    });
   });
   return {};
+}
+
+void Errands::resume(Caller caller, const std::function<Handled(const Request&)>& handler) {
+  Session* session = context_.players.session(caller.connection);
+  if (session == nullptr || session->dismissed) return;
+  if (const Handled handled = handler({*session, caller}); !handled) context_.outbox.reply(caller, handled.error());
 }
 
 void Errands::tidy() {

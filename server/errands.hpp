@@ -41,6 +41,9 @@ class Errands {
         [result, done = std::move(done)](const Request& again) { return done(again, std::move(**result)); });
   }
 
+  /// Goes on with a request after an errand, unless its connection has gone. `handler` replies or refuses.
+  void resume(Caller caller, const std::function<Handled(const Request&)>& handler);
+
   /// Forgets the engine time that has drained away.
   void tidy();
 

@@ -21,6 +21,18 @@ v1::OfferClosed closed_as(v1::OfferFate fate, const std::string& message) {
   return closed;
 }
 
+/// A size that one seek names may be the default that the other was dealt.
+bool on_same_terms(const Offer& one, const Offer& another) {
+  const auto terms = [](const Offer& seek) {
+    const DealOrder& order = *seek.order;
+    return std::tuple(seek.time_control, std::string_view(order.dictionary), order.spec.kind, order.spec.all_words,
+                      seek.deal->pile().size());
+  };
+  return terms(one) == terms(another) &&
+         (one.order->spec.all_words || one.order->spec.words == another.order->spec.words ||
+          one.deal->word_count() == another.deal->word_count());
+}
+
 }  // namespace
 
 // Ids start anywhere, so that a request meant for the run before a restart finds nothing.
@@ -131,7 +143,7 @@ bool Lobby::pair_seek(OfferId id) {
   double best_gap = 0;
   for (const auto& [opened, other_id] : seeks_) {
     const Offer& open = offers_.at(other_id);
-    if (open.from == seek.from || open.order != seek.order || open.time_control != seek.time_control) continue;
+    if (open.from == seek.from || !on_same_terms(open, seek)) continue;
     const double waited = std::chrono::duration<double>(context_.edge.now() - std::min(opened, seek.opened)).count();
     const double gap = std::abs(open.from->account.rating.value - seek.from->account.rating.value);
     if (gap > near_rating + widening_per_second * waited || !referee_.has_room(*open.from)) continue;

@@ -10,7 +10,6 @@
 namespace letterpile::server {
 namespace {
 
-constexpr size_t max_key_bytes = 64;
 constexpr size_t max_opening_bytes = 16 * Pile::max_size;
 constexpr size_t max_decline_length = 200;
 constexpr int players_in_a_page = 200;
@@ -52,16 +51,17 @@ bool Lobby::answer_resent(const Request& request, std::uint64_t fingerprint, con
 
 Handled Lobby::require_room(const Player& player, const Player& asker) const {
   if (referee_.has_room(player)) return {};
-  return refuse(v1::ERROR_CODE_LIMIT, "{} already in {} live matches, the most that this server allows",
-                &player == &asker ? "you are" : player.name() + " is", player.matches.size());
+  return refuse(v1::ERROR_CODE_LIMIT, "{} already in {}, the most that this server allows",
+                &player == &asker ? "you are" : player.name() + " is",
+                counted(player.matches.size(), "live match", "live matches"));
 }
 
 Refusable<Offer> Lobby::draft(const Request& request, const std::string& key, const v1::TimeControl* time_control) {
   Player& player = *request.session.player;
-  if (key.size() > max_key_bytes) return refuse(v1::ERROR_CODE_INVALID, "a key has at most {} bytes", max_key_bytes);
+  if (const auto usable = check_key(key); !usable) return refuse(usable.error());
   if (!player.house && player.offers_made.size() >= context_.limits().challenges_per_player) {
-    return refuse(v1::ERROR_CODE_LIMIT, "you already have {} open offers, the most that this server allows",
-                  player.offers_made.size());
+    return refuse(v1::ERROR_CODE_LIMIT, "you already have {}, the most that this server allows",
+                  counted(player.offers_made.size(), "open offer"));
   }
   if (const auto room = require_room(player, player); !room) return refuse(room.error());
   const auto control = time_control != nullptr ? from_proto(*time_control) : context_.options.time_control;
@@ -115,6 +115,7 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
   offer->asked_seat = from_proto(challenge.seat());
   offer->seat = offer->asked_seat.value_or(offer->seat);
 
+  if (!v1::Seat_IsValid(challenge.seat())) return refuse(v1::ERROR_CODE_INVALID, "a seat is the first or the second");
   if (offer->opening.size() > max_opening_bytes)
     return refuse(v1::ERROR_CODE_INVALID, "the opening is longer than any pile");
   if (challenge.invitation() != challenge.opponent().empty()) {

@@ -1,5 +1,7 @@
 #include "server/outbox.hpp"
 
+#include "server/messages.hpp"
+
 namespace letterpile::server {
 
 Batch& Outbox::changes() {
@@ -38,17 +40,12 @@ void Outbox::reply_ok(Caller caller) {
 }
 
 void Outbox::reply(Caller caller, const Refusal& refusal) {
-  v1::ServerMessage message;
-  message.mutable_error()->set_code(refusal.code);
-  message.mutable_error()->set_message(refusal.message);
-  reply(caller, std::move(message));
+  reply(caller, error_message(refusal.code, refusal.message));
 }
 
 void Outbox::dismiss(ConnectionId connection, const Refusal& why, bool reconnect) {
   v1::ServerMessage message;
-  message.mutable_goodbye()->set_code(why.code);
-  message.mutable_goodbye()->set_message(why.message);
-  message.mutable_goodbye()->set_reconnect(reconnect);
+  *message.mutable_goodbye() = make_goodbye(why.code, why.message, reconnect);
   send(connection, message);
   when_told([this, connection] { edge_.close(connection); });
 }

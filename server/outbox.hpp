@@ -34,7 +34,6 @@ class Outbox {
   void flush();
   /// The oldest `batches` batches are saved.
   void committed(size_t batches);
-  bool idle() const { return stages_.empty(); }
 
  private:
   struct Held {

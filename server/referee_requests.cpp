@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "game/text.hpp"
+#include "server/messages.hpp"
 #include "server/referee.hpp"
 #include "server/views.hpp"
 
@@ -62,9 +63,7 @@ Handled Referee::refuse_move(const Request& request, const v1::Move& move) {
       return {};
     }
     const Refusal refusal = explain(verdict, match, move);
-    v1::ServerMessage reply;
-    reply.mutable_error()->set_code(refusal.code);
-    reply.mutable_error()->set_message(refusal.message);
+    v1::ServerMessage reply = error_message(refusal.code, refusal.message);
     *reply.mutable_error()->mutable_match() = match_view(match, again.viewer(), context_.edge.now());
     context_.outbox.reply(again.caller, std::move(reply));
     return {};
@@ -90,7 +89,8 @@ Handled Referee::watch(const Request& request, MatchId id) {
   // A player hears of their own matches anyway.
   if (table != nullptr && !table->match.seat_of(request.viewer()) && std::ranges::count(watching, id) == 0) {
     if (watching.size() >= context_.limits().watches_per_connection) {
-      return refuse(v1::ERROR_CODE_LIMIT, "a connection may watch {} matches at once", watching.size());
+      return refuse(v1::ERROR_CODE_LIMIT, "a connection may watch {} at once",
+                    counted(watching.size(), "match", "matches"));
     }
     watching.push_back(id);
     table->watchers.push_back(request.session.connection);

@@ -35,4 +35,11 @@ inline tl::unexpected<Refusal> refuse(v1::ErrorCode code, Error error) {
 
 inline tl::unexpected<Refusal> refuse(Refusal refusal) { return tl::unexpected<Refusal>(std::move(refusal)); }
 
+/// Of the key by which a client can send an offer or an order twice.
+inline Handled check_key(const std::string& key) {
+  constexpr size_t most_bytes = 64;
+  if (key.size() > most_bytes) return refuse(v1::ERROR_CODE_INVALID, "a key has at most {} bytes", most_bytes);
+  return {};
+}
+
 }  // namespace letterpile::server

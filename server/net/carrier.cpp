@@ -55,9 +55,9 @@ class LineCarrier final : public Carrier {
     v1::ServerMessage parsed;
     if (!parse_binary(message, parsed)) {
       // Binary clients could not read it either: most likely it holds a string that is not UTF-8.
-      parsed.mutable_error()->Clear();
-      parsed.mutable_error()->set_code(v1::ERROR_CODE_INTERNAL);
-      parsed.mutable_error()->set_message("the server made a message that has no JSON form; tell its host");
+      const std::uint32_t id = parsed.id();
+      parsed = error_message(v1::ERROR_CODE_INTERNAL, "the server made a message that has no JSON form; tell its host");
+      parsed.set_id(id);
     }
     size_t& owed = owed_for(parsed.id());
     if (owed > 0) --owed;
@@ -123,19 +123,9 @@ Step Carrier::decode(std::string_view bytes, v1::ClientMessage& message, std::st
 }
 
 void Carrier::write_malformed(std::uint32_t id, const std::string& sentence, std::string& out) {
-  v1::ServerMessage reply;
+  v1::ServerMessage reply = error_message(v1::ERROR_CODE_MALFORMED, sentence);
   reply.set_id(id);
-  reply.mutable_error()->set_code(v1::ERROR_CODE_MALFORMED);
-  reply.mutable_error()->set_message(sentence);
   write(reply.SerializeAsString(), out);
-}
-
-v1::Goodbye make_goodbye(v1::ErrorCode code, const std::string& sentence, bool reconnect) {
-  v1::Goodbye goodbye;
-  goodbye.set_code(code);
-  goodbye.set_message(sentence);
-  goodbye.set_reconnect(reconnect);
-  return goodbye;
 }
 
 std::unique_ptr<Carrier> make_frame_carrier() { return std::make_unique<FrameCarrier>(); }

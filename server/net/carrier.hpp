@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "proto/protocol.hpp"
+#include "server/messages.hpp"
 
 namespace letterpile::server {
 
@@ -58,8 +58,6 @@ class Carrier {
   Step decode(std::string_view bytes, v1::ClientMessage& message, std::string& out);
   void write_malformed(std::uint32_t id, const std::string& sentence, std::string& out);
 };
-
-v1::Goodbye make_goodbye(v1::ErrorCode code, const std::string& sentence, bool reconnect);
 
 std::unique_ptr<Carrier> make_frame_carrier();
 std::unique_ptr<Carrier> make_line_carrier();

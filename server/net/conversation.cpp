@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "proto/framing.hpp"
+#include "proto/time_control.hpp"
 #include "server/log.hpp"
 #include "server/net/http.hpp"
 
@@ -24,7 +25,7 @@ int steps_per_turn(CarrierKind kind) {
   return kind == CarrierKind::lines ? 16 : 256;
 }
 
-std::string in_seconds(milliseconds time) { return fmt::format("{} s", static_cast<double>(time.count()) / 1000); }
+std::string in_seconds(milliseconds time) { return format_seconds(time) + " s"; }
 
 }  // namespace
 

@@ -26,7 +26,7 @@ class Director {
 
  private:
   /// A tournament in memory, and who is there to play in it.
-  struct Running final : Venue {
+  struct Running final : TournamentVenue {
     struct Attendee {
       Player* player = nullptr;
       ConnectionId connection = 0;  ///< The one that joined. It counts for as long as it is the player's playing one.

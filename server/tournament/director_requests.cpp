@@ -12,7 +12,6 @@
 namespace letterpile::server {
 namespace {
 
-constexpr size_t longest_key = 64;
 constexpr size_t longest_title = 100;
 constexpr int live_matches_shown = 50;
 /// Counts of games are 32-bit.
@@ -101,8 +100,7 @@ TournamentId Director::created_by(const std::string& key) const {
 }
 
 Handled Director::create(const Request& request, const v1::CreateTournament& order) {
-  if (order.key().size() > longest_key)
-    return refuse(v1::ERROR_CODE_INVALID, "a key has at most {} bytes", longest_key);
+  if (auto usable = check_key(order.key()); !usable) return usable;
   if (const TournamentId id = created_by(order.key())) return show(request, id);
   const auto rules = check_rules(order.rules());
   if (!rules) return refuse(rules.error());
@@ -118,10 +116,7 @@ Handled Director::create(const Request& request, const v1::CreateTournament& ord
   };
   errands_.compute_unpaid(Lane::slow, deal_job(*rules, 0),
                           [this, caller = request.caller, tried](const Result<SharedDeal>& deal) {
-                            Session* session = context_.players.session(caller.connection);
-                            if (session == nullptr || session->dismissed) return;
-                            const Handled handled = tried({*session, caller}, deal);
-                            if (!handled) context_.outbox.reply(caller, handled.error());
+                            errands_.resume(caller, [&](const Request& again) { return tried(again, deal); });
                           });
   return {};
 }

@@ -4,7 +4,7 @@
 
 namespace letterpile::server {
 
-Tournament::Tournament(SavedTournament saved, Venue& venue)
+Tournament::Tournament(SavedTournament saved, TournamentVenue& venue)
     : venue_(venue),
       record_(std::move(saved.record)),
       scoreboard_(record_.rules.format() == v1::TOURNAMENT_FORMAT_GAUNTLET, record_.rules.pairs()) {

@@ -12,9 +12,9 @@
 namespace letterpile::server {
 
 /// What a tournament asks of its surroundings.
-class Venue {
+class TournamentVenue {
  public:
-  virtual ~Venue() = default;
+  virtual ~TournamentVenue() = default;
 
   /// Where to put a change, for it to be saved with whatever caused it.
   virtual TournamentChanges& changes() = 0;
@@ -34,7 +34,7 @@ class Tournament {
     size_t first_side() const { return (id.pairing.earlier + id.pairing.later + id.number + games_left + 1) % 2; }
   };
 
-  Tournament(SavedTournament saved, Venue& venue);
+  Tournament(SavedTournament saved, TournamentVenue& venue);
 
   EntryId enter(std::string name);
   /// The player has come, and takes so many matches at once.
@@ -92,7 +92,7 @@ class Tournament {
   void add_score(PairingId pairing, const PairingScore& games);
   Pairs::iterator remove(Pairs::iterator pair);
 
-  Venue& venue_;
+  TournamentVenue& venue_;
   TournamentRecord record_;
   Scoreboard scoreboard_;
   std::vector<Entry> entries_;

@@ -67,6 +67,7 @@ TEST_F(Lobby, SaysWhyAChallengeCannotBeMade) {
   EXPECT_EQ(with(R"(deal { own { pile: "AB" words { letters: "A" spelling: "\033[2J" } } })"), v1::ERROR_CODE_BAD_DEAL);
   EXPECT_EQ(with("deal { spec { letters: 4000000000 } }"), v1::ERROR_CODE_BAD_DEAL);
   EXPECT_EQ(with(R"(deal { spec { dictionary: "klingon" } })"), v1::ERROR_CODE_NOT_FOUND);
+  EXPECT_EQ(with("seat: 7"), v1::ERROR_CODE_INVALID);
   EXPECT_EQ(with("time_control { base_ms: 4000000000 }"), v1::ERROR_CODE_INVALID);
   EXPECT_EQ(with(fmt::format(R"(opening: "R" {})", example_deal)), v1::ERROR_CODE_INVALID);
   EXPECT_EQ(with(fmt::format(R"(opening: "ASRE" {})", example_deal)), v1::ERROR_CODE_INVALID);
@@ -149,6 +150,15 @@ TEST_F(Lobby, SeeksMeetOnEqualTermsAndAreRated) {
   EXPECT_EQ(people[0].ShortDebugString(),
             R"(player { name: "north" rating: 1662 provisional: true } deviation: 290 wins: 1)");
   EXPECT_EQ(people[1].player().rating(), 1338);
+}
+
+TEST_F(Lobby, ASeekThatNamesTheDefaultSizeMeetsOneThatDoesNot) {
+  meet();
+  ask(north, "seek {}");
+  ask(south, "seek { deal { words: 20 } }");
+  EXPECT_EQ(host->counts().live_matches, 0U);
+  ask(south, "seek { deal { letters: 12 words: 24 } }");
+  EXPECT_EQ(host->counts().live_matches, 1U);
 }
 
 TEST_F(Lobby, ASeekPrefersANearRatingAndThenTakesAnyone) {

@@ -29,7 +29,7 @@ TEST(Standings, TiesAreBrokenByTheGamesAmongTheTiedAndThenByMargin) {
 }
 
 TEST(Scheduling, LooksAtEachPlayerAFewTimesForEachResult) {
-  struct CountingVenue final : Venue {
+  struct CountingVenue final : TournamentVenue {
     TournamentChanges& changes() override { return unsaved = {}; }
     bool present(EntryId /*entry*/) const override { return true; }
     bool can_begin(EntryId /*entry*/) const override { return ++looks, true; }
