@@ -18,6 +18,19 @@ async function named(world, name, options) {
   return page;
 }
 
+/** Sets fields of the lobby's form, by their labels. */
+async function choose(page, settings) {
+  await page.getByText("Deal, seat and clock").click();
+  for (const [label, value] of Object.entries(settings)) {
+    await page.getByLabel(label, { exact: true }).selectOption(value);
+  }
+}
+
+async function resign(page) {
+  await button(page, "Resign").click();
+  await button(page, "Yes, resign").click();
+}
+
 /** A player over JSON lines, for what no command sends. Returns a function that asks and waits for a kind of message. */
 async function talker(world, name) {
   const socket = connect(world.port, "127.0.0.1").on("error", () => {});
@@ -83,8 +96,7 @@ test("a guest plays a bot in one click, through to the review and a second try",
   await sees(page, "Your move");
   assert.match(page.url(), /match\/2$/);
   assert.deepEqual(await hand(page, "near"), before);
-  await button(page, "Resign").click();
-  await button(page, "Yes, resign").click();
+  await resign(page);
   await sees(page, "You resigned.");
   await button(page, "Rematch").click();
   await page.waitForURL("**/match/3");
@@ -269,8 +281,7 @@ test("a person plays a tournament, and the standings, leaderboard and history sh
   for (const id of [1, 2]) {
     await page.waitForURL(`**/match/${id}`);
     await takeFirst(page);
-    await button(page, "Resign").click();
-    await button(page, "Yes, resign").click();
+    await resign(page);
   }
   await page.getByRole("link", { name: "Standings" }).click();
   await sees(page, "2 of 2 games played");
@@ -286,6 +297,23 @@ test("a person plays a tournament, and the standings, leaderboard and history sh
   await check(screen, "player");
   await screen.goto("/match/99");
   await sees(screen, "There is no match 99 on this server.");
+});
+
+test("a hint and the marks of a tapped tile go when the match ends without a move", async (world) => {
+  await world.serve();
+  const page = await named(world, "north", { touch: true });
+  await choose(page, { "Your seat": "first" });
+  await button(page, "Play now").tap();
+  await page.locator(".tile.ready").first().waitFor();
+  await page.keyboard.press("?");
+  await sees(page, "with perfect play");
+  await page.locator(".tile.marked").tap();
+  const marks = page.locator(".words :is(.makes, .advances, .denies, .drops, .pointed)");
+  await marks.first().waitFor();
+  await resign(page);
+  await sees(page, "You resigned.");
+  assert.equal((await page.innerText(".status")).trim(), "house-easy won");
+  assert.equal(await marks.count(), 0);
 });
 
 const browser = await openBrowser();

@@ -16,10 +16,10 @@ export interface Pointing {
   point: (letter: number | undefined, touched?: boolean) => void;
 }
 
-/** The tile that is pointed at, weighed for `seat`. A move clears it. */
-export function usePointing({ position, words, ply }: Scene, seat: Seat): Pointing {
+/** The tile that is pointed at, weighed for `seat`. A move clears it, and so does the match being `over`. */
+export function usePointing({ position, words, ply }: Scene, seat: Seat, over = false): Pointing {
   const [pointed, setPointed] = useState<{ letter?: number; ply?: number; touched?: boolean }>({});
-  const letter = pointed.ply === ply ? pointed.letter : undefined;
+  const letter = pointed.ply === ply && !over ? pointed.letter : undefined;
   const effects = useMemo(
     () => (letter === undefined || !words ? undefined : effectsOf(position, words, seat, letter)),
     [position, words, seat, letter],

@@ -57,10 +57,10 @@ function Table({ match }: { match: MatchState }): JSX.Element {
   const outcome = behind ? undefined : match.outcome;
   const seated = account.playing !== undefined && isOwnLive(match);
   const yourMove = seated && mover === you && ply === match.moves.length && position.left.length > 0;
-  const pointing = usePointing(scene, you ?? mover);
+  const pointing = usePointing(scene, you ?? mover, outcome !== undefined);
   const board = useGlide(ply);
   const [answer, setAnswer] = useState<Hint>();
-  const hint = answer?.ply === ply ? answer : undefined;
+  const hint = answer?.ply === ply && !match.outcome ? answer : undefined;
 
   const ownLive = isOwnLive(match);
   useEffect(() => {
