@@ -316,6 +316,50 @@ test("a hint and the marks of a tapped tile go when the match ends without a mov
   assert.equal(await marks.count(), 0);
 });
 
+test("a notice gives the opponent and the score of a match that has left the screen", async (world) => {
+  await world.serve();
+  await world.run("tournament", "create", "--data", "data", "--letters", "8", "--pairs", "2");
+  world.client("bot", "--name", "south", "--tournament", "1");
+  const page = await named(world, "north");
+  // News goes by itself, so it is collected as it comes.
+  await page.evaluate(() => {
+    const toasts = document.querySelector(".toasts");
+    window.news = [];
+    new MutationObserver(() => window.news.push(...[...toasts.children].map((toast) => toast.textContent))).observe(
+      toasts,
+      {
+        childList: true,
+      },
+    );
+  });
+  const newsOf = async (id) => {
+    await page.waitForURL(`**/match/${id + 1}`);
+    await sees(page, `match ${id + 1} ·`);
+    return (await page.evaluate(() => window.news)).find((text) => text.startsWith(`Match ${id}`));
+  };
+  const ask = await talker(world, "west");
+  const scoresOf = async (id) => {
+    const { first, outcome } = await ask({ get_match: { match_id: id } }, "match");
+    const scores = [outcome.first, outcome.second].map((tally) => Number(tally?.score ?? 0));
+    return first.player.name === "north" ? scores : scores.reverse();
+  };
+  await page.getByRole("link", { name: "Tournaments" }).click();
+  await page.getByRole("link", { name: "Tournament 1" }).click();
+  await button(page, "Join the tournament").click();
+  for (let turn = 0; turn < 3; turn++) await takeFirst(page);
+  await page.locator(".tile.ready").first().click();
+  const played = await newsOf(1);
+  const [own, theirs] = await scoresOf(1);
+  const headline = own === theirs ? "A draw" : own > theirs ? "You won" : "south won";
+  assert.equal(played, `Match 1 against south: ${headline}, ${Math.max(own, theirs)}–${Math.min(own, theirs)}.`);
+  await takeFirst(page);
+  await resign(page);
+  const resigned = await newsOf(2);
+  const [north, south] = await scoresOf(2);
+  assert.equal(resigned, `Match 2 against south: south won. You resigned. Score: you ${north}, south ${south}.`);
+  await check(page, "next-match");
+});
+
 const browser = await openBrowser();
 const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
 assert.ok(chosen.length > 0, "no test has such a name");

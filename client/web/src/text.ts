@@ -56,6 +56,26 @@ export function offerTerms(offer: Offer, own = false): string {
     .join(" · ");
 }
 
+/** How a match of the reader's ended, for when it is not on the screen. */
+export function resultNews(id: number, outcome: Outcome, names: BySeat<string>, you: Seat): string {
+  const { headline, reason } = verdict(outcome, names, you);
+  const scores = [outcome.first?.score ?? 0n, outcome.second?.score ?? 0n] as const;
+  const opponent = names[other(you)];
+  const start = `Match ${id} against ${opponent}`;
+  if (outcome.reason === EndReason.FINISHED) return `${start}: ${scoredHeadline(outcome, names, you)}.`;
+  if (outcome.reason === EndReason.ABORTED) return `${start}: ${headline}.`;
+  // The winner may have been behind, so each score is given its owner.
+  return `${start}: ${headline}. ${reason} Score: you ${number(scores[you])}, ${opponent} ${number(scores[other(you)])}.`;
+}
+
+/** Who won, with the scores if they decided it, the higher first. */
+export function scoredHeadline(outcome: Outcome, names: BySeat<string>, you?: Seat): string {
+  const { headline } = verdict(outcome, names, you);
+  if (outcome.reason !== EndReason.FINISHED) return headline;
+  const [a, b] = [outcome.first?.score ?? 0n, outcome.second?.score ?? 0n];
+  return `${headline}, ${a >= b ? scoreline(a, b) : scoreline(b, a)}`;
+}
+
 /** Who won, and why if the scores did not decide. `you` is the reader's seat. */
 export function verdict(outcome: Outcome, names: BySeat<string>, you?: Seat): { headline: string; reason: string } {
   const winner = seatFromWire(outcome.winner);

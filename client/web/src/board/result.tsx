@@ -1,10 +1,10 @@
 // How a match ended, and what to do next.
-import { EndReason, type Outcome } from "@proto/match_pb";
+import type { Outcome } from "@proto/match_pb";
 import type { JSX } from "preact";
 import { accept, challenge, challenges } from "../net/offers";
 import { other, type Seat } from "../rules";
 import { offerMatch } from "../settings";
-import { scoreline, seatToWire, sentence, verdict } from "../text";
+import { scoredHeadline, seatToWire, sentence, verdict } from "../text";
 import type { Scene } from "./scene";
 
 /** The same deal with the seats swapped. If the opponent has just asked for that, it is agreed. */
@@ -23,13 +23,8 @@ function rematch({ match }: Scene, you: Seat): void {
 }
 
 /** As one line, for the status and the page's title. */
-export function headlineOf({ match, you, near }: Scene, outcome: Outcome): string {
-  const scores = [outcome.first?.score ?? 0n, outcome.second?.score ?? 0n] as const;
-  const { headline } = verdict(outcome, match.names, you);
-  if (outcome.reason !== EndReason.FINISHED) return headline;
-  const first = scores[near] >= scores[other(near)] ? near : other(near);
-  return `${headline}, ${scoreline(scores[first], scores[other(first)])}`;
-}
+export const headlineOf = ({ match, you }: Scene, outcome: Outcome): string =>
+  scoredHeadline(outcome, match.names, you);
 
 export function Result(props: { scene: Scene; outcome: Outcome; reviewing?: boolean }): JSX.Element {
   const { scene, outcome } = props;

@@ -5,7 +5,7 @@ import { changed } from "../changes";
 import { complain, explain, tell } from "../notices";
 import { currentRoute, go } from "../router";
 import { moverAt, seats, toEntries, type BySeat, type Entry, type Seat } from "../rules";
-import { seatFromWire, verdict } from "../text";
+import { resultNews, seatFromWire } from "../text";
 import { account, ownName } from "./account";
 import { errorOf, session } from "./session";
 
@@ -149,9 +149,8 @@ function takeMove(match: MatchState, moved: Moved): void {
 }
 
 function tellResult(match: MatchState): void {
-  if (!match.outcome || ownSeat(match) === undefined) return;
-  const { headline, reason } = verdict(match.outcome, match.names, ownSeat(match));
-  tell(`Match ${match.id}: ${headline}. ${reason}`);
+  const you = ownSeat(match);
+  if (match.outcome && you !== undefined) tell(resultNews(match.id, match.outcome, match.names, you));
 }
 
 /** Shows a match of ours that has just begun, unless another is being played on the screen. */
