@@ -360,6 +360,20 @@ test("a notice gives the opponent and the score of a match that has left the scr
   await check(page, "next-match");
 });
 
+test("one word is counted in the singular", async (world) => {
+  await world.serve();
+  const page = await named(world, "north");
+  const ask = await talker(world, "south");
+  const pile = "ABCDEFGH";
+  const pairs = [...pile].flatMap((a) => [...pile].map((b) => ({ letters: a + b, score: 1 })));
+  const offer = (words) => ask({ challenge: { opponent: "north", deal: { own: { pile, words } } } }, "offer");
+  await offer(pairs.slice(0, 61));
+  await button(page, "Accept").click();
+  await sees(page, "Show more (1 word left)");
+  await offer(pairs.slice(0, 1));
+  await sees(page, "8 letters, 1 word ·");
+});
+
 const browser = await openBrowser();
 const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
 assert.ok(chosen.length > 0, "no test has such a name");

@@ -146,7 +146,7 @@ export function Words({ scene, pointing }: { scene: Scene; pointing: Pointing })
       {rows?.length === 0 && <p class="empty">No word fits.</p>}
       {rows && rows.length > limit && (
         <button onClick={() => setLimit(limit + 3 * pageSize)}>
-          Show more of the other {(rows.length - limit).toLocaleString("en")}
+          Show more ({count(rows.length - limit, "word")} left)
         </button>
       )}
     </section>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { session } from "../net/session";
 import { choose, parseClock, setting, type Setting } from "../settings";
-import { clockName } from "../text";
+import { clockName, count } from "../text";
 
 type Option = [value: string, label: string];
 
@@ -43,7 +43,7 @@ function summary(): string {
     if (!value || !label) return [];
     const phrases: Partial<Record<Setting, string>> = {
       letters: `${value} letters`,
-      words: `${value} words`,
+      words: value === "all" ? "all words" : count(Number(value), "word"),
       seat: `you move ${value}`,
     };
     return [phrases[name] ?? label.toLowerCase()];
