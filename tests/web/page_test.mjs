@@ -9,6 +9,7 @@ import { World, button, check, chooseName, hand, openBrowser, sees, takeFirst } 
 const tests = [];
 const test = (name, body) => tests.push({ name, body });
 const example = "4 4\nA S R E\nSA 2\nSE 4\nRE 1\nA 1\n";
+const french = ["--dictionary", "french=/usr/share/dict/french"];
 const markup = "<img/src=x><b>bold</b>";
 
 async function named(world, name, options) {
@@ -372,6 +373,37 @@ test("one word is counted in the singular", async (world) => {
   await sees(page, "Show more (1 word left)");
   await offer(pairs.slice(0, 1));
   await sees(page, "8 letters, 1 word ·");
+});
+
+test("a challenge names its word list, its kind of deal and who chose the deal", async (world) => {
+  await world.serve(...french);
+  const page = await named(world, "north");
+  const ask = await talker(world, "south");
+  const size = { letters: 10, words: 20 };
+  const usual = "10 letters, 20 words · no clock · casual";
+  const cases = [
+    [{ spec: size }, usual],
+    [{ spec: { ...size, dictionary: "english", kind: "DEAL_KIND_FAIR" } }, usual],
+    [{ spec: { ...size, dictionary: "french" } }, `French word list · ${usual}`],
+    [{ spec: { ...size, kind: "DEAL_KIND_RANDOM" } }, `${usual} · a random deal`],
+    [{ spec: { letters: 10, words: 5 } }, "10 letters, 5 words · no clock · casual · a random deal"],
+    [{ spec: { ...size, kind: "DEAL_KIND_WINNABLE" } }, `${usual} · a winnable deal that favours south`],
+    [
+      { spec: { ...size, kind: "DEAL_KIND_CONTEST", dictionary: "french" } },
+      `${usual} · a contest deal of invented words`,
+    ],
+    [{ spec: { ...size, seed: 0 } }, `${usual} · a deal chosen by south`],
+    [
+      { own: { pile: "AB", words: [{ letters: "A", score: 1 }] } },
+      "2 letters, 1 word · no clock · casual · a deal chosen by south",
+    ],
+  ];
+  for (const [deal, terms] of cases) {
+    const { offer_id } = await ask({ challenge: { opponent: "north", deal, time_control: {} } }, "offer");
+    assert.equal(await page.innerText(".toast.challenge small"), terms);
+    await ask({ cancel: { offer_id } }, "ok");
+    await page.locator(".toast.challenge").waitFor({ state: "detached" });
+  }
 });
 
 const browser = await openBrowser();

@@ -1,5 +1,5 @@
 // Numbers, times and terms as people read them.
-import { DealKind, Seat as WireSeat, type TimeControl } from "@proto/deal_pb";
+import { DealKind, Seat as WireSeat, type DealSpec, type TimeControl } from "@proto/deal_pb";
 import type { Offer } from "@proto/lobby_pb";
 import { EndReason, type Outcome, type Player } from "@proto/match_pb";
 import { other, type BySeat, type Seat } from "./rules";
@@ -9,7 +9,7 @@ export function sentence(message: string, name?: string): string {
   const text = message.replace("--kind random", "a random deal");
   const common = /^(a|an|the|this|that|there|it|you|your|no|nobody|names|hints|match|tournament|too|only|entries) /;
   const start = common.test(text) && !(name && text.startsWith(`${name} `));
-  return (start ? text.charAt(0).toUpperCase() + text.slice(1) : text) + (/[.!?]$/.test(text) ? "" : ".");
+  return (start ? capital(text) : text) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
 export const count = (n: number, noun: string, plural = `${noun}s`): string =>
@@ -40,16 +40,33 @@ export const seatFromWire = (seat: WireSeat): Seat | undefined =>
   seat === WireSeat.FIRST ? 0 : seat === WireSeat.SECOND ? 1 : undefined;
 export const seatToWire = (seat: Seat): WireSeat => (seat === 0 ? WireSeat.FIRST : WireSeat.SECOND);
 
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The kind that the dealer makes: left to itself, fair at the sizes where it can be, as engine/dealer/dealer.cpp has it. */
+export function kindOf({ kind, letters, words, allWords }: DealSpec): DealKind {
+  const within = (size: number, least: number, most: number): boolean => size === 0 || (size >= least && size <= most);
+  return kind || (!allWords && within(letters, 8, 26) && within(words, 10, 100) ? DealKind.FAIR : DealKind.RANDOM);
+}
+
 /** What an offer proposes, for whoever might take it or, with `own`, for its maker. */
 export function offerTerms(offer: Offer, own = false): string {
   const maker = own ? "you" : (offer.from?.name ?? "");
   const seat = seatFromWire(offer.seat);
+  const { spec } = offer;
+  const kinds: Partial<Record<DealKind, string>> = {
+    [DealKind.WINNABLE]: `a winnable deal that favours ${maker}`,
+    [DealKind.RANDOM]: "a random deal",
+    [DealKind.CONTEST]: "a contest deal of invented words",
+  };
   return [
+    // The server names no list for its built-in one.
+    spec?.dictionary && spec.kind !== DealKind.CONTEST && `${capital(spec.dictionary)} word list`,
     `${count(offer.letters, "letter")}, ${count(offer.words, "word")}`,
     clockName(offer.timeControl),
     offer.rated ? "rated" : "casual",
-    !offer.spec && "a chosen deal",
-    offer.spec?.kind === DealKind.WINNABLE && `a deal that favours ${maker}`,
+    spec && kinds[kindOf(spec)],
+    // Whoever chooses the seed can have studied the deal, just as if it were their own.
+    (!spec || spec.seed !== undefined) && `a deal chosen by ${maker}`,
     seat !== undefined && ((seat === 0) === own ? "you move first" : "you move second"),
   ]
     .filter(Boolean)

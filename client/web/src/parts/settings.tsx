@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { session } from "../net/session";
 import { choose, parseClock, setting, type Setting } from "../settings";
-import { clockName, count } from "../text";
+import { capital, clockName, count } from "../text";
 
 type Option = [value: string, label: string];
 
@@ -21,7 +21,6 @@ function fields(): [name: Setting, label: string, options: Option[]][] {
   const clocks = ["0+0", "30+1", "60+1", "180+2", "300+5", "600+10"];
   const kinds = Object.keys(kindNotes).filter((kind) => kind && !(rated && kind === "winnable"));
   const [builtIn = "english", ...lists] = session.welcome?.dictionaries ?? [];
-  const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
   const named = (...values: string[]): Option[] => values.map((value) => [value, capital(value)]);
   return [
     ["kind", "Deal", [["", "Usual"], ...named(...kinds)]],
