@@ -406,6 +406,29 @@ test("a challenge names its word list, its kind of deal and who chose the deal",
   }
 });
 
+test("a match that begins ends the offers that crossed it", async (world) => {
+  await world.serve();
+  const page = await named(world, "north", { touch: true });
+  const [south, west] = [await talker(world, "south"), await talker(world, "west")];
+  await button(page, "Challenge south").tap();
+  const { offer_id } = await south(undefined, "offer");
+  await south({ challenge: { opponent: "north" } }, "offer");
+  await sees(page, "south challenges you");
+  await south({ accept: { offer_id } }, "match");
+  await sees(page, "Match 1 ·");
+  assert.equal(await page.locator(".toast").count(), 0);
+  assert.equal((await south(undefined, "offer_closed")).fate, "OFFER_FATE_DECLINED");
+
+  await resign(page);
+  await button(page, "Rematch").tap();
+  await sees(page, "Waiting for south");
+  await west({ challenge: { opponent: "north" } }, "offer");
+  await button(page, "Accept").tap();
+  await sees(page, "Match 2 ·");
+  assert.equal(await page.locator(".toast").count(), 0);
+  assert.equal((await south(undefined, "offer_closed")).fate, "OFFER_FATE_CANCELLED");
+});
+
 const browser = await openBrowser();
 const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
 assert.ok(chosen.length > 0, "no test has such a name");

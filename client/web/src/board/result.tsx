@@ -13,7 +13,7 @@ function rematch({ match }: Scene, you: Seat): void {
   const theirs = [...challenges.values()].find(
     (offer) => offer.from?.name === opponent && !offer.spec && offer.seat === seatToWire(you),
   );
-  if (theirs) return accept({ offerId: theirs.offerId });
+  if (theirs) return accept(theirs);
   challenge({
     opponent,
     seat: seatToWire(other(you)),

@@ -38,6 +38,7 @@ let resumed: number[] = [];
 /** A tab that opens on the lobby goes back to the match in progress. */
 let returning = currentRoute().view === "lobby";
 
+export const isNew = (id: number): boolean => !resumed.includes(id);
 export const ownSeat = (match: MatchState): Seat | undefined => seats.find((seat) => match.names[seat] === ownName());
 export const isOwnLive = (match: MatchState): boolean => !match.outcome && ownSeat(match) !== undefined;
 
@@ -175,7 +176,7 @@ session.listen({
   event(event) {
     if (event.case === "match") {
       takeSnapshot(event.value);
-      if (!resumed.includes(event.value.matchId)) enter(event.value.matchId);
+      if (isNew(event.value.matchId)) enter(event.value.matchId);
       return;
     }
     const match = event.value && "matchId" in event.value ? matches.get(event.value.matchId) : undefined;

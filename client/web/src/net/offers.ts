@@ -2,13 +2,14 @@
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
+import type { Match } from "@proto/match_pb";
 import { changed } from "../changes";
 import { randomHex } from "../identity";
 import { complain } from "../notices";
 import { go } from "../router";
 import { saved } from "../storage";
 import { account, asPlayer, ownName } from "./account";
-import { enter } from "./matches";
+import { enter, isNew } from "./matches";
 import { errorOf, session, type Request } from "./session";
 
 export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
@@ -54,10 +55,21 @@ function forget(offer: OwnOffer): void {
   changed();
 }
 
-/** A match has been agreed, so nobody else is wanted. */
+/** A match has been agreed, so nobody else is wanted. An invitation stays, since its link is already out. */
+function stopAsking(): void {
+  for (const offer of ownOffers.values()) if (offer.kind !== "invitation") cancel(offer);
+}
+
 function begin(matchId: number): void {
-  for (const offer of ownOffers.values()) if (offer.kind === "seek") cancel(offer);
+  stopAsking();
   enter(matchId);
+}
+
+/** A new match answers whatever else its players had asked of each other. */
+function began({ first, second }: Match): void {
+  stopAsking();
+  const names = [first?.player?.name, second?.player?.name];
+  for (const offer of challenges.values()) if (names.includes(offer.from?.name)) decline(offer);
 }
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
@@ -126,12 +138,15 @@ export function cancel(offer: OwnOffer): void {
 
 let accepting = false;
 
-export function accept(offer: { offerId: number } | { code: string }): void {
+/** Takes a challenge, a seek, or with its `code` an invitation. */
+export function accept(offer: Offer, code?: string): void {
   asPlayer(() => {
     if (accepting) return;
     accepting = true;
+    // First, or two who accept each other's challenges at the same moment would get two matches.
+    for (const own of ownOffers.values()) if (own.opponent === offer.from?.name) cancel(own);
     session
-      .ask({ case: "accept", value: offer }, "offerClosed")
+      .ask({ case: "accept", value: code ? { code } : { offerId: offer.offerId } }, "offerClosed")
       .then(({ offerId, matchId }) => {
         challenges.delete(offerId);
         begin(matchId);
@@ -165,6 +180,7 @@ session.listen({
     } else if (event.case === "match") {
       const offer = ownOffers.get(event.value.yourKey);
       if (offer) forget(offer);
+      if (isNew(event.value.matchId)) began(event.value);
     }
   },
 });

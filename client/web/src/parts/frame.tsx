@@ -124,7 +124,7 @@ export function Toasts({ route }: { route: Route }): JSX.Element {
             </b>
             <small>{offerTerms(offer)}</small>
           </p>
-          <button class="primary" onClick={() => accept({ offerId: offer.offerId })}>
+          <button class="primary" onClick={() => accept(offer)}>
             Accept
           </button>
           <button onClick={() => decline(offer)}>Decline</button>

@@ -63,7 +63,7 @@ function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
           <bdi>{offer.from?.name}</bdi> invites you to a match
         </h1>
         <p>{offerTerms(offer)}</p>
-        <button class="play" onClick={() => accept({ code })}>
+        <button class="play" onClick={() => accept(offer, code)}>
           Accept and play
         </button>
         <PlayingAs />

@@ -71,7 +71,7 @@ function Online({ lobby }: { lobby: Lobby }): JSX.Element {
               <PlayerName player={offer.from} rated />
               <small>wants a match: {offerTerms(offer)}</small>
             </span>
-            <button class="primary" onClick={() => accept({ offerId: offer.offerId })}>
+            <button class="primary" onClick={() => accept(offer)}>
               Play<span class="sr"> {offer.from?.name}</span>
             </button>
           </li>
