@@ -429,6 +429,80 @@ test("a match that begins ends the offers that crossed it", async (world) => {
   assert.equal((await south(undefined, "offer_closed")).fate, "OFFER_FATE_CANCELLED");
 });
 
+test("a new deal keeps the terms of the match, whatever the lobby says", async (world) => {
+  await world.serve(...french);
+  const [north, south] = [await named(world, "north"), await named(world, "south", { touch: true })];
+  await choose(north, { Deal: "random", Letters: "10", Words: "40", "Word list": "french", Clock: "600+10" });
+  await north.getByLabel("Rated").check();
+  await choose(south, { Letters: "14", Clock: "300+5" });
+  const offered = async (page) => (await page.innerText(".toast.challenge small")).replaceAll("\u00a0", " ");
+  const terms = "French word list · 10 letters, 40 words · 10 min + 10 s · rated · a random deal";
+  const play = async (page, id) => {
+    await button(page, "Accept").click();
+    for (const player of [north, south]) await sees(player, `Match ${id} ·`);
+    await resign(north);
+  };
+  await button(north, "Challenge south").click();
+  await play(south, 1);
+  await button(south, "New deal").click();
+  assert.equal(await offered(north), terms);
+  await check(north, "new-deal");
+  await play(north, 2);
+
+  await button(south, "New deal").waitFor();
+  await south.reload();
+  await button(south, "New deal").click();
+  assert.equal(await offered(north), terms);
+  // A change of mind replaces the challenge.
+  await button(south, "Rematch").click();
+  await sees(north, "a deal chosen by south");
+  await play(north, 3);
+  await button(south, "New deal").click();
+  assert.equal(await offered(north), terms.replace("rated", "casual"));
+  await button(north, "Decline").click();
+
+  // As on another device, where the offer was never seen.
+  await south.evaluate(() => localStorage.removeItem("letterpile.orders"));
+  await south.goto("/match/2");
+  await button(south, "New deal").click();
+  assert.equal(await offered(north), "10 letters, 40 words · 10 min + 10 s · rated");
+});
+
+test("two who both ask for a new deal or a rematch get one match, and no toast", async (world) => {
+  await world.serve();
+  const pages = [await named(world, "north"), await named(world, "south", { touch: true })];
+  const [north, south] = pages;
+  const begun = async (id) => {
+    for (const page of pages) {
+      await sees(page, `Match ${id} ·`);
+      assert.deepEqual(await page.locator(".toast").allInnerTexts(), []);
+    }
+  };
+  await button(north, "Challenge south").click();
+  await button(south, "Accept").click();
+  let id = 1;
+  await begun(id);
+  for (const name of ["New deal", "Rematch"]) {
+    await resign(north);
+    await button(north, name).click();
+    await sees(south, "north challenges you");
+    // By the keyboard, since the toast may lie over the button.
+    await button(south, name).press("Enter");
+    await begun(++id);
+
+    // With the server held, neither hears of the other's challenge before sending their own.
+    await resign(north);
+    for (const page of pages) await button(page, name).waitFor();
+    world.server.kill("SIGSTOP");
+    for (const page of pages) await button(page, name).click();
+    world.server.kill("SIGCONT");
+    await begun(++id);
+  }
+  await check(south, "crossed");
+  const ask = await talker(world, "west");
+  assert.equal((await ask({ get_lobby: {} }, "lobby")).match_count, 1);
+});
+
 const browser = await openBrowser();
 const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
 assert.ok(chosen.length > 0, "no test has such a name");

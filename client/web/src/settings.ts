@@ -51,7 +51,8 @@ function chosenDeal(rated: boolean) {
 }
 
 /** Challenges `opponent` on the chosen terms, or with none makes an invitation. */
-export function offerMatch(opponent = "", rated = setting("rated") !== ""): void {
+export function offerMatch(opponent = ""): void {
+  const rated = setting("rated") !== "";
   const practice = isHouse(opponent) && !rated;
   challenge({
     opponent,

@@ -1,26 +1,9 @@
 // How a match ended, and what to do next.
 import type { Outcome } from "@proto/match_pb";
 import type { JSX } from "preact";
-import { accept, challenge, challenges } from "../net/offers";
-import { other, type Seat } from "../rules";
-import { offerMatch } from "../settings";
-import { scoredHeadline, seatToWire, sentence, verdict } from "../text";
+import { newDeal, rematch } from "../again";
+import { scoredHeadline, sentence, verdict } from "../text";
 import type { Scene } from "./scene";
-
-/** The same deal with the seats swapped. If the opponent has just asked for that, it is agreed. */
-function rematch({ match }: Scene, you: Seat): void {
-  const opponent = match.names[other(you)];
-  const theirs = [...challenges.values()].find(
-    (offer) => offer.from?.name === opponent && !offer.spec && offer.seat === seatToWire(you),
-  );
-  if (theirs) return accept(theirs);
-  challenge({
-    opponent,
-    seat: seatToWire(other(you)),
-    deal: { source: { case: "matchId", value: match.id } },
-    timeControl: match.terms.timeControl ?? { baseMs: 0 },
-  });
-}
 
 /** As one line, for the status and the page's title. */
 export const headlineOf = ({ match, you }: Scene, outcome: Outcome): string =>
@@ -45,8 +28,8 @@ export function Result(props: { scene: Scene; outcome: Outcome; reviewing?: bool
             Review
           </a>
         )}
-        {again && <button onClick={() => rematch(scene, you)}>Rematch</button>}
-        {again && <button onClick={() => offerMatch(match.names[other(you)], rated)}>New deal</button>}
+        {again && <button onClick={() => rematch(match, you)}>Rematch</button>}
+        {again && <button onClick={() => newDeal(match, you)}>New deal</button>}
         {!again && (
           <a class="button" href={tournamentId ? `/tournament/${tournamentId}` : "/"}>
             {tournamentId ? "Standings" : "Lobby"}

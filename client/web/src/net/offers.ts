@@ -1,5 +1,5 @@
 // Challenges, seeks and invitations: ours, sent again after each break, and those that wait for our answer.
-import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { create, equals, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
 import type { Match } from "@proto/match_pb";
@@ -10,6 +10,7 @@ import { go } from "../router";
 import { saved } from "../storage";
 import { account, asPlayer, ownName } from "./account";
 import { enter, isNew } from "./matches";
+import { rememberOrder } from "./orders";
 import { errorOf, session, type Request } from "./session";
 
 export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
@@ -22,6 +23,8 @@ export interface OwnOffer {
   request: Extract<Request, { case: "challenge" | "seek" }>;
   /** Set once the server has dealt and opened it. */
   open?: Offer;
+  /** Whether a challenge from `opponent` asks for the same match. */
+  agrees?: (theirs: Offer) => boolean;
   asking?: boolean;
   cancelled?: boolean;
 }
@@ -60,7 +63,8 @@ function stopAsking(): void {
   for (const offer of ownOffers.values()) if (offer.kind !== "invitation") cancel(offer);
 }
 
-function begin(matchId: number): void {
+function begin(matchId: number, offer: Offer | undefined): void {
+  rememberOrder(matchId, offer);
   stopAsking();
   enter(matchId);
 }
@@ -74,7 +78,7 @@ function began({ first, second }: Match): void {
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
   forget(offer);
-  if (matchId) begin(matchId);
+  if (matchId) begin(matchId, offer.open);
   else if (fate !== OfferFate.CANCELLED) complain(message);
 }
 
@@ -101,23 +105,46 @@ async function send(offer: OwnOffer): Promise<void> {
   changed();
 }
 
+function asksTheSame(a: OwnOffer["request"], b: OwnOffer["request"]): boolean {
+  if (a.case !== "challenge" || b.case !== "challenge") return false;
+  const terms = ({ value }: typeof a) => ({ ...create(ChallengeSchema, value), key: "" });
+  return equals(ChallengeSchema, terms(a), terms(b));
+}
+
 /** A new offer replaces any of its kind, and a second click on the same button does nothing. */
-function make(kind: OwnOffer["kind"], opponent: string, request: (key: string) => OwnOffer["request"]): void {
+function make(
+  kind: OwnOffer["kind"],
+  opponent: string,
+  request: (key: string) => OwnOffer["request"],
+  agrees?: OwnOffer["agrees"],
+): void {
   asPlayer(() => {
-    const older = [...ownOffers.values()].filter((offer) => offer.kind === kind && !offer.cancelled);
-    if (older.some((offer) => offer.opponent === opponent && (!offer.open || kind === "challenge"))) return;
-    older.forEach(cancel);
     const key = randomHex(8);
-    const offer = { key, kind, opponent, request: request(key) };
+    const offer = { key, kind, opponent, request: request(key), agrees };
+    const older = [...ownOffers.values()].filter((old) => old.kind === kind && !old.cancelled);
+    if (older.some((old) => (kind === "challenge" ? asksTheSame(old.request, offer.request) : !old.open))) return;
+    older.forEach(cancel);
     ownOffers.set(key, offer);
     void send(offer);
     changed();
   });
 }
 
-export function challenge(terms: ChallengeTerms): void {
+/** If the opponent has asked, or comes to ask, for a match that `agrees`, theirs is accepted instead. */
+export function challenge(terms: ChallengeTerms, agrees?: OwnOffer["agrees"]): void {
+  const theirs = [...challenges.values()].find((offer) => offer.from?.name === terms.opponent && agrees?.(offer));
+  if (theirs) return accept(theirs);
   const kind = terms.invitation ? "invitation" : "challenge";
-  make(kind, terms.opponent ?? "", (key) => ({ case: "challenge", value: { ...terms, key } }));
+  make(kind, terms.opponent ?? "", (key) => ({ case: "challenge", value: { ...terms, key } }), agrees);
+}
+
+/** Both pages see two challenges that crossed on the way, so only the one whose name sorts first accepts. */
+function settleCrossing(theirs: Offer): void {
+  const from = theirs.from?.name ?? "";
+  const crossed = [...ownOffers.values()].some(
+    (own) => own.opponent === from && !own.cancelled && own.agrees?.(theirs),
+  );
+  if (crossed && theirs.opponent < from) accept(theirs);
 }
 
 export function seek(terms: SeekTerms): void {
@@ -149,7 +176,7 @@ export function accept(offer: Offer, code?: string): void {
       .ask({ case: "accept", value: code ? { code } : { offerId: offer.offerId } }, "offerClosed")
       .then(({ offerId, matchId }) => {
         challenges.delete(offerId);
-        begin(matchId);
+        begin(matchId, offer);
       }, complain)
       .finally(() => (accepting = false));
   });
@@ -173,6 +200,7 @@ session.listen({
   event(event) {
     if (event.case === "offer") {
       challenges.set(event.value.offerId, event.value);
+      settleCrossing(event.value);
     } else if (event.case === "offerClosed") {
       challenges.delete(event.value.offerId);
       const offer = ownOffers.get(event.value.yourKey);
@@ -180,6 +208,7 @@ session.listen({
     } else if (event.case === "match") {
       const offer = ownOffers.get(event.value.yourKey);
       if (offer) forget(offer);
+      rememberOrder(event.value.matchId, offer?.open);
       if (isNew(event.value.matchId)) began(event.value);
     }
   },

@@ -1,0 +1,81 @@
+// Playing the same opponent again, on the terms of a finished match: a rematch, or a new deal.
+import { create } from "@bufbuild/protobuf";
+import { DealKind, DealSpecSchema, type DealSpec } from "@proto/deal_pb";
+import type { Offer } from "@proto/lobby_pb";
+import type { MatchState } from "./net/matches";
+import { challenge, type ChallengeTerms } from "./net/offers";
+import { orderOf } from "./net/orders";
+import { other, type Seat } from "./rules";
+import { kindOf, seatFromWire, seatToWire } from "./text";
+
+/** The most that the dealer takes by number. */
+const mostWords = 10_000;
+
+/** Challenges the opponent on the match's clock. Their challenge agrees if it mirrors ours, on a deal that `fits`. */
+function playAgain(
+  match: MatchState,
+  you: Seat,
+  { deal, seat, rated }: { deal: ChallengeTerms["deal"]; seat: Seat | undefined; rated: boolean },
+  fits: (theirs: Offer) => boolean,
+): void {
+  const { baseMs = 0, incrementMs = 0 } = match.terms.timeControl ?? {};
+  const terms = {
+    opponent: match.names[other(you)],
+    seat: seat === undefined ? undefined : seatToWire(seat),
+    deal,
+    rated,
+    timeControl: { baseMs, incrementMs },
+  };
+  challenge(
+    terms,
+    (theirs) =>
+      theirs.rated === rated &&
+      (theirs.timeControl?.baseMs ?? 0) === baseMs &&
+      (theirs.timeControl?.incrementMs ?? 0) === incrementMs &&
+      seatFromWire(theirs.seat) === (seat === undefined ? undefined : other(seat)) &&
+      theirs.letters === match.pile.length &&
+      fits(theirs),
+  );
+}
+
+/** The same deal with the seats swapped. */
+export function rematch(match: MatchState, you: Seat): void {
+  playAgain(
+    match,
+    you,
+    { deal: { source: { case: "matchId", value: match.id } }, seat: other(you), rated: false },
+    (theirs) => !theirs.spec && theirs.words === match.terms.deal?.wordCount,
+  );
+}
+
+/** What a deal shows of how it was made: its size, and a contest by a pile that runs on past Z into small letters. */
+function specFrom({ pile, terms }: MatchState): DealSpec {
+  const words = terms.deal?.wordCount ?? 0;
+  const contest = pile.includes("Z") && pile.includes("a") && pile.length > 26 && /^[A-Za-z0-9]+$/.test(pile.join(""));
+  return create(DealSpecSchema, {
+    kind: contest ? DealKind.CONTEST : undefined,
+    letters: pile.length,
+    ...(words > mostWords ? { allWords: true } : { words }),
+  });
+}
+
+/** Another deal like this one. The seats are drawn, unless the offer that led to it chose them. */
+export function newDeal(match: MatchState, you: Seat): void {
+  const order = orderOf(match);
+  const spec = { ...(order?.spec ?? specFrom(match)), seed: undefined };
+  const asked = order && seatFromWire(order.seat);
+  const seat = asked === undefined || order?.from?.name === match.names[you] ? asked : other(asked);
+  playAgain(
+    match,
+    you,
+    { deal: { source: { case: "spec", value: spec } }, seat, rated: match.terms.rated },
+    ({ spec: theirs, words }) =>
+      theirs !== undefined &&
+      theirs.seed === undefined &&
+      theirs.dictionary === spec.dictionary &&
+      kindOf(theirs) === kindOf(spec) &&
+      // Each of two winnable deals favours its own maker.
+      spec.kind !== DealKind.WINNABLE &&
+      (words === match.terms.deal?.wordCount || (theirs.words === spec.words && theirs.allWords === spec.allWords)),
+  );
+}
