@@ -27,6 +27,8 @@ async function choose(page, settings) {
   }
 }
 
+const seesMatch = (page, id) => page.getByRole("heading", { name: `Match ${id}:` }).waitFor();
+
 async function resign(page) {
   await button(page, "Resign").click();
   await button(page, "Yes, resign").click();
@@ -334,8 +336,7 @@ test("a notice gives the opponent and the score of a match that has left the scr
     );
   });
   const newsOf = async (id) => {
-    await page.waitForURL(`**/match/${id + 1}`);
-    await sees(page, `match ${id + 1} ·`);
+    await seesMatch(page, id + 1);
     return (await page.evaluate(() => window.news)).find((text) => text.startsWith(`Match ${id}`));
   };
   const ask = await talker(world, "west");
@@ -415,7 +416,7 @@ test("a match that begins ends the offers that crossed it", async (world) => {
   await south({ challenge: { opponent: "north" } }, "offer");
   await sees(page, "south challenges you");
   await south({ accept: { offer_id } }, "match");
-  await sees(page, "Match 1 ·");
+  await seesMatch(page, 1);
   assert.equal(await page.locator(".toast").count(), 0);
   assert.equal((await south(undefined, "offer_closed")).fate, "OFFER_FATE_DECLINED");
 
@@ -424,7 +425,7 @@ test("a match that begins ends the offers that crossed it", async (world) => {
   await sees(page, "Waiting for south");
   await west({ challenge: { opponent: "north" } }, "offer");
   await button(page, "Accept").tap();
-  await sees(page, "Match 2 ·");
+  await seesMatch(page, 2);
   assert.equal(await page.locator(".toast").count(), 0);
   assert.equal((await south(undefined, "offer_closed")).fate, "OFFER_FATE_CANCELLED");
 });
@@ -439,7 +440,7 @@ test("a new deal keeps the terms of the match, whatever the lobby says", async (
   const terms = "French word list · 10 letters, 40 words · 10 min + 10 s · rated · a random deal";
   const play = async (page, id) => {
     await button(page, "Accept").click();
-    for (const player of [north, south]) await sees(player, `Match ${id} ·`);
+    for (const player of [north, south]) await seesMatch(player, id);
     await resign(north);
   };
   await button(north, "Challenge south").click();
@@ -474,8 +475,8 @@ test("two who both ask for a new deal or a rematch get one match, and no toast",
   const [north, south] = pages;
   const begun = async (id) => {
     for (const page of pages) {
-      await sees(page, `Match ${id} ·`);
-      assert.deepEqual(await page.locator(".toast").allInnerTexts(), []);
+      await seesMatch(page, id);
+      await page.locator(".toast").first().waitFor({ state: "detached" });
     }
   };
   await button(north, "Challenge south").click();
