@@ -504,6 +504,26 @@ test("two who both ask for a new deal or a rematch get one match, and no toast",
   assert.equal((await ask({ get_lobby: {} }, "lobby")).match_count, 1);
 });
 
+test("a new deal keeps the list and the seats of an invitation taken while its maker was away", async (world) => {
+  await world.serve(...french);
+  const host = await named(world, "north");
+  await choose(host, { "Word list": "french", "Your seat": "second" });
+  await button(host, "Invite a friend").click();
+  const link = await host.getByLabel("Invitation link").inputValue();
+  await host.goto("about:blank");
+  const guest = await world.person(link);
+  await sees(guest, "French word list");
+  await button(guest, "Accept and play").click();
+  await seesMatch(guest, 1);
+  await host.goto("/");
+  await resign(host);
+  await button(host, "New deal").click();
+  await sees(guest, /^French word list .* you move first$/);
+  await button(guest, "New deal").click();
+  await seesMatch(guest, 2);
+  await sees(guest, "Your move");
+});
+
 const browser = await openBrowser();
 const chosen = tests.filter(({ name }) => new RegExp(process.argv[3] ?? "").test(name));
 assert.ok(chosen.length > 0, "no test has such a name");

@@ -1,7 +1,14 @@
 // Challenges, seeks and invitations: ours, sent again after each break, and those that wait for our answer.
 import { create, equals, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
+import {
+  ChallengeSchema,
+  OfferFate,
+  OfferSchema,
+  type Offer,
+  type OfferClosed,
+  type SeekSchema,
+} from "@proto/lobby_pb";
 import type { Match } from "@proto/match_pb";
 import { changed } from "../changes";
 import { randomHex } from "../identity";
@@ -52,6 +59,15 @@ function restoreInvitation(): void {
   ownOffers.set(value.key, { key: value.key, kind: "invitation", opponent: "", request: { case: "challenge", value } });
 }
 
+/** As the server opened it or, if it was taken while this page was away, as it was asked for. */
+function asOffer({ open, request }: OwnOffer): Offer {
+  if (open) return open;
+  if (request.case === "seek") return create(OfferSchema, { spec: request.value.deal });
+  const { deal, seat } = create(ChallengeSchema, request.value);
+  const spec = deal?.source.case === "spec" ? deal.source.value : undefined;
+  return create(OfferSchema, { from: { name: maker }, seat, spec });
+}
+
 function forget(offer: OwnOffer): void {
   ownOffers.delete(offer.key);
   if (offer.kind === "invitation" && !offer.cancelled) saved.set(invitationKey(), undefined);
@@ -63,7 +79,7 @@ function stopAsking(): void {
   for (const offer of ownOffers.values()) if (offer.kind !== "invitation") cancel(offer);
 }
 
-function begin(matchId: number, offer: Offer | undefined): void {
+function begin(matchId: number, offer: Offer): void {
   rememberOrder(matchId, offer);
   stopAsking();
   enter(matchId);
@@ -78,7 +94,7 @@ function began({ first, second }: Match): void {
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
   forget(offer);
-  if (matchId) begin(matchId, offer.open);
+  if (matchId) begin(matchId, asOffer(offer));
   else if (fate !== OfferFate.CANCELLED) complain(message);
 }
 
@@ -208,7 +224,7 @@ session.listen({
     } else if (event.case === "match") {
       const offer = ownOffers.get(event.value.yourKey);
       if (offer) forget(offer);
-      rememberOrder(event.value.matchId, offer?.open);
+      rememberOrder(event.value.matchId, offer && asOffer(offer));
       if (isNew(event.value.matchId)) began(event.value);
     }
   },
