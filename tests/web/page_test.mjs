@@ -310,7 +310,7 @@ test("a hint and the marks of a tapped tile go when the match ends without a mov
   await page.locator(".tile.ready").first().waitFor();
   await page.keyboard.press("?");
   await sees(page, "with perfect play");
-  await page.locator(".tile.marked").tap();
+  await button(page, `Take ${await page.locator(".words .offered").first().textContent()}`).tap();
   const marks = page.locator(".words :is(.makes, .advances, .denies, .drops, .pointed)");
   await marks.first().waitFor();
   await resign(page);
@@ -487,8 +487,7 @@ test("two who both ask for a new deal or a rematch get one match, and no toast",
     await resign(north);
     await button(north, name).click();
     await sees(south, "north challenges you");
-    // By the keyboard, since the toast may lie over the button.
-    await button(south, name).press("Enter");
+    await button(south, name).click();
     await begun(++id);
 
     // With the server held, neither hears of the other's challenge before sending their own.
