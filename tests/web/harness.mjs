@@ -5,7 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
@@ -38,7 +38,7 @@ export class World {
   start(...args) {
     const env = { ...process.env, HOME: this.folder };
     for (const kind of ["DATA", "CONFIG", "STATE", "CACHE"]) env[`XDG_${kind}_HOME`] = this.folder;
-    const child = spawn(process.argv[2], args, { env, cwd: this.folder });
+    const child = spawn(resolve(process.argv[2]), args, { env, cwd: this.folder });
     let [out, log] = ["", ""];
     child.stdout.on("data", (bytes) => (out += bytes));
     child.stderr.on("data", (bytes) => (log += bytes));
