@@ -42,7 +42,7 @@ export const seatToWire = (seat: Seat): WireSeat => (seat === 0 ? WireSeat.FIRST
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** The kind that the dealer makes: left to itself, fair at the sizes where it can be, as engine/dealer/dealer.cpp has it. */
+/** The kind that is dealt. Unless one is asked for, it is fair at the sizes that engine/dealer/dealer.cpp judges. */
 export function kindOf({ kind, letters, words, allWords }: DealSpec): DealKind {
   const within = (size: number, least: number, most: number): boolean => size === 0 || (size >= least && size <= most);
   return kind || (!allWords && within(letters, 8, 26) && within(words, 10, 100) ? DealKind.FAIR : DealKind.RANDOM);
@@ -82,7 +82,8 @@ export function resultNews(id: number, outcome: Outcome, names: BySeat<string>, 
   if (outcome.reason === EndReason.FINISHED) return `${start}: ${scoredHeadline(outcome, names, you)}.`;
   if (outcome.reason === EndReason.ABORTED) return `${start}: ${headline}.`;
   // The winner may have been behind, so each score is given its owner.
-  return `${start}: ${headline}. ${reason} Score: you ${number(scores[you])}, ${opponent} ${number(scores[other(you)])}.`;
+  const score = `you ${number(scores[you])}, ${opponent} ${number(scores[other(you)])}`;
+  return `${start}: ${headline}. ${reason} Score: ${score}.`;
 }
 
 /** Who won, with the scores if they decided it, the higher first. */
