@@ -8,7 +8,7 @@
 namespace letterpile::bench {
 namespace {
 
-/// How many hellos or challenges may wait for the server while the crowd gathers.
+/// How many challenges may wait for the server while the crowd gathers.
 constexpr int gathering_window = 2000;
 
 }  // namespace
@@ -20,24 +20,29 @@ Crowd::Crowd(std::uint16_t port, CrowdPlan plan)
   v1::DealSource& source = *challenge_.mutable_challenge()->mutable_deal();
   against_house ? void(*source.mutable_spec() = plan_.spec) : void(*source.mutable_own() = to_proto(*deal_));
 
-  const int challengers = plan_.matches / plan_.matches_per_pair;
+  const int pairs = plan_.matches / plan_.matches_per_pair;
+  for (int first = 0; first < pairs; first += plan_.pairs_at_once)
+    gather(first, std::min(first + plan_.pairs_at_once, pairs));
+}
+
+void Crowd::gather(int first, int end) {
+  const bool against_house = !plan_.house_bot.empty();
   const int stride = against_house ? 1 : 2;
-  for (int count = 0; count < challengers * stride; ++count) {
+  for (int count = first * stride; count < end * stride; ++count) {
     v1::Hello& hello = *out_.mutable_hello();
     hello.set_protocol_version(protocol_version);
     hello.set_name(plan_.name + std::to_string(count));
     hello.set_token("the benchmark's token");
     send(sockets_.open());
     if (count % 100 == 0) sockets_.poll(0);
-    wait_for(welcomes_, count - gathering_window);
   }
-  wait_for(welcomes_, challengers * stride);
-  for (int count = 0; count < plan_.matches; ++count) {
-    challenge(count % challengers * stride,
+  wait_for(welcomes_, end * stride);
+  for (int count = first * plan_.matches_per_pair; count < end * plan_.matches_per_pair; ++count) {
+    challenge((first + count % (end - first)) * stride,
               plan_.steady && !against_house ? random_.between(0, deal_->pile().size() - 1) : 0);
     wait_for(begun_, count - gathering_window);
   }
-  wait_for(begun_, plan_.matches);
+  wait_for(begun_, end * plan_.matches_per_pair);
 }
 
 void Crowd::wait_for(const int& count, int wanted) {

@@ -15,6 +15,8 @@ struct CrowdPlan {
   int matches = 200;
   /// How many matches two players have at once over their two sockets.
   int matches_per_pair = 1;
+  /// How many pairs of players arrive together. The next wait until their matches have begun.
+  int pairs_at_once = 1000;
   Carrier carrier = Carrier::frames;
   /// From when one move of a match is due to the next; zero for at once.
   Clock::duration interval{0};
@@ -58,6 +60,8 @@ class Crowd {
   };
   using Turn = std::pair<Clock::time_point, std::uint32_t>;
 
+  /// Connects these pairs, and begins their matches.
+  void gather(int first, int end);
   void wait_for(const int& count, int wanted);
   void send(int socket);
   void challenge(int socket, int opening_plies);

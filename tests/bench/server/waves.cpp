@@ -9,13 +9,16 @@
 namespace letterpile::bench {
 namespace {
 
+/// As the peers' players arrive: see peers/game.mjs.
+constexpr int pairs_at_once = 50;
+
 class Letterpile final : public MatchServer {
  public:
   explicit Letterpile(Carrier carrier) : carrier_(carrier) {}
 
   const Subject& server() const override { return server_; }
   void join(int matches) override {
-    crowd_.emplace(server_.port(), CrowdPlan{.matches = matches, .carrier = carrier_});
+    crowd_.emplace(server_.port(), CrowdPlan{.matches = matches, .pairs_at_once = pairs_at_once, .carrier = carrier_});
   }
   void play() override {
     crowd_->play();
