@@ -25,7 +25,7 @@ Handled Admin::list_accounts(const Request& request, const v1::ListAccounts& que
   const Players::ByName& all = context_.players.all();
   for (auto next = Players::after(all, query.after_name()); next != all.end() && page.accounts_size() < items_in_a_page;
        ++next) {
-    const Player& player = *next->second;
+    const Player& player = **next;
     v1::Account& view = *page.add_accounts();
     *view.mutable_standing() = standing_view(player.account);
     if (player.playing != nullptr) view.set_address(player.playing->peer);

@@ -2,10 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+
+#include "game/ascii.hpp"
 
 namespace letterpile::server {
 
 /// Never used twice in a run, and never 0.
 using ConnectionId = std::uint64_t;
+
+/// The numeric address in a peer's `HOST:PORT` or `[HOST]:PORT`.
+inline std::string host_of(std::string_view peer) {
+  return std::string(ascii::trim(peer.substr(0, peer.rfind(':')), "[]"));
+}
 
 }  // namespace letterpile::server

@@ -8,9 +8,6 @@ namespace {
 constexpr int reads_per_connection = 256;
 constexpr std::chrono::seconds engine_period{60};
 
-/// The address without its port, and with a mark that no name has.
-std::string address_of(const std::string& peer) { return "@" + peer.substr(0, peer.rfind(':')); }
-
 }  // namespace
 
 double Errands::spent(Allowance& allowance) const {
@@ -20,15 +17,18 @@ double Errands::spent(Allowance& allowance) const {
 
 Handled Errands::start(const Session& session, Lane lane, Millis estimate, std::function<void()> job,
                        std::function<void()> done) {
-  const std::string payer = session.player != nullptr ? session.player->key : address_of(session.peer);
+  const auto account = [this, player = session.player,
+                        host = session.player != nullptr ? "" : host_of(session.peer)]() -> Allowance& {
+    return player != nullptr ? player->engine_time : nameless_engine_time_[host];
+  };
   const bool exempt = session.host || (session.player != nullptr && session.player->house);
-  if (!exempt && spent(engine_time_[payer]) >= static_cast<double>(context_.limits().engine_time.count())) {
+  if (!exempt && spent(account()) >= static_cast<double>(context_.limits().engine_time.count())) {
     return refuse(v1::ERROR_CODE_RATE_LIMITED, "you have used your {} s of engine time a minute; try again shortly",
                   format_seconds(context_.limits().engine_time));
   }
-  const auto charge = [this, payer](Millis time) {
-    spent(engine_time_[payer]);
-    engine_time_[payer].spend(static_cast<double>(time.count()));
+  const auto charge = [this, account](Millis time) {
+    spent(account());
+    account().spend(static_cast<double>(time.count()));
   };
   charge(estimate);
   context_.edge.work(lane, std::move(job), [charge, estimate, done = std::move(done)](Millis took) {
@@ -63,8 +63,8 @@ void Errands::resume(Caller caller, const std::function<Handled(const Request&)>
 void Errands::tidy() {
   if (context_.edge.now() - tidied_ < engine_period) return;
   tidied_ = context_.edge.now();
-  for (auto entry = engine_time_.begin(); entry != engine_time_.end();) {
-    entry = spent(entry->second) == 0 ? engine_time_.erase(entry) : std::next(entry);
+  for (auto entry = nameless_engine_time_.begin(); entry != nameless_engine_time_.end();) {
+    entry = spent(entry->second) == 0 ? nameless_engine_time_.erase(entry) : std::next(entry);
   }
 }
 

@@ -54,8 +54,8 @@ class Errands {
   double spent(Allowance& allowance) const;
 
   Context& context_;
-  /// Milliseconds, by name; by address for connections without one.
-  std::unordered_map<std::string, Allowance> engine_time_;
+  /// Milliseconds, by address. A name has its own in `Player`.
+  std::unordered_map<std::string, Allowance> nameless_engine_time_;
   Time tidied_{0};
 };
 

@@ -21,6 +21,12 @@ v1::OfferClosed closed_as(v1::OfferFate fate, const std::string& message) {
   return closed;
 }
 
+/// A player is kept for good, so an empty list gives its memory back.
+void strike(std::vector<OfferId>& offers, OfferId id) {
+  std::erase(offers, id);
+  if (offers.empty()) offers.shrink_to_fit();
+}
+
 /// A size that one seek names may be the default that the other was dealt.
 bool on_same_terms(const Offer& one, const Offer& another) {
   const auto terms = [](const Offer& seek) {
@@ -53,8 +59,8 @@ Offer& Lobby::add(Offer offer) {
 
 Offer Lobby::remove(OfferId id) {
   Offer offer = std::move(offers_.extract(id).mapped());
-  std::erase(offer.from->offers_made, id);
-  if (offer.to != nullptr) std::erase(offer.to->offers_received, id);
+  strike(offer.from->offers_made, id);
+  if (offer.to != nullptr) strike(offer.to->offers_received, id);
   if (offer.expires) expiries_.erase({*offer.expires, id});
   seeks_.erase({offer.opened, id});
   return offer;

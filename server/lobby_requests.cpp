@@ -75,7 +75,7 @@ Refusable<Player*> Lobby::find_opponent(const Player& challenger, const std::str
     return refuse(v1::ERROR_CODE_INVALID, "you cannot challenge yourself; name someone else");
   if (opponent != nullptr && opponent->playing != nullptr) return opponent;
   std::string bots;
-  for (const auto& [key, bot] : context_.players.online(true)) bots += (bots.empty() ? ", or choose " : ", ") + key;
+  for (const Player* bot : context_.players.online(true)) bots += (bots.empty() ? ", or choose " : ", ") + bot->key;
   if (opponent == nullptr) {
     return refuse(v1::ERROR_CODE_NOT_FOUND, "nobody on this server is called {}; check the name{}", quote(name), bots);
   }
@@ -243,10 +243,10 @@ Handled Lobby::show(const Request& request, const v1::GetLobby& query) {
   const Players::ByName& online = context_.players.online(false);
   for (auto next = Players::after(online, query.after_name());
        next != online.end() && lobby.players_size() < players_in_a_page; ++next) {
-    *lobby.add_players() = player_view(next->second->account);
+    *lobby.add_players() = player_view((*next)->account);
   }
   lobby.set_player_count(static_cast<std::uint32_t>(online.size()));
-  for (const auto& [key, bot] : context_.players.online(true)) *lobby.add_house_bots() = player_view(bot->account);
+  for (const Player* bot : context_.players.online(true)) *lobby.add_house_bots() = player_view(bot->account);
   const Referee::Tables& tables = referee_.tables();
   const auto list_newest = [&lobby](const auto& items, auto match_of) {
     for (auto next = items.rbegin(); next != items.rend() && lobby.matches_size() < items_in_a_list; ++next) {

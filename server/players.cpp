@@ -60,7 +60,7 @@ Players::ByName::const_iterator Players::after(const ByName& list, std::string_v
 
 Player* Players::find(std::string_view name) const {
   const auto found = by_name_.find(key_of(name));
-  return found == by_name_.end() ? nullptr : found->second;
+  return found == by_name_.end() ? nullptr : *found;
 }
 
 Player* Players::find(PlayerId id) {
@@ -100,9 +100,9 @@ void Players::set_playing(Player& player, Session* session) {
   player.playing = session;
   ByName& list = player.house ? house_online_ : online_;
   if (session != nullptr) {
-    list.emplace(player.key, &player);
+    list.insert(&player);
   } else {
-    list.erase(player.key);
+    list.erase(&player);
   }
 }
 
@@ -111,7 +111,7 @@ Player& Players::add(Account account) {
   player.key = name_key(account.name);
   player.house = player.key.starts_with(house_prefix);
   player.account = std::move(account);
-  by_name_.emplace(player.key, &player);
+  by_name_.insert(&player);
   rank(player);
   return player;
 }

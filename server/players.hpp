@@ -43,6 +43,7 @@ struct Player {
   bool house = false;
   Session* playing = nullptr;
   std::uint32_t read_only_connections = 0;
+  Allowance engine_time;
   std::vector<KeyedMatch> matches;  ///< The live ones.
   std::vector<KeyedMatch> recent;   ///< The last few that ended, oldest first.
   std::vector<OfferId> offers_made;
@@ -68,7 +69,13 @@ class Players {
     bool operator()(const Player* left, const Player* right) const;
   };
   using Ranking = std::set<const Player*, ByRank>;
-  using ByName = std::map<std::string, Player*>;
+  struct ByKey {
+    using is_transparent = void;
+    static std::string_view key_of(std::string_view key) { return key; }
+    static std::string_view key_of(const Player* player) { return player->key; }
+    bool operator()(const auto& left, const auto& right) const { return key_of(left) < key_of(right); }
+  };
+  using ByName = std::set<Player*, ByKey>;
 
   Players(Outbox& outbox, std::vector<Account> accounts);
 

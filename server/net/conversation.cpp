@@ -44,18 +44,18 @@ void Conversation::receive(std::string_view bytes) {
   heard_ = venue_.now;
   heartbeats_ = 0;
   if (!carrier_ && !tls_ && venue_.tls && backlog_.empty() && sniff(bytes) == CarrierKind::tls) {
-    tls_ = std::make_unique<Tls>(*venue_.tls);
+    tls_ = std::make_unique<Secured>(*venue_.tls);
   }
   tls_ ? decrypt(bytes) : take(bytes);
 }
 
 void Conversation::decrypt(std::string_view bytes) {
   std::string plain;
-  const Tls::Status status = tls_->decrypt(bytes, plain, wire_.tail());
+  const Tls::Status status = tls_->layer.decrypt(bytes, plain, wire_.tail());
   take(plain);
   if (status == Tls::Status::closed) receive_end();
   if (status == Tls::Status::failed) {
-    log(LogLevel::debug, "tls_failed", {{"peer", peer_}, {"reason", tls_->failure()}});
+    log(LogLevel::debug, "tls_failed", {{"peer", peer_}, {"reason", tls_->layer.failure()}});
     end();
   }
 }
@@ -229,19 +229,19 @@ void Conversation::say_goodbye(const v1::Goodbye& goodbye) {
 void Conversation::end() {
   if (std::exchange(over_, true)) return;
   if (carrier_) carrier_->close(out());
-  if (tls_) tls_->close(wire().tail());
+  if (tls_) tls_->layer.close(wire().tail());
 }
 
 Wire& Conversation::wire() {
-  if (!unencrypted_.empty()) {
-    tls_->encrypt(unencrypted_, wire_.tail());
-    release(unencrypted_);
+  if (unencrypted_bytes() > 0) {
+    tls_->layer.encrypt(tls_->unencrypted, wire_.tail());
+    release(tls_->unencrypted);
   }
   return wire_;
 }
 
 bool Conversation::overflows() const {
-  return !trusted_ && wire_.waiting().size() + unencrypted_.size() > venue_.limits.outgoing_bytes;
+  return !trusted_ && wire_.waiting().size() + unencrypted_bytes() > venue_.limits.outgoing_bytes;
 }
 
 }  // namespace letterpile::server

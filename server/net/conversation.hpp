@@ -61,7 +61,7 @@ class Conversation {
 
   /// What is to go to the socket.
   Wire& wire();
-  bool has_output() const { return !wire_.waiting().empty() || !unencrypted_.empty(); }
+  bool has_output() const { return !wire_.waiting().empty() || unencrypted_bytes() > 0; }
   /// Whether more waits for the peer than the limit allows.
   bool overflows() const;
 
@@ -75,7 +75,15 @@ class Conversation {
  private:
   using Time = std::chrono::milliseconds;
 
-  std::string& out() { return tls_ ? unencrypted_ : wire_.tail(); }
+  struct Secured {
+    explicit Secured(const TlsContext& context) : layer(context) {}
+
+    Tls layer;
+    std::string unencrypted;
+  };
+
+  std::string& out() { return tls_ ? tls_->unencrypted : wire_.tail(); }
+  size_t unencrypted_bytes() const { return tls_ ? tls_->unencrypted.size() : 0; }
   bool passed(Time since, Time limit) const { return venue_.now - since >= limit + venue_.lag; }
   size_t size_limit() const;
 
@@ -105,10 +113,9 @@ class Conversation {
   bool input_ended_ = false;
   bool over_ = false;
   ConnectionId id_;
-  std::unique_ptr<Tls> tls_;
+  std::unique_ptr<Secured> tls_;
   std::unique_ptr<v1::Goodbye> refusal_;
   std::string backlog_;  ///< Plain bytes that no carrier has seen.
-  std::string unencrypted_;
   std::string peer_;
 };
 

@@ -60,12 +60,12 @@ struct Connection {
   bool unsettled = false;  ///< It is on the list for `settle`.
   bool blocked = false;    ///< It waits for room in the socket.
   bool input_ended = false;
-  bool doomed = false;  ///< Close it without waiting for anything.
+  bool doomed = false;        ///< Close it without waiting for anything.
+  bool came_by_door = false;  ///< It was not adopted.
   bool refused = false;
   bool kept_alive = false;
   Conversation talk;
   milliseconds phase_began{};
-  std::string host;  ///< As the door knows it; empty if it was adopted.
 };
 
 class AsioNetwork final : public Network {
@@ -227,8 +227,8 @@ class AsioNetwork final : public Network {
   void welcome(const Arrival& arrival) {
     Connection* connection = add(arrival.descriptor, arrival.peer.host_and_port());
     if (connection == nullptr) return;
-    connection->host = arrival.peer.host;
-    const Door::Verdict verdict = door_.enter(connection->host);
+    connection->came_by_door = true;
+    const Door::Verdict verdict = door_.enter(host_of(connection->talk.peer()));
     if (!verdict.limit.empty()) {
       connection->refused = true;
       connection->talk.refuse(make_goodbye(v1::ERROR_CODE_LIMIT, verdict.sentence, true));
@@ -336,7 +336,7 @@ class AsioNetwork final : public Network {
   }
 
   void remove(Connection& connection) {
-    if (!connection.host.empty()) door_.leave(connection.host, connection.refused);
+    if (connection.came_by_door) door_.leave(host_of(connection.talk.peer()), connection.refused);
     connections_.erase(connection.talk.id());
   }
 

@@ -20,7 +20,7 @@ namespace {
 
 constexpr int busy_wait_ms = 1000;
 /// The writer mostly appends. What it must read again, the system's file cache has.
-constexpr int writer_cache_kib = 256;
+constexpr int writer_cache_kib = 128;
 constexpr int recent_matches_loaded = 1000;
 
 /// Holds a directory. The system lets go of it however the process ends.

@@ -132,7 +132,7 @@ void Director::open(const Request& request, TournamentRecord record, std::vector
   Running& running = running_.try_emplace(id, *this, SavedTournament{std::move(record)}).first->second;
   running.attendees.resize(names.size());
   for (std::string& name : names) running.tournament.enter(std::move(name));
-  for (const auto& [key, bot] : context_.players.online(true)) call_house_bot(running, *bot);
+  for (Player* bot : context_.players.online(true)) call_house_bot(running, *bot);
   context_.outbox.reply(request.caller, view(running));
   advance(running);
 }
