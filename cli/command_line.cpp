@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "cli/settings_file.hpp"
 
@@ -31,11 +32,35 @@ CommandInfo describe_app(const CLI::App& app, const std::string& path) {
     if (option == app.get_help_ptr()) continue;
     info.flags.push_back({option->get_lnames().empty() ? "" : "--" + option->get_lnames().front(),
                           option->get_expected_max() == 0 ? "" : option->get_type_name(), option->get_description(),
-                          option->get_default_str(), option->get_envname()});
+                          option->get_default_str()});
   }
   for (const CLI::App* below : app.get_subcommands({}))
     info.commands.push_back(describe_app(*below, path + " " + below->get_name()));
   return info;
+}
+
+/// Hands a value to the flag's reader, as if the command line had held it.
+Result<void> supply(CLI::Option& option, const std::string& value, const std::string& source) {
+  try {
+    option.clear();
+    option.add_result(value);
+    option.run_callback();
+  } catch (const CLI::Error& error) {
+    return fail("{}: {}", source, printable(error.what()));
+  }
+  return {};
+}
+
+/// CLI11 would do this too for the commands that were not given, whose flags may share their targets with this one's.
+Result<void> apply_environment(CLI::App& app, const Declarations& declared) {
+  for (CLI::Option* option : app.get_options()) {
+    const auto variable = declared.variables.find(option);
+    if (variable == declared.variables.end() || option->count() > 0) continue;
+    const std::string value = environment_value(variable->second);
+    if (value.empty()) continue;
+    if (auto supplied = supply(*option, value, variable->second); !supplied) return supplied;
+  }
+  return {};
 }
 
 /// Gives each flag that the command line left out its value from the file.
@@ -51,13 +76,7 @@ Result<void> apply_config(CLI::App& app, const std::string& path) {
     if (!value && option->get_expected_max() > 0) return fail("{}: {} needs '=' and a value", place, name);
     if (option->count() > 0 && std::ranges::count(from_file, option) == 0) continue;
     from_file.push_back(option);
-    try {
-      option->clear();
-      option->add_result(value.value_or("true"));
-      option->run_callback();
-    } catch (const CLI::Error& error) {
-      return fail("{}: {}", place, printable(error.what()));
-    }
+    if (auto supplied = supply(*option, value.value_or("true"), place); !supplied) return supplied;
   }
   return {};
 }
@@ -70,35 +89,43 @@ Exit report(const Error& error, Exit status) {
   return status;
 }
 
-Flag Flag::required() { return Flag(option_->required()); }
-Flag Flag::excludes(Flag other) { return Flag(option_->excludes(other.option_)); }
-Flag Flag::needs(Flag other) { return Flag(option_->needs(other.option_)); }
-Flag Flag::environment(const std::string& variable) { return Flag(option_->envname(variable)); }
-Flag Flag::shown_default(const std::string& text) { return Flag(option_->default_str(text)); }
+std::string environment_value(const std::string& variable) {
+  const char* value = std::getenv(variable.c_str());
+  return value == nullptr ? "" : value;
+}
 
-Flag Flag::group(const std::string& heading) { return Flag(option_->group(heading)); }
+Flag Flag::required() { return {option_->required(), declared_}; }
+Flag Flag::excludes(Flag other) { return {option_->excludes(other.option_), declared_}; }
+Flag Flag::needs(Flag other) { return {option_->needs(other.option_), declared_}; }
+Flag Flag::shown_default(const std::string& text) { return {option_->default_str(text), declared_}; }
+Flag Flag::group(const std::string& heading) { return {option_->group(heading), declared_}; }
+
+Flag Flag::environment(const std::string& variable) {
+  declared_->variables[option_] = variable;
+  option_->description(fmt::format("{} (environment: {})", option_->get_description(), variable));
+  return *this;
+}
 
 Flag Flag::repeatable() {
   if (option_->get_positional()) option_->expected(0, CLI::detail::expected_max_vector_size)->allow_extra_args();
-  return Flag(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+  return {option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll), declared_};
 }
 
 Command Command::subcommand(const std::string& name, const std::string& summary, const std::string& example) {
   app_->require_subcommand(0, 1);
   CLI::App* app = app_->add_subcommand(name, summary);
   app->footer(std::string(example_heading) + CLI::detail::find_and_replace(example, "\n", "\n  "));
-  return {app, chosen_};
+  return {app, declared_};
 }
 
 void Command::action(std::function<Exit()> run) {
-  app_->final_callback([app = app_, chosen = chosen_, run = std::move(run)] {
+  app_->final_callback([app = app_, declared = declared_, run = std::move(run)] {
     if (!app->get_subcommands().empty()) return;
+    Result<void> applied = apply_environment(*app, *declared);
     const CLI::Option* config = app->get_option_no_throw("--config");
-    if (config != nullptr && config->count() > 0) {
-      const auto applied = apply_config(*app, config->results().back());
-      if (!applied) throw CLI::ValidationError(applied.error().message);
-    }
-    *chosen = run;
+    if (applied && config != nullptr && config->count() > 0) applied = apply_config(*app, config->results().back());
+    if (!applied) throw CLI::ValidationError(applied.error().message);
+    declared->chosen = run;
   });
 }
 
@@ -111,11 +138,11 @@ Flag Command::option(const std::string& name, const std::string& value, const st
     }
     return true;
   };
-  return Flag(app_->add_option(name, read_each, help)->type_name(value));
+  return {app_->add_option(name, read_each, help)->type_name(value), declared_};
 }
 
 Flag Command::toggle(const std::string& name, bool& target, const std::string& help) {
-  return Flag(app_->add_flag(name, target, help));
+  return {app_->add_flag(name, target, help), declared_};
 }
 
 Flag Command::text(const std::string& name, const std::string& value, std::string& target, const std::string& help) {
@@ -155,8 +182,8 @@ Exit CommandLine::run(int count, const char* const* arguments) {
     return report({fmt::format("{}\nSee '{} --help'.", printable(error.what()), given_command(*app_).second)},
                   Exit::usage);
   }
-  if (!chosen_) return report({app_->help()}, Exit::usage);
-  return chosen_();
+  if (!declared_.chosen) return report({app_->help()}, Exit::usage);
+  return declared_.chosen();
 }
 
 }  // namespace letterpile::cli

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <concepts>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,17 +30,26 @@ Exit report(const Error& error, Exit status = Exit::failed);
 /// The status for a command's result, whose error is printed.
 inline Exit report(const Result<void>& result) { return result ? Exit::done : report(result.error()); }
 
+/// Empty if the variable is not set.
+std::string environment_value(const std::string& variable);
+
+/// What the commands of one command line keep beside CLI11's tree.
+struct Declarations {
+  std::map<const CLI::Option*, std::string> variables;  ///< Of the environment.
+  std::function<Exit()> chosen;                         ///< The action of the command that was given.
+};
+
 /// A declared flag, for adding conditions to.
 class Flag {
  public:
-  explicit Flag(CLI::Option* option) : option_(option) {}
+  Flag(CLI::Option* option, Declarations* declared) : option_(option), declared_(declared) {}
 
   Flag required();
   Flag excludes(Flag other);
   Flag needs(Flag other);
   /// May be given many times; its reader sees each value.
   Flag repeatable();
-  /// Falls back on an environment variable.
+  /// Falls back on an environment variable that is not empty. `needs` and `excludes` take no notice of that.
   Flag environment(const std::string& variable);
   /// Shows `text` as the default in the help.
   Flag shown_default(const std::string& text);
@@ -48,6 +58,7 @@ class Flag {
 
  private:
   CLI::Option* option_;
+  Declarations* declared_;
 };
 
 /// A command such as `solve`. A name that starts with `--` declares a flag, and any other a positional argument.
@@ -57,7 +68,7 @@ class Command {
   /// Takes one value in, or says what is wrong with it. A refusal is wrong usage.
   using Reader = std::function<Result<void>(const std::string&)>;
 
-  Command(CLI::App* app, std::function<Exit()>* chosen) : app_(app), chosen_(chosen) {}
+  Command(CLI::App* app, Declarations* declared) : app_(app), declared_(declared) {}
 
   /// `example` is shown at the end of the help, and may hold several lines.
   Command subcommand(const std::string& name, const std::string& summary, const std::string& example);
@@ -100,7 +111,7 @@ class Command {
 
  private:
   CLI::App* app_;
-  std::function<Exit()>* chosen_;
+  Declarations* declared_;
 };
 
 class CommandLine {
@@ -108,13 +119,13 @@ class CommandLine {
   CommandLine(const std::string& summary, const std::string& version);
   ~CommandLine();
 
-  Command root() { return {app_.get(), &chosen_}; }
+  Command root() { return {app_.get(), &declared_}; }
   /// Parses the arguments and runs the chosen command's action.
   Exit run(int count, const char* const* arguments);
 
  private:
   std::unique_ptr<CLI::App> app_;
-  std::function<Exit()> chosen_;
+  Declarations declared_;
 };
 
 }  // namespace letterpile::cli

@@ -11,7 +11,6 @@ struct FlagInfo {
   std::string value;  ///< `DIR`; empty for a toggle.
   std::string help;
   std::string shown_default;
-  std::string variable;  ///< Of the environment.
 };
 
 struct CommandInfo {

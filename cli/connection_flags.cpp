@@ -1,21 +1,11 @@
 #include "cli/connection_flags.hpp"
 
-#include <cstdlib>
-
 #include "client/token_file.hpp"
 #include "proto/name.hpp"
 #include "proto/private_file.hpp"
 #include "server/server.hpp"
 
 namespace letterpile::cli {
-namespace {
-
-std::string environment(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 client::Login ConnectionFlags::anonymous() const {
   client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};
@@ -29,7 +19,7 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
   client::Login login = anonymous();
   login.hello.set_name(name);
   login.hello.set_bot(bot);
-  login.hello.set_token(environment("LETTERPILE_TOKEN"));
+  login.hello.set_token(environment_value("LETTERPILE_TOKEN"));
   login.advice[v1::ERROR_CODE_NAME_TAKEN] = " (your token came from LETTERPILE_TOKEN)";
   if (!login.hello.token().empty()) return login;
 
@@ -43,7 +33,7 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
 
 Result<client::Login> ConnectionFlags::as_host(const std::string& data) const {
   client::Login login = anonymous();
-  login.hello.set_host_token(environment("LETTERPILE_HOST_TOKEN"));
+  login.hello.set_host_token(environment_value("LETTERPILE_HOST_TOKEN"));
   if (!login.hello.host_token().empty()) return login;
   const auto token = data_directory(data).and_then([](const std::string& directory) {
     return read_token(fmt::format("{}/{}", directory, server::Server::host_token_file));

@@ -32,7 +32,6 @@ std::string roff(std::string_view text) {
 std::string man_entry(const FlagInfo& flag) {
   std::string help = flag.help;
   if (!flag.shown_default.empty()) help += fmt::format(" (default: {})", flag.shown_default);
-  if (!flag.variable.empty()) help += fmt::format(" (environment: {})", flag.variable);
   const char* gap = flag.name.empty() || flag.value.empty() ? "" : " ";
   return fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n", roff(flag.name), gap, roff(flag.value), roff(help));
 }
