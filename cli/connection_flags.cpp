@@ -3,9 +3,18 @@
 #include "client/token_file.hpp"
 #include "proto/name.hpp"
 #include "proto/private_file.hpp"
+#include "server/net/sockets.hpp"
 #include "server/server.hpp"
 
 namespace letterpile::cli {
+namespace {
+
+/// `serve` prints the two wildcards when it listens everywhere, and a connection to either stays on this machine.
+bool is_this_machine(const std::string& host) {
+  return server::is_loopback(host) || name_key(host) == "localhost" || host == "0.0.0.0" || host == "::";
+}
+
+}  // namespace
 
 client::Login ConnectionFlags::anonymous() const {
   client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};
@@ -32,16 +41,20 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
 }
 
 Result<client::Login> ConnectionFlags::as_host(const std::string& data) const {
+  constexpr std::string_view advice =
+      "give the server's data directory with --data, or its token in LETTERPILE_HOST_TOKEN";
   client::Login login = anonymous();
-  login.hello.set_host_token(environment_value("LETTERPILE_HOST_TOKEN"));
-  if (!login.hello.host_token().empty()) return login;
+  if (data.empty()) {
+    login.hello.set_host_token(environment_value("LETTERPILE_HOST_TOKEN"));
+    if (!login.hello.host_token().empty()) return login;
+    if (const std::string& host = login.endpoint.address.host; !is_this_machine(host)) {
+      return fail("the token of this machine's server is not sent to {} unasked; {}", host, advice);
+    }
+  }
   const auto token = data_directory(data).and_then([](const std::string& directory) {
     return read_token(fmt::format("{}/{}", directory, server::Server::host_token_file));
   });
-  if (!token) {
-    return fail("{}; give the server's data directory with --data, or its token in LETTERPILE_HOST_TOKEN",
-                token.error().message);
-  }
+  if (!token) return fail("{}; {}", token.error().message, advice);
   login.hello.set_host_token(*token);
   return login;
 }

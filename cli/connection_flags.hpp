@@ -15,7 +15,8 @@ struct ConnectionFlags {
   client::Login anonymous() const;
   /// For playing as `name`, with the token from LETTERPILE_TOKEN or from its file, which is made if it is missing.
   Result<client::Login> playing_as(const std::string& name, bool bot) const;
-  /// For the host's requests, with the token from LETTERPILE_HOST_TOKEN or from the data directory.
+  /// For the host's requests, with the token from the directory `data`, or else from LETTERPILE_HOST_TOKEN, or else,
+  /// for a loopback address only, from the default data directory.
   Result<client::Login> as_host(const std::string& data) const;
 };
 

@@ -58,7 +58,7 @@ constexpr std::string_view man_closing = R"(.SH ENVIRONMENT
 A player's secret, in place of the token file.
 .TP
 .B LETTERPILE_HOST_TOKEN
-The host's secret, in place of the file in the data directory.
+The host's secret, for a command without \-\-data.
 .SH FILES
 .TP
 .I $XDG_DATA_HOME/letterpile/server

@@ -1,6 +1,8 @@
 // Where a command takes its settings from: the command line, the environment, a file and the defaults.
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include "tests/support/served.hpp"
 
 namespace letterpile::test {
@@ -30,6 +32,30 @@ TEST(Settings, AWrongVariableTroublesOnlyTheCommandsThatReadIt) {
   const Finished done = run_letterpile({"play"}, "", variables);
   EXPECT_EQ(done.status, 2);
   EXPECT_THAT(done.err, AllOf(HasSubstr("LETTERPILE_SERVER"), HasSubstr("is no address")));
+}
+
+TEST(Settings, TheDefaultHostTokenGoesOnlyToLoopback) {
+  const Served server;
+  const std::string port = server.address().substr(server.address().find(':'));
+  const auto admin = [&](const std::string& host, Words flags, Words variables = {}) {
+    flags.insert(flags.begin(), {"admin", "players", "--server", host + port});
+    variables.push_back(server.environment().front());
+    return run_letterpile(flags, "", variables);
+  };
+  EXPECT_EQ(admin("127.0.0.1", {}).status, 0);
+  // This spelling reaches the test's own server, but counts as another machine's name.
+  const std::string elsewhere = "127.1";
+  const Finished refused = admin(elsewhere, {});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("is not sent to 127.1"));
+  EXPECT_EQ(admin(elsewhere, {"--data", server.data()}).status, 0);
+
+  std::string token;
+  std::ifstream(server.data() + "/host-token") >> token;
+  EXPECT_EQ(admin(elsewhere, {}, {"LETTERPILE_HOST_TOKEN=" + token}).status, 0);
+  const Words stale{"LETTERPILE_HOST_TOKEN=that-of-another-server"};
+  EXPECT_EQ(admin("127.0.0.1", {}, stale).status, 1);
+  EXPECT_EQ(admin("127.0.0.1", {"--data", server.data()}, stale).status, 0);
 }
 
 }  // namespace
