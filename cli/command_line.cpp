@@ -23,6 +23,15 @@ std::pair<const CLI::App*, std::string> given_command(const CLI::App& root) {
 
 constexpr std::string_view example_heading = "Example:\n  ";
 
+/// Turns `--flag=` into the flag and an empty value. CLI11 would take the next argument for the value.
+void part_empty_values(std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    if (!word->starts_with("--") || word->find('=') != word->size() - 1) continue;
+    word->pop_back();
+    word = words.emplace(std::next(word));
+  }
+}
+
 CommandInfo describe_app(const CLI::App& app, const std::string& path) {
   const std::string footer = app.get_footer();
   CommandInfo info{
@@ -134,6 +143,7 @@ CommandInfo Command::describe() const { return describe_app(*app_, app_->get_nam
 Flag Command::option(const std::string& name, const std::string& value, const std::string& help, Reader reader) {
   const auto read_each = [name, reader = std::move(reader)](const CLI::results_t& values) {
     for (const std::string& given : values) {
+      if (given.empty()) throw CLI::ValidationError(name, "the value is empty");
       if (const auto read = reader(given); !read) throw CLI::ValidationError(name, read.error().message);
     }
     return true;
@@ -161,7 +171,9 @@ Flag Command::texts(const std::string& name, const std::string& value, std::vect
   return option(name, value, help, append).repeatable();
 }
 
-void Command::config_file(const std::string& help) { app_->add_option("--config", help)->type_name("FILE"); }
+void Command::config_file(const std::string& help) {
+  option("--config", "FILE", help, [](const std::string&) { return Result<void>(); });
+}
 
 CommandLine::CommandLine(const std::string& summary, const std::string& version)
     : app_(std::make_unique<CLI::App>(summary, "letterpile")) {
@@ -173,8 +185,10 @@ CommandLine::CommandLine(const std::string& summary, const std::string& version)
 CommandLine::~CommandLine() = default;
 
 Exit CommandLine::run(int count, const char* const* arguments) {
+  std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
+  part_empty_values(words);
   try {
-    app_->parse(count, arguments);
+    app_->parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& help_or_version) {
     app_->exit(help_or_version);
     return Exit::done;

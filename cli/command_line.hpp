@@ -65,7 +65,7 @@ class Flag {
 /// `value` names the value in the help, such as FILE. Targets must outlive the run: the action usually owns them.
 class Command {
  public:
-  /// Takes one value in, or says what is wrong with it. A refusal is wrong usage.
+  /// Takes one value in, or says what is wrong with it. A refusal is wrong usage, and so is an empty value.
   using Reader = std::function<Result<void>(const std::string&)>;
 
   Command(CLI::App* app, Declarations* declared) : app_(app), declared_(declared) {}

@@ -34,6 +34,12 @@ def parse_address(text: str) -> tuple[str, int, bool]:
     return found[1] or found[3] or found[5], int(found[2] or found[4] or port), scheme in ("tls", "https")
 
 
+def parse_text(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("the value is empty")
+    return text
+
+
 def parse_name(text: str) -> str:
     """A name becomes part of a file's, so this does not wait for the server to judge it."""
     name = unicodedata.normalize("NFC", text)
@@ -78,9 +84,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--server", metavar="ADDRESS", type=parse_address, default=os.environ.get("LETTERPILE_SERVER") or "127.0.0.1",
         help="HOST:PORT or tls://HOST:PORT (default: LETTERPILE_SERVER, or 127.0.0.1:7626)")
-    add("--join-code", metavar="CODE", default=os.environ.get("LETTERPILE_JOIN_CODE", ""),
+    add("--join-code", metavar="CODE", type=parse_text, default=os.environ.get("LETTERPILE_JOIN_CODE") or None,
         help="the join code of a private server (default: LETTERPILE_JOIN_CODE)")
-    add("--tls-ca", metavar="FILE", help="use TLS, and trust this certificate authority alone")
+    add("--tls-ca", metavar="FILE", type=parse_text, help="use TLS, and trust this certificate authority alone")
     add("--name", required=True, type=parse_name, help="the bot's name")
     add("--exec", metavar="COMMAND", required=True, dest="command", help="run this shell command for each match")
     add("--trace", action="store_true", help="show every line to and from the program, and its standard error")
@@ -97,9 +103,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--max-matches", metavar="N", type=whole_number(1, 10**6),
         help=f"matches at once (default: {MATCHES_WHEN_ACCEPTING} when accepting challenges, else 1)")
     add("--json", action="store_true", help="print each result as a line of JSON")
-    add("--puzzle", metavar="FILE", help="use the deal in this puzzle file")
+    add("--puzzle", metavar="FILE", type=parse_text, help="use the deal in this puzzle file")
     add("--kind", choices=["fair", "winnable", "random", "contest"], help="the kind of deal")
-    add("--dictionary", metavar="NAME", help="one of the server's word lists")
+    add("--dictionary", metavar="NAME", type=parse_text, help="one of the server's word lists")
     add("--letters", metavar="N", type=whole_number(2, 64), help="letters in the pile")
     add("--words", metavar="N|all", type=lambda text: text if text == "all" else whole_number(1, 10_000)(text),
         help="words in the deal")
@@ -173,8 +179,8 @@ def make_login(flags: argparse.Namespace) -> Login:
     if not token:
         path = token_path(host, port, flags.name)
         token, advice = keep_token(path), f" (your token is kept in {printable(path)})"
-    return Login(host, port, tls, {"name": flags.name, "token": token, "bot": True, "join_code": flags.join_code},
-                 advice)
+    hello = {"name": flags.name, "token": token, "bot": True, "join_code": flags.join_code or ""}
+    return Login(host, port, tls, hello, advice)
 
 
 async def play(flags: argparse.Namespace) -> None:

@@ -49,6 +49,8 @@ TEST_P(Player, SaysWhatIsWrongWithItsFlags) {
   expect_refusal({"--games", "0"}, 2, "not a whole number from 1");
   expect_refusal({"--seek", "--puzzle", puzzle}, 2, "a deal of the server's choosing");
   expect_refusal(one_game + Words{"--puzzle", scratch.path("absent")}, 1, "absent: ");
+  for (const char* flag : {"--join-code", "--tls-ca", "--puzzle", "--dictionary"})
+    expect_refusal(one_game + Words{flag, ""}, 2, "the value is empty");
   EXPECT_EQ(start(" ", {}).finish().status, 2);
 }
 

@@ -58,5 +58,16 @@ TEST(Settings, TheDefaultHostTokenGoesOnlyToLoopback) {
   EXPECT_EQ(admin("127.0.0.1", {"--data", server.data()}, stale).status, 0);
 }
 
+TEST(Settings, AnEmptyValueOpensNoDoor) {
+  const Scratch scratch;
+  for (Words flags : {Words{"--roster", ""}, Words{"--join-code", ""}, Words{"--config", ""},
+                      Words{"--tls-cert", "", "--tls-key", ""}, Words{"--join-code=", "--max-matches=3"}}) {
+    flags.insert(flags.begin(), {"serve", "--listen", "127.0.0.1:0", "--data", scratch.path("data")});
+    const Finished done = run_letterpile(flags);
+    EXPECT_EQ(done.status, 2);
+    EXPECT_THAT(done.err, HasSubstr("the value is empty"));
+  }
+}
+
 }  // namespace
 }  // namespace letterpile::test
