@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <set>
 
 #include "cli/settings_file.hpp"
 
@@ -72,19 +73,29 @@ Result<void> apply_environment(CLI::App& app, const Declarations& declared) {
   return {};
 }
 
-/// Gives each flag that the command line left out its value from the file.
+/// Gives each flag its value from the file, unless it or a flag that excludes it already has one.
 Result<void> apply_config(CLI::App& app, const std::string& path) {
   const auto settings = read_settings(path);
   if (!settings) return fail(settings.error());
-  std::vector<const CLI::Option*> from_file;
+  std::set<const CLI::Option*> overruled;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->count() == 0) continue;
+    overruled.insert(option);
+    for (const CLI::Option* rival : option->get_excludes()) overruled.insert(rival);
+  }
+  std::set<const CLI::Option*> in_file;
   for (const auto& [place, name, value] : *settings) {
     CLI::Option* option = app.get_option_no_throw("--" + name);
     if (option == nullptr || name == "config" || name == "help") {
       return fail("{}: there is no setting {}; write a flag of --help, '=' and its value", place, quote(name));
     }
     if (!value && option->get_expected_max() > 0) return fail("{}: {} needs '=' and a value", place, name);
-    if (option->count() > 0 && std::ranges::count(from_file, option) == 0) continue;
-    from_file.push_back(option);
+    for (const CLI::Option* rival : option->get_excludes()) {
+      if (in_file.contains(rival))
+        return fail("{}: {} excludes {}; keep one of them", place, name, rival->get_single_name());
+    }
+    in_file.insert(option);
+    if (overruled.contains(option)) continue;
     if (auto supplied = supply(*option, value.value_or("true"), place); !supplied) return supplied;
   }
   return {};

@@ -69,5 +69,17 @@ TEST(Settings, AnEmptyValueOpensNoDoor) {
   }
 }
 
+TEST(Settings, AFlagSetsAsideASettingThatItExcludes) {
+  const Scratch scratch;
+  // The missing roster stops it once the settings are read, before it listens.
+  const auto complaint = [&](const char* settings) {
+    return run_letterpile({"serve", "--lan", "--data", scratch.path("data"), "--roster", scratch.path("absent"),
+                           "--config", scratch.write("conf", settings)})
+        .err;
+  };
+  EXPECT_THAT(complaint("listen = never read\n"), HasSubstr("absent: No such file"));
+  EXPECT_THAT(complaint("lan\nlisten = 127.0.0.1:0\n"), HasSubstr("conf:2: listen excludes lan"));
+}
+
 }  // namespace
 }  // namespace letterpile::test
