@@ -1,11 +1,30 @@
 // The one executable.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 
 #include "cli/commands.hpp"
 
+namespace {
+
+/// A closed standard descriptor would go to the next file or socket opened, and with it all that we print.
+bool fill_standard_descriptors() {
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) != descriptor) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
 int main(int count, char** arguments) {
   using namespace letterpile::cli;
+  if (!fill_standard_descriptors()) {
+    std::perror("/dev/null");
+    return static_cast<int>(Exit::failed);
+  }
   try {
     CommandLine line("Letterpile: a two-player word game, with a match server and a minimax bot.", LETTERPILE_VERSION);
     for (const auto add : {

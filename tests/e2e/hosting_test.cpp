@@ -229,5 +229,15 @@ TEST(Serving, OnPortZeroItNamesThePortThatItGot) {
   EXPECT_THAT(run_letterpile({"lobby", "--server", line.substr(line.rfind(' ') + 1)}).out, HasSubstr("online: 5"));
 }
 
+TEST(Serving, WithItsOutputClosedItPrintsIntoNoFileOfItsOwn) {
+  const Scratch scratch;
+  Process server(
+      {"sh", "-c", R"(exec "$0" serve --listen 127.0.0.1:0 --data "$1" >&-)", executable(), scratch.path("data")});
+  server.await_log("event=serving");
+  server.signal(SIGTERM);
+  EXPECT_EQ(server.finish().status, 0);
+  EXPECT_EQ(std::filesystem::file_size(scratch.path("data/lock")), 0U);
+}
+
 }  // namespace
 }  // namespace letterpile::test
