@@ -1,10 +1,7 @@
 #include "cli/deal_flags.hpp"
 
-#include <sys/stat.h>
-
 #include <limits>
 
-#include "cli/list_flags.hpp"
 #include "game/puzzle.hpp"
 #include "game/random.hpp"
 
@@ -21,12 +18,6 @@ Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   }
   spec.words = count;
   return {};
-}
-
-bool DealFlags::dictionary_is_file() const {
-  if (dictionary == "-" || dictionary.find_first_of("/.") != std::string::npos) return true;
-  struct stat status {};
-  return stat(dictionary.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 void add_deal_flags(Command command, DealFlags& flags) {
@@ -49,10 +40,7 @@ Result<void> check_deal_flags(const DealFlags& flags) {
   if (flags.spec.kind == DealKind::contest && !flags.dictionary.empty()) {
     return fail("a contest deal invents its words, so it takes no --dictionary");
   }
-  if (flags.list != ListOptions{} && flags.dictionary.empty()) {
-    return fail("the flags that say how to read a list need --dictionary FILE");
-  }
-  return check_spec(flags.spec);
+  return check_list_flags(flags.dictionary, flags.list).and_then([&] { return check_spec(flags.spec); });
 }
 
 Result<DealSource> DealSource::load(const DealFlags& flags) {
@@ -64,7 +52,7 @@ Result<DealSource> DealSource::load(const DealFlags& flags) {
     auto puzzle = read_puzzle(flags.puzzle);
     if (!puzzle) return fail(puzzle.error());
     source.puzzle_ = std::move(*puzzle);
-  } else if (flags.dictionary_is_file()) {
+  } else if (names_a_file(flags.dictionary)) {
     auto list = load_word_list(flags.dictionary, flags.list);
     if (!list) return fail(list.error());
     source.dealer_.emplace(std::move(list->dictionary));

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "cli/command_line.hpp"
+#include "cli/list_flags.hpp"
 #include "engine/dealer/dealer.hpp"
-#include "game/word_list.hpp"
 
 namespace letterpile::cli {
 
@@ -16,10 +16,8 @@ struct DealFlags {
   std::string dictionary;  ///< The path or the name of a list; empty for the built-in one.
   ListOptions list;
 
-  /// Whether `dictionary` is a path: it holds a `/` or a `.`, is `-`, or is the name of a file here.
-  bool dictionary_is_file() const;
   /// Whether the deal must be made on this machine. Otherwise a server can be sent `spec` and the list's name.
-  bool is_local() const { return !puzzle.empty() || dictionary_is_file(); }
+  bool is_local() const { return !puzzle.empty() || names_a_file(dictionary); }
 };
 
 /// Takes in the value of `--words`.

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/deal_flags.hpp"
 #include "cli/json.hpp"
 #include "cli/list_flags.hpp"
 
@@ -10,17 +9,11 @@ namespace letterpile::cli {
 namespace {
 
 struct DictionaryOptions {
-  DealFlags source;
+  std::string file;
+  ListOptions list;
   size_t rows = 5;
   bool json = false;
 };
-
-Result<WordList> load(const DealFlags& source) {
-  if (source.dictionary == builtin_list_name && !source.dictionary_is_file()) {
-    return WordList{builtin_dealer().dictionary(), {.encoding = "UTF-8", .format = "words"}};
-  }
-  return load_word_list(source.dictionary, source.list);
-}
 
 std::u32string alphabet_of(const Dictionary& dictionary) {
   std::vector<bool> seen(0x110000);
@@ -102,7 +95,9 @@ void print_text(const WordList& list, std::span<const Word> shown) {
 }
 
 Exit run_dictionary(const DictionaryOptions& options) {
-  const auto list = load(options.source);
+  if (const auto usable = check_list_flags(options.file, options.list); !usable)
+    return report(usable.error(), Exit::usage);
+  const auto list = load_file_or_builtin(options.file, options.list);
   if (!list) return report(list.error());
   const auto shown = list->dictionary.words().first(std::min(options.rows, list->dictionary.size()));
   (options.json ? print_json : print_text)(*list, shown);
@@ -116,8 +111,8 @@ void add_dictionary(Command root) {
   Command command = root.subcommand("dictionary", "Show how a word list is read",
                                     "letterpile dictionary words.csv\n"
                                     "letterpile dictionary frequencies.txt --score-column 3 --rows 20");
-  command.text("file", "FILE", options->source.dictionary, "A word list, - for standard input, or english").required();
-  add_list_flags(command, options->source.list);
+  command.text("file", "FILE", options->file, "A word list, - for standard input, or english").required();
+  add_list_flags(command, options->list);
   command.number("--rows", "N", options->rows, size_t{0}, size_t{100'000'000}, "How many words to show")
       .shown_default("5");
   command.toggle("--json", options->json, "Print the report as JSON");

@@ -1,7 +1,10 @@
 #include "cli/list_flags.hpp"
 
+#include <sys/stat.h>
+
 #include <cstdio>
 
+#include "engine/dealer/dealer.hpp"
 #include "game/file.hpp"
 
 namespace letterpile::cli {
@@ -66,11 +69,28 @@ void add_list_flags(Command command, ListOptions& options) {
                  "List: which mark starts a fraction; the other separates thousands");
 }
 
+bool names_a_file(const std::string& list) {
+  if (list == "-" || list.find_first_of("/.") != std::string::npos) return true;
+  struct stat status {};
+  return stat(list.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+Result<void> check_list_flags(const std::string& list, const ListOptions& options) {
+  if (options == ListOptions() || names_a_file(list)) return {};
+  if (list.empty()) return fail("the flags that say how to read a list need --dictionary FILE");
+  return fail("the flags that say how to read a list need a file, and there is no file {} here", quote(list));
+}
+
 Result<WordList> load_word_list(const std::string& path, const ListOptions& options) {
   auto list = read_word_list(path, options);
   const std::string notice = list ? doubts(list->report) : "";
   if (!notice.empty()) fmt::print(stderr, "{}: {}\n", file_label(path), notice);
   return list;
+}
+
+Result<WordList> load_file_or_builtin(const std::string& list, const ListOptions& options) {
+  if (list != builtin_list_name || names_a_file(list)) return load_word_list(list, options);
+  return WordList{builtin_dealer().dictionary(), {.encoding = "UTF-8", .format = "words"}};
 }
 
 Json words_json(std::span<const Word> words) {

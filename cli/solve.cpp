@@ -73,7 +73,7 @@ Result<void> print_answer(const Deal& deal, const std::optional<std::string>& fi
 }
 
 Exit solve_pile(const SolveOptions& options) {
-  const auto list = load_word_list(options.dictionary, options.list);
+  const auto list = load_file_or_builtin(options.dictionary, options.list);
   if (!list) return report(list.error());
   const Deal deal(*options.pile, list->dictionary);
   if (deal.entries().empty()) {
@@ -84,10 +84,9 @@ Exit solve_pile(const SolveOptions& options) {
 }
 
 Exit run_solve(const SolveOptions& options) {
+  if (const auto usable = check_list_flags(options.dictionary, options.list); !usable)
+    return report(usable.error(), Exit::usage);
   if (options.pile) return solve_pile(options);
-  if (options.list != ListOptions()) {
-    return report({"The flags that say how to read a list need --pile and --dictionary."}, Exit::usage);
-  }
   if (options.files.empty() && isatty(STDIN_FILENO) != 0) {
     fmt::print(stderr, "Type or paste a puzzle, then press Ctrl-D.\n");
   }
@@ -110,7 +109,7 @@ void add_solve(Command root) {
                                     "letterpile solve --dot puzzle.txt | dot -Tsvg > tree.svg");
   const Flag files = command.texts("files", "FILE", options->files, "Puzzle files (default: standard input)");
   Flag pile = command.parsed("--pile", "LETTERS", options->pile, Pile::parse, "Solve this pile instead of a file");
-  Flag dictionary = command.text("--dictionary", "FILE", options->dictionary, "The word list for --pile");
+  Flag dictionary = command.text("--dictionary", "FILE", options->dictionary, "The word list for --pile, or english");
   pile.needs(dictionary).excludes(files);
   dictionary.needs(pile);
   const Flag line = command.toggle("--line", options->line, "Print the whole perfect game and each seat's words");

@@ -147,5 +147,11 @@ TEST(SolveCommand, EveryInstructionSetAndThreadCountGivesTheSameGames) {
   EXPECT_EQ(run_letterpile(arguments, "", {"LETTERPILE_PORTABLE=1"}).out, chosen.out);
 }
 
+TEST(SolveCommand, KnowsTheBuiltInListByItsName) {
+  const Finished run = run_letterpile({"solve", "--pile", "AEIOTNSRLD", "--dictionary", "english"});
+  EXPECT_EQ(run.err, "");
+  EXPECT_THAT(run.out, testing::MatchesRegex("[AE] [1-9][0-9]*-[0-9]+\n"));
+}
+
 }  // namespace
 }  // namespace letterpile::test
