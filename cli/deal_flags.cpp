@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "game/puzzle.hpp"
 #include "game/random.hpp"
+#include "game/record.hpp"
 
 namespace letterpile::cli {
 
@@ -22,7 +22,7 @@ Result<void> read_word_count(const std::string& given, DealSpec& spec) {
 
 void add_deal_flags(Command command, DealFlags& flags) {
   DealSpec& spec = flags.spec;
-  Flag puzzle = command.text("--puzzle", "FILE", flags.puzzle, "Use the deal in this puzzle file");
+  Flag puzzle = command.text("--puzzle", "FILE", flags.puzzle, "Use the deal in this puzzle file or exported match");
   puzzle.excludes(command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest"));
   puzzle.excludes(command.text("--dictionary", "FILE|NAME", flags.dictionary, "The word list to deal from")
                       .shown_default(std::string(builtin_list_name)));
@@ -49,9 +49,9 @@ Result<DealSource> DealSource::load(const DealFlags& flags) {
   source.spec_ = flags.spec;
   source.first_seed_ = flags.spec.seed ? *flags.spec.seed : fresh_seed();
   if (!flags.puzzle.empty()) {
-    auto puzzle = read_puzzle(flags.puzzle);
-    if (!puzzle) return fail(puzzle.error());
-    source.puzzle_ = std::move(*puzzle);
+    auto record = read_record(flags.puzzle);
+    if (!record) return fail(record.error());
+    source.puzzle_ = std::move(record->deal);
   } else if (names_a_file(flags.dictionary)) {
     auto list = load_word_list(flags.dictionary, flags.list);
     if (!list) return fail(list.error());

@@ -103,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--max-matches", metavar="N", type=whole_number(1, 10**6),
         help=f"matches at once (default: {MATCHES_WHEN_ACCEPTING} when accepting challenges, else 1)")
     add("--json", action="store_true", help="print each result as a line of JSON")
-    add("--puzzle", metavar="FILE", type=parse_text, help="use the deal in this puzzle file")
+    add("--puzzle", metavar="FILE", type=parse_text, help="use the deal in this puzzle file or exported match")
     add("--kind", choices=["fair", "winnable", "random", "contest"], help="the kind of deal")
     add("--dictionary", metavar="NAME", type=parse_text, help="one of the server's word lists")
     add("--letters", metavar="N", type=whole_number(2, 64), help="letters in the pile")
@@ -123,15 +123,18 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def read_puzzle(path: str) -> Json:
+    """The deal of a puzzle or of an exported match, without the comments and the moves."""
     try:
         with open(path, "rb") as file:
             data = file.read()
         # PowerShell writes UTF-16.
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        fields = unicodedata.normalize("NFC", text).split()
+        lines = re.split(r"[\r\n]", unicodedata.normalize("NFC", text))
+        fields = [field for line in lines if not line.lstrip().startswith("#") for field in line.split()]
         letters, count = map(int, fields[:2])
-        pile, entries = "".join(fields[2:2 + letters]), fields[2 + letters:]
-        if len(pile) != letters or len(entries) != 2 * count:
+        end = 2 + letters + 2 * count
+        pile, entries, rest = "".join(fields[2:2 + letters]), fields[2 + letters:end], fields[end:]
+        if len(pile) != letters or len(entries) != 2 * count or (rest and rest[0].lower() not in ("moves", "moves:")):
             raise ValueError
         words = [{"letters": word, "score": str(int(score))} for word, score in zip(entries[::2], entries[1::2])]
         return {"pile": pile, "words": words}

@@ -166,5 +166,14 @@ TEST_P(Player, PlaysTheExamplesInAnyAlphabet) {
               EndsWith(" finished\n"));
 }
 
+TEST_P(Player, TakesTheDealOfAnExportedMatch) {
+  const Words against{"--challenge", "house-perfect", "--puzzle"};
+  const std::string commented = scratch.write("commented", "# A puzzle\r\n2 2\nA B\n  # its words\nA 1\nMOVES 2\n");
+  EXPECT_EQ(play(against + Words{commented}).finish().out, "match 1 mine house-perfect 1-0 mine finished\n");
+  const std::string exported = scratch.write("exported", served.run({"history", "--export", "1"}).out);
+  EXPECT_EQ(play(against + Words{exported}).finish().out, "match 2 mine house-perfect 1-0 mine finished\n");
+  expect_refusal(against + Words{scratch.write("long", "2 1\nA B\nA 1\nB 2\n")}, 1, "long:");
+}
+
 }  // namespace
 }  // namespace letterpile::test
