@@ -67,12 +67,13 @@ void add_analyse(Command root) {
   const auto as_given = [](const std::string& given) { return Result<std::string>(given); };
   const Flag moves = command.parsed("--moves", "LETTERS", options->moves, as_given,
                                     "The letters taken, in order, instead of the file's");
-  command
-      .number("--match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
-              "A finished match on a server")
-      .excludes(file)
-      .excludes(moves);
+  const Flag match = command
+                         .number("--match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
+                                 "A finished match on a server")
+                         .excludes(file)
+                         .excludes(moves);
   add_connection_flags(command, options->connection, "The server of --match").shown_default(Address().text());
+  for (const char* name : {"--server", "--join-code", "--tls-ca"}) command.flag(name).needs(match);
   command.toggle("--json", options->json, "Print the review as a line of JSON");
   add_budget_flags(command, options->budget, "Estimate what is not proven after this long");
   command.action([options] { return run_analyse(*options); });

@@ -49,12 +49,16 @@ Result<ArenaBot> parse_arena_bot(std::string_view given) {
   return entrant;
 }
 
-Result<ArenaPlan> complete_plan(const ArenaOptions& options) {
+Result<ArenaPlan> complete_plan(const ArenaOptions& options, bool has_program_flags) {
   ArenaPlan plan = options.plan;
   if (plan.bots.size() < 2) return fail("an arena needs at least two bots, such as --bot a=hard --bot b=exec:./mine");
   std::set<std::string> keys;
   for (const ArenaBot& entrant : plan.bots) {
     if (!keys.insert(name_key(entrant.name)).second) return fail("two bots are called {}", entrant.name);
+  }
+  if (has_program_flags &&
+      std::ranges::all_of(plan.bots, [](const ArenaBot& entrant) { return entrant.command.empty(); })) {
+    return fail("--trace and --start-time are for programs, so they need a --bot NAME=exec:COMMAND");
   }
   if (!options.champion.empty()) {
     const auto champion = std::ranges::find_if(
@@ -115,8 +119,8 @@ void add_arena(Command root) {
   command.toggle("--trace", plan.trace, "Show every line to and from the programs");
   command.toggle("--json", plan.json, "Print each result, and then the standings, as a line of JSON");
   add_deal_flags(command, plan.deal);
-  command.action([options] {
-    const auto whole = complete_plan(*options);
+  command.action([options, start_time = command.flag("--start-time")] {
+    const auto whole = complete_plan(*options, options->plan.trace || start_time.given());
     return whole ? report(run_arena(*whole)) : report(whole.error(), Exit::usage);
   });
 }

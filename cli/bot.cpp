@@ -34,6 +34,8 @@ struct BotOptions {
   std::optional<int> games;
   std::optional<int> max_matches;
   bool json = false;
+
+  bool offers() const { return seek || !opponent.empty(); }
 };
 
 void tell_author(const std::string& text) { fmt::print(stderr, "{}\n", text); }
@@ -52,7 +54,7 @@ Result<std::string> check_command(const std::string& command) {
 }
 
 Result<bot::BotPlan> make_plan(const BotOptions& options) {
-  const bool offers = options.seek || !options.opponent.empty();
+  const bool offers = options.offers();
   const int when_accepting = options.program.command.empty() ? 0 : programs_when_accepting;
   bot::BotPlan plan{.games = options.games.value_or(options.opponent.empty() ? 0 : 1),
                     .max_matches = options.max_matches.value_or(offers || options.tournament != 0 ? 1 : when_accepting),
@@ -97,11 +99,24 @@ Result<void> run(const BotOptions& options) {
   return result;
 }
 
+Result<void> check_bot_flags(const BotOptions& options) {
+  const MatchFlags& match = options.match;
+  if (!options.check && options.name.empty()) return fail("--name is required, except with --check");
+  const bool chooses = options.offers() || options.check;
+  if (!chooses && match.sets_terms()) {
+    return fail(
+        "the flags for the deal, --clock and --rated are for the bot's own offers, so they need --challenge or --seek");
+  }
+  const bool seeds_deals = chooses && !options.seek && !match.rated && match.deal.puzzle.empty();
+  if (match.deal.spec.seed && !seeds_deals && !options.program.command.empty()) {
+    return fail("--seed does not reach a program, and fixes only the deals of an unrated --challenge without --puzzle");
+  }
+  return check_match_flags(match, options.seek);
+}
+
 Exit run_bot(const BotOptions& options) {
-  if (const auto usable = check_match_flags(options.match, options.seek); !usable)
-    return report(usable.error(), Exit::usage);
+  if (const auto usable = check_bot_flags(options); !usable) return report(usable.error(), Exit::usage);
   if (options.check) return check_program(program_settings(options), options.match, options.games, options.json);
-  if (options.name.empty()) return report(Error{"--name is required, except with --check"}, Exit::usage);
   return report(run(options));
 }
 
@@ -148,15 +163,11 @@ void add_bot(Command root) {
   const Flag challenge = command.parsed("--challenge", "NAME", options->opponent, check_name,
                                         "Challenge this player, changing seats each game");
   const Flag seek = command.toggle("--seek", options->seek, "Ask for rated matches against anyone").excludes(challenge);
-  const Flag tournament =
-      command.number("--tournament", "ID", options->tournament, 1U, UINT32_MAX, "Play in this tournament")
-          .excludes(challenge)
-          .excludes(seek);
-  command.toggle("--check", options->check, "Try the program against perfect play, with no server")
-      .needs(exec)
+  command.number("--tournament", "ID", options->tournament, 1U, UINT32_MAX, "Play in this tournament")
       .excludes(challenge)
-      .excludes(seek)
-      .excludes(tournament);
+      .excludes(seek);
+  Flag check =
+      command.toggle("--check", options->check, "Try the program against perfect play, with no server").needs(exec);
   command.number("--games", "N", options->games, 1, 1'000'000'000,
                  "Stop after this many (default: 1 with --challenge, 6 with --check, else never)");
   command.number("--max-matches", "N", options->max_matches, 1, 1'000'000,
@@ -165,6 +176,10 @@ void add_bot(Command root) {
   add_match_flags(command, options->match);
   add_engine_flags(command, options->engine, exec);
   add_program_flags(command, *options, exec);
+  for (const char* name : {"--server", "--join-code", "--tls-ca", "--name", "--challenge", "--seek", "--tournament",
+                           "--max-matches", "--rated"}) {
+    check.excludes(command.flag(name));
+  }
   command.action([options] { return run_bot(*options); });
 }
 

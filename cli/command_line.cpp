@@ -119,6 +119,7 @@ Flag Flag::excludes(Flag other) { return {option_->excludes(other.option_), decl
 Flag Flag::needs(Flag other) { return {option_->needs(other.option_), declared_}; }
 Flag Flag::shown_default(const std::string& text) { return {option_->default_str(text), declared_}; }
 Flag Flag::group(const std::string& heading) { return {option_->group(heading), declared_}; }
+bool Flag::given() const { return option_->count() > 0; }
 
 Flag Flag::environment(const std::string& variable) {
   declared_->variables[option_] = variable;
@@ -150,6 +151,8 @@ void Command::action(std::function<Exit()> run) {
 }
 
 CommandInfo Command::describe() const { return describe_app(*app_, app_->get_name()); }
+
+Flag Command::flag(const std::string& name) const { return {app_->get_option(name), declared_}; }
 
 Flag Command::option(const std::string& name, const std::string& value, const std::string& help, Reader reader) {
   const auto read_each = [name, reader = std::move(reader)](const CLI::results_t& values) {

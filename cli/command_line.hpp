@@ -56,6 +56,9 @@ class Flag {
   /// Lists it under this heading in the help.
   Flag group(const std::string& heading);
 
+  /// For an action: whether it got a value, from whatever source.
+  bool given() const;
+
  private:
   CLI::Option* option_;
   Declarations* declared_;
@@ -76,6 +79,8 @@ class Command {
   void action(std::function<Exit()> run);
   /// All that has been declared on it and below it.
   CommandInfo describe() const;
+  /// A flag that has been declared on it.
+  Flag flag(const std::string& name) const;
 
   Flag option(const std::string& name, const std::string& value, const std::string& help, Reader reader);
   Flag toggle(const std::string& name, bool& target, const std::string& help);

@@ -16,6 +16,8 @@ bool is_this_machine(const std::string& host) {
 
 }  // namespace
 
+bool ConnectionFlags::has_own_join_code() const { return join_code != environment_value(join_code_variable); }
+
 client::Login ConnectionFlags::anonymous() const {
   client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};
   if (!tls_authority.empty()) login.endpoint.address.tls = true;
@@ -65,7 +67,7 @@ Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::st
           .parsed("--server", "ADDRESS", flags.server, Address::parse, server_help + ": HOST:PORT or tls://HOST:PORT")
           .environment("LETTERPILE_SERVER");
   command.text("--join-code", "CODE", flags.join_code, "The join code of a private server")
-      .environment("LETTERPILE_JOIN_CODE");
+      .environment(join_code_variable);
   command.text("--tls-ca", "FILE", flags.tls_authority, "Use TLS, and trust this certificate authority alone");
   return server;
 }

@@ -6,10 +6,15 @@
 
 namespace letterpile::cli {
 
+inline constexpr const char* join_code_variable = "LETTERPILE_JOIN_CODE";
+
 struct ConnectionFlags {
   std::optional<Address> server;
   std::string join_code;
   std::string tls_authority;
+
+  /// Whether there is a join code other than that of the environment.
+  bool has_own_join_code() const;
 
   /// For a read-only connection without a name.
   client::Login anonymous() const;

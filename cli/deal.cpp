@@ -54,11 +54,16 @@ void add_deal(Command root) {
                                     "letterpile deal --seed 7 > puzzle.txt\n"
                                     "letterpile deal --dictionary spanish.txt --keep-letters Ñ --letters 14");
   add_deal_flags(command, options->deal);
-  command.parsed("--seat", "first|second", options->deal.spec.favoured, parse_favoured,
-                 "The seat that can win a winnable deal (default: first)");
+  command.flag("--puzzle").excludes(command.flag("--seed"));
+  const Flag seat = command.parsed("--seat", "first|second", options->deal.spec.favoured, parse_favoured,
+                                   "The seat that can win a winnable deal (default: first)");
   command.number("--count", "N", options->count, 1, 1'000'000, "Print N deals, from seeds that count up");
   command.toggle("--json", options->json, "Print each deal as a line of JSON, with its seed");
-  command.action([options] { return run_deal(*options); });
+  command.action([options, seat] {
+    if (seat.given() && options->deal.spec.kind != DealKind::winnable)
+      return report({"--seat needs --kind winnable"}, Exit::usage);
+    return run_deal(*options);
+  });
 }
 
 }  // namespace letterpile::cli

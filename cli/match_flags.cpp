@@ -5,6 +5,11 @@
 
 namespace letterpile::cli {
 
+bool MatchFlags::sets_terms() const {
+  return clock || rated || deal.spec != DealSpec{.seed = deal.spec.seed} || !deal.puzzle.empty() ||
+         !deal.dictionary.empty();
+}
+
 void add_match_flags(Command command, MatchFlags& flags) {
   add_deal_flags(command, flags.deal);
   command.parsed("--clock", "SECONDS+INCREMENT|none", flags.clock, TimeControl::parse,

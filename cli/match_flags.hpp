@@ -11,6 +11,9 @@ struct MatchFlags {
   DealFlags deal;
   std::optional<TimeControl> clock;
   bool rated = false;
+
+  /// Whether a flag other than `--seed` was given.
+  bool sets_terms() const;
 };
 
 void add_match_flags(Command command, MatchFlags& flags);

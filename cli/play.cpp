@@ -31,10 +31,8 @@ struct PlayOptions {
   bool review = false;
   bool json = false;
 
-  bool needs_others() const {
-    return seek || wait || invite || !code.empty() || tournament != 0 ||
-           (!opponent.empty() && !is_house_name(opponent));
-  }
+  bool offers() const { return !wait && code.empty() && tournament == 0; }
+  bool needs_others() const { return seek || invite || !offers() || (!opponent.empty() && !is_house_name(opponent)); }
 };
 
 Result<std::optional<Seat>> parse_seat(const std::string& name) {
@@ -56,20 +54,24 @@ Result<void> check_options(const PlayOptions& options) {
         "without --server you play on a private one, where the only opponents are house-random, house-easy, "
         "house-medium, house-hard and house-perfect; to meet anyone else, add --server ADDRESS");
   }
+  if (!options.connection.server &&
+      (options.connection.has_own_join_code() || !options.connection.tls_authority.empty())) {
+    return fail("--join-code and --tls-ca need --server ADDRESS");
+  }
   if ((options.seek || options.match.rated) && (options.seat || options.match.deal.spec.seed)) {
     return fail("in a rated match the server chooses the seats and the deal, so it takes no --seat or --seed");
   }
   const MatchFlags& match = options.match;
-  if (options.tournament != 0 && (match.clock || match.rated || match.deal.spec != DealSpec() ||
-                                  !match.deal.puzzle.empty() || !match.deal.dictionary.empty())) {
-    return fail("a tournament has its own deals and clock, so --tournament takes no flag that chooses them");
+  const char* guest = options.tournament != 0 ? "--tournament" : options.wait ? "--wait" : "--accept";
+  if (!options.offers() && (match.sets_terms() || match.deal.spec.seed || options.seat)) {
+    return fail("with {} someone else chooses the deal, the seats and the clock, so it takes no flag for them", guest);
   }
   return check_match_flags(match, options.seek);
 }
 
 Result<client::MatchPlan> make_plan(const PlayOptions& options, const OfferMaker& maker, bool has_lobby) {
   client::MatchPlan plan{.code = options.code, .opponent = options.opponent, .tournament = options.tournament};
-  if (options.wait || !options.code.empty() || options.tournament != 0) return plan;
+  if (!options.offers()) return plan;
   if (options.seek) {
     plan.offer = maker.seek();
     return plan;
@@ -166,6 +168,7 @@ void add_play(Command root) {
   command.toggle("--review", options->review, "Show the review after the match, without asking");
   command.toggle("--json", options->json, "Print the result as a line of JSON");
   add_match_flags(command, options->match);
+  command.flag("--puzzle").excludes(command.flag("--seed"));
   command.action([options] { return run_play(*options); });
 }
 

@@ -96,6 +96,9 @@ std::string how_to_join(const Address& bound, const server::ServerOptions& setti
 }
 
 Exit run_serve(const ServeOptions& options) {
+  if (options.dictionaries.empty() && options.list != ListOptions()) {
+    return report({"the flags that say how to read a list need --dictionary NAME=FILE"}, Exit::usage);
+  }
   const auto settings = load_settings(options);
   if (!settings) return report(settings.error());
   server::set_log_level(options.log_level);
@@ -132,7 +135,7 @@ void add_serve(Command root) {
       .shown_default("~/.local/share/letterpile/server");
   command.config_file("A file with a line 'flag = value' for any of these flags");
   command.text("--join-code", "CODE", server.host.join_code, "Admit only those who know this code")
-      .environment("LETTERPILE_JOIN_CODE");
+      .environment(join_code_variable);
   command.text("--roster", "FILE", options->roster, "Admit only the names in this file, one a line");
   command.text("--tls-cert", "FILE", server.network.tls_certificate, "Use TLS, with this certificate chain");
   command.text("--tls-key", "FILE", server.network.tls_key, "Its private key");

@@ -117,6 +117,7 @@ void add_solve(Command root) {
   Flag dot = command.toggle("--dot", options->dot, "Print only that tree, for Graphviz");
   dot.excludes(line).excludes(command.toggle("--json", options->json, "Print each answer as a line of JSON"));
   add_budget_flags(command, options->budget, "Give the best found after this long on each puzzle");
+  for (const char* name : {"--time", "--threads", "--hash"}) dot.excludes(command.flag(name));
   add_list_flags(command, options->list);
   command.action([options] { return run_solve(*options); });
 }

@@ -249,6 +249,7 @@ void add_tournament(Command root) {
                          .first;
   withdraw.parsed("player", "NAME", options->player, check_name, "Whom the host withdraws");
   add_name_flag(withdraw, options->own_name, "Your own name, to withdraw yourself");
+  withdraw.flag("--name").excludes(withdraw.flag("--data"));
 }
 
 }  // namespace letterpile::cli

@@ -117,6 +117,15 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--exec needs a command")
     if flags.puzzle and (flags.kind or flags.dictionary or flags.letters or flags.words):
         parser.error("--puzzle excludes --kind, --dictionary, --letters and --words")
+    terms = flags.puzzle or flags.kind or flags.dictionary or flags.letters or flags.words or flags.clock or flags.rated
+    if terms and not (flags.challenge or flags.seek):
+        parser.error("the flags for the deal, --clock and --rated are for the bot's own offers, so they need "
+                     "--challenge or --seek")
+    if flags.seed is not None and (not flags.challenge or flags.rated or flags.puzzle):
+        parser.error("--seed does not reach a program, and fixes only the deals of an unrated --challenge without "
+                     "--puzzle")
+    if flags.kind == "contest" and flags.dictionary:
+        parser.error("a contest deal invents its words, so it takes no --dictionary")
     if (flags.seek or flags.rated) and (flags.puzzle or flags.kind == "winnable"):
         parser.error("a rated match needs a deal of the server's choosing: no --puzzle, and no winnable deal")
     return flags

@@ -54,6 +54,18 @@ TEST_P(Player, SaysWhatIsWrongWithItsFlags) {
   EXPECT_EQ(start(" ", {}).finish().status, 2);
 }
 
+TEST_P(Player, RefusesFlagsThatWouldDoNothing) {
+  for (const Words& flags : {Words{"--puzzle", puzzle}, Words{"--clock", "none"}, Words{"--rated"},
+                             Words{"--tournament", "1", "--letters", "8"}}) {
+    expect_refusal(flags, 2, "need --challenge or --seek");
+  }
+  for (const Words& flags :
+       {Words{}, Words{"--seek"}, one_game + Words{"--rated"}, one_game + Words{"--puzzle", puzzle}}) {
+    expect_refusal(flags + Words{"--seed", "0"}, 2, "--seed does not reach a program");
+  }
+  expect_refusal(one_game + Words{"--kind", "contest", "--dictionary", "english"}, 2, "takes no --dictionary");
+}
+
 TEST_P(Player, SaysWhyItCannotPlay) {
   expect_refusal({"--challenge", "nobody"}, 1, "nobody on this server is called 'nobody'");
   expect_refusal({"--name", "house-mine"}, 1, "belong to the server's own bots");

@@ -81,5 +81,48 @@ TEST(Settings, AFlagSetsAsideASettingThatItExcludes) {
   EXPECT_THAT(complaint("lan\nlisten = 127.0.0.1:0\n"), HasSubstr("conf:2: listen excludes lan"));
 }
 
+TEST(Settings, AFlagThatWouldDoNothingIsRefused) {
+  const Served server;
+  const std::string puzzle = server.scratch.write("puzzle", example_puzzle);
+  const std::string& address = server.address();
+  const std::vector<std::pair<Words, std::string>> cases{
+      {{"deal", "--seat", "first"}, "--kind winnable"},
+      {{"deal", "--puzzle", puzzle, "--seed", "1"}, "excludes"},
+      {{"solve", puzzle, "--dot", "--time", "1"}, "excludes"},
+      {{"analyse", puzzle, "--server", address}, "--match"},
+      {{"arena", "--bot", "a=easy", "--bot", "b=easy", "--trace"}, "are for programs"},
+      {{"arena", "--bot", "a=easy", "--bot", "b=easy", "--start-time", "5"}, "are for programs"},
+      {{"serve", "--listen", "127.0.0.1:0", "--score-scale", "100"}, "need --dictionary NAME=FILE"},
+      {{"play", "--puzzle", puzzle, "--seed", "1"}, "excludes"},
+      {{"play", "--join-code", "maple"}, "need --server"},
+      {{"play", "--server", address, "--accept", "code", "--clock", "60"}, "with --accept someone else chooses"},
+      {{"play", "--server", address, "--wait", "--seat", "first"}, "with --wait someone else chooses"},
+      {{"play", "--server", address, "--tournament", "1", "--seed", "1"}, "with --tournament someone else chooses"},
+      {{"bot", "--check", "--exec", "true", "--server", address}, "excludes"},
+      {{"bot", "--check", "--exec", "true", "--rated"}, "excludes"},
+      {{"tournament", "withdraw", "1", "--server", address, "--name", "north", "--data", server.data()}, "excludes"},
+  };
+  for (const auto& [command, complaint] : cases) {
+    const Finished done = run_letterpile(command, "", server.environment());
+    EXPECT_EQ(done.status, 2) << testing::PrintToString(command);
+    EXPECT_THAT(done.err, HasSubstr(complaint));
+  }
+}
+
+TEST(Settings, TheEnvironmentIsNoFlagThatCouldBeRefused) {
+  EXPECT_EQ(run_letterpile({"play"}, "resign\n", {"LETTERPILE_SERVER=", "LETTERPILE_JOIN_CODE=maple"}).status, 0);
+  const Served server;
+  const Words variables{"LETTERPILE_SERVER=" + server.address()};
+  EXPECT_EQ(run_letterpile({"analyse", "--moves", "SAER"}, example_puzzle, variables).status, 0);
+}
+
+TEST(Settings, OurEngineTakesASeedWhoeverDeals) {
+  const Served server;
+  Process south = server.start({"bot", "--name", "south", "--level", "easy", "--seed", "3", "--games", "1"});
+  south.await_log("connected");
+  EXPECT_THAT(server.run({"bot", "--name", "north", "--challenge", "south", "--rated", "--seed", "3"}).out,
+              HasSubstr(" finished"));
+}
+
 }  // namespace
 }  // namespace letterpile::test
