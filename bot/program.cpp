@@ -59,8 +59,7 @@ Program::Program(client::Loop& loop, std::shared_ptr<const ProgramSettings> sett
 Program::~Program() {
   if (!running_) return;
   dismiss({});
-  tree_->wait();
-  drain();
+  collect();
 }
 
 void Program::start() {
@@ -171,7 +170,7 @@ void Program::drain() {
   for (int count = 0; count < draining_reads && read_output();) ++count;
 }
 
-void Program::ended() {
+int Program::collect() {
   const int status = tree_->wait();
   drain();
   if (!error_line_.empty()) trace("!!", error_line_);
@@ -179,6 +178,11 @@ void Program::ended() {
   running_ = false;
   writable_ = output_ready_ = errors_ready_ = nullptr;
   trace("--", describe_exit(status));
+  return status;
+}
+
+void Program::ended() {
+  const int status = collect();
   if (dismissed_) return std::exchange(gone_, nullptr)();
   const std::string_view last = log_.last_line();
   fault(describe_exit(status) + " before the match was over" +

@@ -49,6 +49,8 @@ class Program {
   bool read_errors();
   void drain();
   void take_line(std::string_view line);
+  /// Waits until the processes are gone, takes the last that they wrote, and gives the status.
+  int collect();
   void ended();
   void ran_out(Millis limit);
   /// Whether the program has not begun to read the line of this turn.

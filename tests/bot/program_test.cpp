@@ -54,6 +54,7 @@ TEST_P(Program, GetsTheDealAndEachTurnInLines) {
   EXPECT_THAT(talk, ElementsAre("<- 4 4", "<- A S R E", "<- SA 2", "<- SE 4", "<- RE 1", "<- A 1",
                                 "<- ARE - S 2147483647", "-> A", "<- R A SE 2147483647", "-> R"));
   EXPECT_THAT(done.err, AllOf(HasSubstr("match 2 !! hello \\x1b[31m\n"), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(done.err, AllOf(HasSubstr("match 1 -- "), HasSubstr("match 2 -- ")));
   ASSERT_THAT(logs(), ElementsAre(EndsWith("-mine-match-1.log"), EndsWith("-mine-match-2.log")));
   EXPECT_THAT(text_of(logs()[1]), StartsWith("hello \x1b[31m\n"));
 }
