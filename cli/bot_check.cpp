@@ -2,14 +2,13 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdio>
 
 #include "bot/check.hpp"
 #include "bot/program_log.hpp"
 #include "cli/analysis_report.hpp"
 #include "cli/json.hpp"
+#include "cli/shell.hpp"
 #include "game/ascii.hpp"
 #include "game/puzzle.hpp"
 #include "proto/private_file.hpp"
@@ -41,20 +40,6 @@ struct CheckReport {
   std::optional<Exhibit> exhibit;
   std::string replay;
 };
-
-bool is_shell_word(std::string_view text, std::string_view also = "") {
-  return std::ranges::all_of(text, [&](char byte) {
-    return std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view("/._-+,:=@").find(byte) < 9 ||
-           also.find(byte) != std::string_view::npos;
-  });
-}
-
-std::string for_shell(std::string_view text) {
-  if (is_shell_word(text)) return std::string(text);
-  std::string quoted = "'";
-  for (const char byte : text) quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
-  return quoted + "'";
-}
 
 /// Saves the input in a file that this command's next check replaces, and gives the command that feeds it in.
 Result<std::string> save_replay(const std::string& command, const std::string& input) {

@@ -1,5 +1,6 @@
 #include "cli/connection_flags.hpp"
 
+#include "cli/shell.hpp"
 #include "client/token_file.hpp"
 #include "proto/name.hpp"
 #include "proto/private_file.hpp"
@@ -17,6 +18,14 @@ bool is_this_machine(const std::string& host) {
 }  // namespace
 
 bool ConnectionFlags::has_own_join_code() const { return join_code != environment_value(join_code_variable); }
+
+std::string ConnectionFlags::as_arguments() const {
+  std::string text;
+  if (server) text += " --server " + for_shell(server->text());
+  if (has_own_join_code()) text += " --join-code " + for_shell(join_code);
+  if (!tls_authority.empty()) text += " --tls-ca " + for_shell(tls_authority);
+  return printable(text);
+}
 
 client::Login ConnectionFlags::anonymous() const {
   client::Login login{.endpoint = {.address = server.value_or(Address()), .tls_authority = tls_authority}};

@@ -15,6 +15,8 @@ struct ConnectionFlags {
 
   /// Whether there is a join code other than that of the environment.
   bool has_own_join_code() const;
+  /// These flags for a printed command, each after a space. A join code of the environment stays there.
+  std::string as_arguments() const;
 
   /// For a read-only connection without a name.
   client::Login anonymous() const;

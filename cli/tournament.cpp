@@ -7,6 +7,7 @@
 #include "cli/connection_flags.hpp"
 #include "cli/deal_flags.hpp"
 #include "cli/match_report.hpp"
+#include "cli/shell.hpp"
 #include "cli/tournament_date.hpp"
 #include "cli/tournament_report.hpp"
 #include "client/asker.hpp"
@@ -67,6 +68,17 @@ void print_tournament(const v1::Tournament& tournament, const TournamentOptions&
                : fmt::print("{}", options.csv ? format_standings_csv(tournament) : format_tournament(tournament));
 }
 
+void print_next_steps(const v1::Tournament& made, const TournamentOptions& options) {
+  const std::string which = std::to_string(made.tournament_id()) + options.connection.as_arguments();
+  fmt::print(stderr,
+             "To enter a bot:   letterpile bot --name NAME --tournament {0}\n"
+             "For standings:    letterpile tournament show {0} --follow\n",
+             which);
+  if (made.state() != v1::TOURNAMENT_STATE_OPEN) return;
+  fmt::print(stderr, "Once all are in:  letterpile tournament close {}{}\n", which,
+             options.data.empty() ? "" : " --data " + printable(for_shell(options.data)));
+}
+
 Exit create_tournament(const TournamentOptions& options) {
   if (const auto usable = check_deal_flags(options.deal); !usable) return report(usable.error(), Exit::usage);
   v1::ClientMessage request;
@@ -90,13 +102,7 @@ Exit create_tournament(const TournamentOptions& options) {
     if (made.rules().unrated() && !options.unrated) {
       fmt::print(stderr, "Its games are unrated, because of the seed or the kind of its deals.\n");
     }
-    fmt::print(stderr,
-               "To enter a bot:   letterpile bot --name NAME --tournament {0}\n"
-               "For standings:    letterpile tournament show {0} --follow\n",
-               made.tournament_id());
-    if (made.state() == v1::TOURNAMENT_STATE_OPEN) {
-      fmt::print(stderr, "Once all are in:  letterpile tournament close {}\n", made.tournament_id());
-    }
+    print_next_steps(made, options);
   }));
 }
 

@@ -22,6 +22,10 @@ bool could_come_from(const MatchPlan& plan, const MatchView& match) {
 
 }  // namespace
 
+std::string server_flags(const Login& login) {
+  return "--server " + login.endpoint.address.text() + (login.hello.join_code().empty() ? "" : " --join-code CODE");
+}
+
 std::string describe_terms(const v1::Offer& offer) {
   return fmt::format("{} letters, {} words, clock {}, {}", offer.letters(), offer.words(),
                      from_proto(offer.time_control()).value_or(TimeControl()).text(),
@@ -57,8 +61,8 @@ void Matchmaker::start() {
   if (plan_.offer) {
     const auto opened = [this](const v1::Offer& offer) {
       if (!offer.code().empty()) {
-        callbacks_.notice(fmt::format("Your friend joins with: letterpile play --server {} --accept {}", server_,
-                                      printable(offer.code())));
+        callbacks_.notice(
+            fmt::format("Your friend joins with: letterpile play {} --accept {}", server_, printable(offer.code())));
       } else if (!is_house_name(offer.opponent())) {
         const std::string whom = offer.opponent().empty() ? "an opponent" : printable(offer.opponent());
         callbacks_.notice(fmt::format("Waiting for {} ({}).", whom, describe_terms(offer)));

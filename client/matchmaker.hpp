@@ -36,7 +36,7 @@ class Matchmaker {
     std::function<void(const v1::Tournament&)> standings;
   };
 
-  /// `server` is how an invitation names the server.
+  /// `server` is how an invitation names the server: see `server_flags`.
   Matchmaker(Client& client, MatchPlan plan, std::string server, Callbacks callbacks)
       : client_(client), plan_(std::move(plan)), server_(std::move(server)), callbacks_(std::move(callbacks)) {}
 
@@ -82,6 +82,9 @@ class Matchmaker {
 inline bool is_finished(const v1::Tournament& tournament) {
   return tournament.state() == v1::TOURNAMENT_STATE_FINISHED;
 }
+
+/// The flags with which someone else reaches the same server. The join code is left for them to fill in.
+std::string server_flags(const Login& login);
 
 /// Such as `12 letters, 24 words, clock 600+10, rated`.
 std::string describe_terms(const v1::Offer& offer);

@@ -22,12 +22,12 @@ MatchView::Instant now() { return std::chrono::steady_clock::now(); }
 class LineGame final : private Listener {
  public:
   LineGame(Login login, LineGameHooks hooks)
-      : hooks_(std::move(hooks)), server_(login.endpoint.address.text()), client_(loop_, std::move(login), *this) {}
+      : hooks_(std::move(hooks)), server_flags_(server_flags(login)), client_(loop_, std::move(login), *this) {}
 
   Result<void> play(MatchPlan plan) {
     tournament_ = plan.tournament;
     matchmaker_.emplace(
-        client_, std::move(plan), server_,
+        client_, std::move(plan), server_flags_,
         Matchmaker::Callbacks{.notice = [this](const std::string& text) { tell(text); },
                               .ask = [this](const std::string& challenge) { ask_to_accept(challenge); },
                               .found = [this](MatchId id) { turn_to(id); },
@@ -248,7 +248,7 @@ class LineGame final : private Listener {
   }
 
   LineGameHooks hooks_;
-  std::string server_;
+  std::string server_flags_;
   Loop loop_;
   LineInput input_{loop_};
   Client client_;

@@ -124,5 +124,12 @@ TEST(Settings, OurEngineTakesASeedWhoeverDeals) {
               HasSubstr(" finished"));
 }
 
+TEST(Settings, AnInvitationAsksForTheJoinCode) {
+  const Served server({"--join-code", "maple"});
+  Process north = server.start({"play", "--name", "north", "--invite", "--join-code", "maple"});
+  EXPECT_THAT(north.await_log("--accept"),
+              AllOf(HasSubstr(server.address() + " --join-code CODE --accept "), Not(HasSubstr("maple"))));
+}
+
 }  // namespace
 }  // namespace letterpile::test

@@ -153,5 +153,21 @@ TEST_F(TournamentCommand, MistakesAreNamed) {
   EXPECT_EQ(tournament({"list"}).out, "This server has no tournaments.\n");
 }
 
+TEST_F(TournamentCommand, TheCommandsThatItPrintsCanBePasted) {
+  const std::string code = "it's $(echo a) *";
+  const std::string data = server.scratch.path("the host's data");
+  server.flags = {"--join-code", code, "--data", data};
+  server.restart();
+  const Words advice = lines_of(tournament({"create", "--join-code", code, "--data", data}).err);
+  ASSERT_THAT(advice, AllOf(SizeIs(3), testing::Each(HasSubstr(" --server " + server.address()))));
+  const auto paste = [&](const std::string& line) {
+    const std::string command = R"(letterpile() { "$0" "$@"; }; )" + line.substr(line.find("letterpile"));
+    return Process({"sh", "-c", command, executable()}, server.environment());
+  };
+  EXPECT_EQ(paste(advice[2]).finish().status, 0);
+  EXPECT_THAT(paste(advice[1]).finish().out, HasSubstr("finished"));
+  EXPECT_THAT(paste(advice[0]).finish().err, HasSubstr("connected to " + server.address()));
+}
+
 }  // namespace
 }  // namespace letterpile::test

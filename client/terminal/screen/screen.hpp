@@ -88,6 +88,7 @@ class Screen final : private Listener {
 
   ScreenGameHooks hooks_;
   std::string server_;
+  std::string server_flags_;
   Loop loop_;
   Client client_;
   std::optional<Matchmaker> matchmaker_;  ///< Unset for a watcher.

@@ -22,14 +22,17 @@ constexpr Millis worth_a_warning = std::chrono::minutes(10);
 }  // namespace
 
 Screen::Screen(Login login, ScreenGameHooks hooks)
-    : hooks_(std::move(hooks)), server_(login.endpoint.address.text()), client_(loop_, std::move(login), *this) {}
+    : hooks_(std::move(hooks)),
+      server_(login.endpoint.address.text()),
+      server_flags_(server_flags(login)),
+      client_(loop_, std::move(login), *this) {}
 
 Result<void> Screen::play(MatchPlan plan) {
   tournament_id_ = plan.tournament;
   under_way_ = plan.waits();
   if (plan.waits()) only_challenger_ = plan.opponent;
   open_page(plan.waits() ? Page::lobby : tournament_id_ != 0 ? Page::standings : Page::waiting);
-  matchmaker_.emplace(client_, std::move(plan), server_,
+  matchmaker_.emplace(client_, std::move(plan), server_flags_,
                       Matchmaker::Callbacks{.notice =
                                                 [this](const std::string& text) {
                                                   waiting_for_ = text;

@@ -1,0 +1,22 @@
+#include "cli/shell.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace letterpile::cli {
+
+bool is_shell_word(std::string_view text, std::string_view also) {
+  const std::string marks = std::string("/._-+,:=@").append(also);
+  return !text.empty() && std::ranges::all_of(text, [&](char byte) {
+    return std::isalnum(static_cast<unsigned char>(byte)) != 0 || marks.find(byte) != std::string::npos;
+  });
+}
+
+std::string for_shell(std::string_view text) {
+  if (is_shell_word(text)) return std::string(text);
+  std::string quoted = "'";
+  for (const char byte : text) quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
+  return quoted + "'";
+}
+
+}  // namespace letterpile::cli

@@ -1,0 +1,15 @@
+// Text in a command that we print for someone to paste into a shell.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace letterpile::cli {
+
+/// Whether a shell gives no meaning to any byte of `text`, those in `also` aside.
+bool is_shell_word(std::string_view text, std::string_view also = "");
+
+/// `text` as one word, in quotes if it needs them.
+std::string for_shell(std::string_view text);
+
+}  // namespace letterpile::cli
