@@ -11,7 +11,10 @@
 #include "cli/private_server.hpp"
 #include "cli/qr_code.hpp"
 #include "cli/settings_file.hpp"
+#include "cli/shell.hpp"
+#include "game/ascii.hpp"
 #include "proto/name.hpp"
+#include "proto/tls.hpp"
 #include "server/log.hpp"
 
 namespace letterpile::cli {
@@ -74,24 +77,39 @@ Result<server::ServerOptions> load_settings(const ServeOptions& options) {
   return settings;
 }
 
+/// An address of a TLS server that clients will accept: a public one, or `own` if the certificate covers it.
+std::optional<Address> certified_address(const Address& own, const server::NetworkOptions& network) {
+  for (const std::string& url : network.public_urls) {
+    if (const auto address = Address::parse(ascii::lowered(url)); address && address->tls) return *address;
+  }
+  const auto certificate = TlsContext::for_server(network.tls_certificate, network.tls_key);
+  if (certificate && certificate->names(own.host)) return own;
+  return std::nullopt;
+}
+
 std::string how_to_join(const Address& bound, const server::ServerOptions& settings) {
-  Address address = bound;
+  const std::vector<std::string>& public_urls = settings.network.public_urls;
+  Address own = bound;
   const bool everywhere = bound.host == "0.0.0.0" || bound.host == "::";
   if (everywhere) {
     const auto hosts = server::lan_hosts();
-    address.host = hosts.empty() ? Address().host : hosts.front();
+    own.host = hosts.empty() ? Address().host : hosts.front();
   }
+  const std::optional<Address> known = own.tls ? certified_address(own, settings.network) : own;
+  const Address address = known.value_or(Address{"HOST", own.port, own.tls});
   std::string page = fmt::format("{}://{}/", address.tls ? "https" : "http", address.host_and_port());
-  if (!settings.network.public_urls.empty()) page = settings.network.public_urls.front();
-  const std::string flags =
-      fmt::format("--server {}{}", address.text(), settings.host.join_code.empty() ? "" : " --join-code CODE");
+  if (!public_urls.empty()) page = public_urls.front();
+  const std::string flags = fmt::format("--server {}{}", for_shell(address.text()),
+                                        settings.host.join_code.empty() ? "" : " --join-code CODE");
   std::string text = fmt::format(
       "  in a browser    {}\n"
       "  in a terminal   letterpile play {}\n"
       "  with a bot      letterpile bot {} --name NAME --seek\n",
       page, flags, flags);
-  if (everywhere && isatty(STDOUT_FILENO) != 0) text += "\n" + draw_qr_code(page);
-  if (bound.host == Address().host) text += "Only this machine can join; --lan lets others in.\n";
+  if (!known) text += "For HOST, use the name on the certificate.\n";
+  if (known && everywhere && isatty(STDOUT_FILENO) != 0) text += "\n" + draw_qr_code(page);
+  if (bound.host == Address().host && public_urls.empty())
+    text += "Only this machine can join; --lan lets others in.\n";
   return text;
 }
 

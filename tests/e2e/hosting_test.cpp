@@ -42,6 +42,18 @@ class Hosting : public testing::Test {
         .out;
   }
 
+  /// Restarts the server with a new certificate for `name`, and gives that file.
+  std::string use_tls(const std::string& name) {
+    std::string certificate = server.scratch.path("certificate.pem");
+    const std::string key = server.scratch.path("key.pem");
+    Process openssl({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+                     "-subj", "/CN=test", "-addext", "subjectAltName=" + name, "-keyout", key, "-out", certificate});
+    EXPECT_EQ(openssl.finish().status, 0);
+    server.flags = {"--tls-cert", certificate, "--tls-key", key};
+    server.restart();
+    return certificate;
+  }
+
   Served server;
   std::string puzzle = server.scratch.write("puzzle.txt", example_puzzle);
   std::optional<Process> north;
@@ -191,16 +203,8 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
 }
 
 TEST_F(Hosting, AMatchIsPlayedOverTls) {
-  const std::string certificate = server.scratch.path("certificate.pem");
-  const std::string key = server.scratch.path("key.pem");
-  ASSERT_EQ(
-      Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
-               "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate})
-          .finish()
-          .status,
-      0);
-  server.flags = {"--tls-cert", certificate, "--tls-key", key};
-  server.restart();
+  const std::string certificate = use_tls("IP:127.0.0.1");
+  EXPECT_THAT(server.process().await_line("in a terminal"), HasSubstr("tls://" + server.address()));
   EXPECT_EQ(server
                 .run({"play", "--tls-ca", certificate, "--name", "north", "--vs", "house-perfect", "--seat", "first",
                       "--puzzle", puzzle},
@@ -209,6 +213,15 @@ TEST_F(Hosting, AMatchIsPlayedOverTls) {
             result);
   EXPECT_THAT(server.run({"history"}).err, HasSubstr("tls://"));
   EXPECT_THAT(run_letterpile({"history", "--server", "tls://" + server.address()}).err, HasSubstr("--tls-ca"));
+}
+
+TEST_F(Hosting, TheBannerGivesNoAddressThatTheCertificateLacks) {
+  use_tls("DNS:letters.invalid");
+  EXPECT_THAT(server.process().await_line("in a terminal"), HasSubstr("--server tls://HOST:"));
+  server.process().await_line("use the name on the certificate");
+  server.flags.insert(server.flags.end(), {"--public-url", "https://letters.invalid:8443"});
+  server.restart();
+  EXPECT_THAT(server.process().await_line("with a bot"), HasSubstr("--server tls://letters.invalid:8443 "));
 }
 
 TEST_F(Hosting, SixtyPlayersFromOneAddressAllGetAMatch) {
