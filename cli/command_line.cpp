@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "cli/command_words.hpp"
 #include "cli/settings_file.hpp"
 
 namespace letterpile::cli {
@@ -192,6 +193,7 @@ void Command::config_file(const std::string& help) {
 CommandLine::CommandLine(const std::string& summary, const std::string& version)
     : app_(std::make_unique<CLI::App>(summary, "letterpile")) {
   app_->set_version_flag("--version", "letterpile " + version);
+  app_->footer(std::string(example_heading) + "letterpile help play");
   app_->get_formatter()->column_width(34);
   app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
 }
@@ -201,6 +203,8 @@ CommandLine::~CommandLine() = default;
 Exit CommandLine::run(int count, const char* const* arguments) {
   std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
   part_empty_values(words);
+  if (const auto resolved = resolve_command(root().describe(), words); !resolved)
+    return report(resolved.error(), Exit::usage);
   try {
     app_->parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& help_or_version) {

@@ -1,0 +1,28 @@
+// Help, mistyped commands and completion, through the executable.
+#include <gmock/gmock.h>
+
+#include "tests/support/process.hpp"
+
+namespace letterpile::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Help, IsACommandToo) {
+  EXPECT_EQ(run_letterpile({"help"}).out, run_letterpile({"--help"}).out);
+  const Finished done = run_letterpile({"help", "admin", "ban"});
+  EXPECT_EQ(done.status, 0);
+  EXPECT_THAT(done.out, testing::AllOf(HasSubstr("Usage: letterpile admin ban"), HasSubstr("LETTERPILE_SERVER")));
+}
+
+TEST(Help, AMistypedCommandGetsTheNearest) {
+  const Finished done = run_letterpile({"analyze", "x"});
+  EXPECT_EQ(done.status, 2);
+  EXPECT_EQ(done.err, "there is no command 'analyze'; did you mean 'analyse'?\nSee 'letterpile --help'.\n");
+  EXPECT_THAT(run_letterpile({"help", "dict"}).err, HasSubstr("did you mean 'dictionary'?"));
+  EXPECT_EQ(run_letterpile({"admin", "frobnicate"}).err,
+            "there is no command 'frobnicate'\nSee 'letterpile admin --help'.\n");
+}
+
+}  // namespace
+}  // namespace letterpile::test
