@@ -11,7 +11,7 @@ namespace {
 /// The usual values of a flag, with spaces between them.
 std::string suggestions_for(const FlagInfo& flag) {
   if (flag.name == "--kind") return "fair winnable random contest";
-  if (flag.name == "--seat") return "first second random";
+  if (flag.name == "--seat") return flag.value == "first|second" ? "first second" : "first second random";
   if (flag.name == "--log-level") return "debug info warning error";
   const bool names_a_player = flag.name == "--vs" || flag.name == "--challenge";
   std::string words;

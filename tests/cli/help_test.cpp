@@ -24,5 +24,11 @@ TEST(Help, AMistypedCommandGetsTheNearest) {
             "there is no command 'frobnicate'\nSee 'letterpile admin --help'.\n");
 }
 
+TEST(Completion, OffersOnlyTheSeatsThatACommandTakes) {
+  EXPECT_THAT(run_letterpile({"generate", "bash"}).out,
+              testing::AllOf(HasSubstr("'letterpile deal:--seat') words='first second' "),
+                             HasSubstr("'letterpile play:--seat') words='first second random' ")));
+}
+
 }  // namespace
 }  // namespace letterpile::test
