@@ -31,8 +31,6 @@ std::string format_table(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string count_of_points(Score points) { return fmt::format("{} point{}", points, points == 1 ? "" : "s"); }
-
 /// `north loses SE 4, RE 1`, or nothing.
 std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool gained, const std::string& name) {
   std::vector<WordSwing> swings = ply.words;
@@ -58,7 +56,7 @@ std::string describe_mistake(const Deal& deal, const PlyAnalysis& ply, size_t nu
                              const BySeat<std::string>& names) {
   std::string text = fmt::format("Ply {}: {} took {}, not {}, and gave away {}{}.\n", number, names[ply.seat],
                                  deal.pile().letter(ply.played), deal.pile().letter(ply.hint.best),
-                                 ply.hint.exact ? "" : "about ", count_of_points(ply.given_away));
+                                 ply.hint.exact ? "" : "about ", counted(ply.given_away, "point"));
   for (const bool harmful : {true, false}) {
     text += list_words(deal, ply, ply.seat, !harmful, names[ply.seat]);
     text += list_words(deal, ply, other(ply.seat), harmful, names[other(ply.seat)]);

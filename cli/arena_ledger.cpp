@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/tournament_report.hpp"
+#include "game/text.hpp"
 #include "proto/convert.hpp"
 
 namespace letterpile::cli {
@@ -73,8 +74,9 @@ std::pair<v1::Tournament, std::vector<server::EntryId>> ArenaLedger::standings()
 
 std::string ArenaLedger::describe_test() const {
   const server::PairCounts& pairs = entries_[0].pairs;
-  const std::string ratio = fmt::format("after {} pairs (log ratio {:+.2f}, bounds +/-{:.2f})",
-                                        server::count_pairs(pairs), test_->log_ratio(pairs), test_->bound());
+  const std::string ratio =
+      fmt::format("after {} (log ratio {:+.2f}, bounds +/-{:.2f})", counted(server::count_pairs(pairs), "pair"),
+                  test_->log_ratio(pairs), test_->bound());
   const Verdict verdict = test_->verdict(pairs);
   if (verdict == Verdict::undecided) return "sprt: undecided " + ratio;
   const bool passed = verdict == Verdict::elo1;

@@ -112,8 +112,9 @@ void print_check(const CheckReport& report) {
   if (total.fault) {
     fmt::print("\nFault: {}\n", total.fault->message);
   } else {
-    fmt::print("\nNo fault. Points given away against perfect play: {} ({:.1f} a game), in {} of {} choices.\n",
-               total.given_away, static_cast<double>(total.given_away) / report.games, total.mistakes, total.choices);
+    fmt::print("\nNo fault. Points given away against perfect play: {} ({:.1f} a game), in {} of {}.\n",
+               total.given_away, static_cast<double>(total.given_away) / report.games, total.mistakes,
+               counted(total.choices, "choice"));
     if (total.unsolved > 0) fmt::print("Too large to solve, and not counted: {} more.\n", total.unsolved);
   }
   if (!report.exhibit) return;

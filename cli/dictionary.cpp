@@ -86,8 +86,8 @@ void print_text(const WordList& list, std::span<const Word> shown) {
   fmt::print("encoding  {}\nformat    {}\ncolumns   {}\n", printable(report.encoding), report.format,
              describe_columns(report));
   for (const ListLine& line : report.headings) fmt::print("heading   line {}: {}\n", line.number, quote(line.text));
-  fmt::print("alphabet  {}{} ({} letters)\n", encode_utf8(alphabet.substr(0, most_letters_shown)),
-             alphabet.size() > most_letters_shown ? "..." : "", alphabet.size());
+  fmt::print("alphabet  {}{} ({})\n", encode_utf8(alphabet.substr(0, most_letters_shown)),
+             alphabet.size() > most_letters_shown ? "..." : "", counted(alphabet.size(), "letter"));
   fmt::print("kept      {}\nrepeated  {}\nskipped   {}\n", list.dictionary.size(), report.repeated, report.skipped);
   for (const ListLine& line : report.first_skipped)
     fmt::print("          line {}: {}\n", line.number, quote(line.text));

@@ -89,11 +89,11 @@ std::string format_cross_table(const v1::Tournament& tournament) {
 std::string format_tournament(const v1::Tournament& tournament) {
   const v1::TournamentRules& rules = tournament.rules();
   std::string text = fmt::format(
-      "tournament {}: {}\n{}, {} pair{} a pairing, clock {}, {}{}\n{}, {} of {} games played\n\n",
-      tournament.tournament_id(), printable(rules.title()), format_word(rules), rules.pairs(),
-      rules.pairs() == 1 ? "" : "s", from_proto(rules.time_control()).value_or(TimeControl()).text(),
-      rules.unrated() ? "unrated" : "rated", rules.until() == 0 ? "" : ", until " + format_date(rules.until()),
-      state_word(tournament), tournament.games_played(), tournament.games_total());
+      "tournament {}: {}\n{}, {} a pairing, clock {}, {}{}\n{}, {} of {} games played\n\n", tournament.tournament_id(),
+      printable(rules.title()), format_word(rules), counted(rules.pairs(), "pair"),
+      from_proto(rules.time_control()).value_or(TimeControl()).text(), rules.unrated() ? "unrated" : "rated",
+      rules.until() == 0 ? "" : ", until " + format_date(rules.until()), state_word(tournament),
+      tournament.games_played(), tournament.games_total());
   if (tournament.standings().empty()) return text + "Nobody has entered.\n";
 
   client::Rows rows = standings_rows(tournament);

@@ -27,7 +27,7 @@ std::string server_flags(const Login& login) {
 }
 
 std::string describe_terms(const v1::Offer& offer) {
-  return fmt::format("{} letters, {} words, clock {}, {}", offer.letters(), offer.words(),
+  return fmt::format("{} letters, {}, clock {}, {}", offer.letters(), counted(offer.words(), "word"),
                      from_proto(offer.time_control()).value_or(TimeControl()).text(),
                      offer.rated() ? "rated" : "unrated");
 }

@@ -43,7 +43,8 @@ std::string describe_words(const MatchView& match, size_t most_words) {
                     describe_prospect(deal.pile(), row.prospects.first),
                     describe_prospect(deal.pile(), row.prospects.second)});
   }
-  const std::string rest = count > table.size() ? fmt::format("  and {} more words\n", count - table.size()) : "";
+  const size_t hidden = count - table.size();
+  const std::string rest = hidden > 0 ? fmt::format("  and {}\n", counted(hidden, "more word")) : "";
   return format_columns(rows, "lrll", "  ") + rest;
 }
 
@@ -104,7 +105,7 @@ std::string describe_verdict(const MatchView& match) {
   const std::string loser = other(*winner) == match.seat ? "you" : match.name(other(*winner));
   switch (outcome.reason()) {
     case v1::END_REASON_FINISHED:
-      return fmt::format("{} by {} points to {}.", wins, tally_of(outcome, *winner).score(),
+      return fmt::format("{} by {} to {}.", wins, counted(tally_of(outcome, *winner).score(), "point"),
                          tally_of(outcome, other(*winner)).score());
     case v1::END_REASON_TIMEOUT:
       return fmt::format("{}: {} ran out of time.", wins, loser);

@@ -232,5 +232,11 @@ TEST(PlayingAlone, WithNoFlagsAGameJustStarts) {
   EXPECT_EQ(game.status, 0);
 }
 
+TEST_F(Playing, OnePointIsSingular) {
+  const std::string small = server.scratch.write("small.txt", "2 1\nA B\nA 1\n");
+  EXPECT_THAT(server.run({"play", "--name", "north", "--seat", "first", "--puzzle", small}, "A\n").err,
+              HasSubstr("You win by 1 point to 0."));
+}
+
 }  // namespace
 }  // namespace letterpile::test

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "client/terminal/layout/word_panel.hpp"
+#include "game/text.hpp"
 
 namespace letterpile::client {
 namespace {
@@ -29,10 +30,6 @@ std::vector<const Word*> completed(const Deal& deal, LetterSet hand, int letter)
     if ((entry.needs & letter_bit(letter)) != 0) words.push_back(&deal.word(entry));
   }
   return words;
-}
-
-std::string counted(Score count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 int tile_on(const Position& position, size_t side) {

@@ -135,8 +135,7 @@ void WordPanel::draw_rule(Canvas& canvas, int y, bool with_legend) const {
   const std::string range = count <= page_ ? "" : fmt::format("{}–{} of ", first_ + 1, std::min(first_ + page_, count));
   canvas.fill_row(y, "─", faint);
   const int end = canvas.put(
-      0, y, fmt::format("{}{} word{}{} ", range, count, count == 1 ? "" : "s", nearest_first_ ? " by nearness" : ""),
-      faint);
+      0, y, fmt::format("{}{}{} ", range, counted(count, "word"), nearest_first_ ? " by nearness" : ""), faint);
   if (!with_legend) return;
   for (const std::string_view legend :
        {" AB lacking  * makes  + advances  × denies  o gives up", " * makes + advances × denies o gives up"}) {
