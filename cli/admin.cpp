@@ -63,6 +63,7 @@ Result<void> list_matches(client::Asker& asker, const AdminOptions& options) {
     const auto reply = asker.ask(request);
     if (!reply) return fail(reply.error());
     const auto& page = reply->live_matches().matches();
+    if (page.empty() && request.list_live_matches().after_id() == 0) fmt::print(stderr, "No match is live.\n");
     if (page.empty()) return {};
     if (options.json) {
       for (const v1::MatchSummary& match : page) print_message(match);

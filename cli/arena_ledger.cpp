@@ -80,9 +80,9 @@ std::string ArenaLedger::describe_test() const {
   const Verdict verdict = test_->verdict(pairs);
   if (verdict == Verdict::undecided) return "sprt: undecided " + ratio;
   const bool passed = verdict == Verdict::elo1;
-  return fmt::format("sprt: {} {}: {} is {:+g} Elo against {} rather than {:+g}", passed ? "passed" : "failed", ratio,
-                     entries_[0].name, passed ? test_->elo1 : test_->elo0, entries_[1].name,
-                     passed ? test_->elo0 : test_->elo1);
+  return fmt::format("sprt: {} {}: for {} over {}, a lead of {:+g} Elo is likelier than {:+g}",
+                     passed ? "passed" : "failed", ratio, entries_[0].name, entries_[1].name,
+                     passed ? test_->elo1 : test_->elo0, passed ? test_->elo0 : test_->elo1);
 }
 
 std::string ArenaLedger::progress() const {

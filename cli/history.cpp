@@ -25,6 +25,8 @@ Result<void> list_matches(const HistoryOptions& options) {
   do {
     const auto reply = asker.ask(request);
     if (!reply) return fail(reply.error());
+    if (reply->history().matches().empty() && query.before_id() == 0)
+      fmt::print(stderr, "No finished match was found.\n");
     for (const v1::MatchSummary& match : reply->history().matches()) print_result(match, options.json);
     query.set_limit(query.limit() - static_cast<std::uint32_t>(reply->history().matches_size()));
     query.set_before_id(reply->history().next_before_id());

@@ -95,7 +95,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--start-time", metavar="SECONDS", type=parse_seconds, default=5,
         help="the time that the program has to start, beyond its clock (default: 5)")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--challenge", metavar="NAME", type=parse_name, help="challenge this player, changing seats each game")
+    mode("--challenge", metavar="NAME", type=parse_name,
+         help="challenge this player, changing seats each game unless --rated")
     mode("--seek", action="store_true", help="ask for rated matches against anyone")
     mode("--tournament", metavar="ID", type=whole_number(1, 2**32 - 1), help="play in this tournament")
     add("--games", metavar="N", type=whole_number(1, 10**9),

@@ -137,6 +137,7 @@ TEST_F(ArenaCommand, TheSprtStopsOnceItIsDecided) {
   const std::string better = test("hard", "easy");
   EXPECT_THAT(better, HasSubstr(fmt::format("sprt: passed after {} pairs", games_in(better).size() / 2)));
   EXPECT_LT(games_in(better).size(), 200U);
+  EXPECT_THAT(better, HasSubstr("a lead of +50 Elo is likelier than +0"));
   EXPECT_THAT(test("perfect", "perfect"), HasSubstr("sprt: failed after 20 pairs"));
 }
 

@@ -177,6 +177,14 @@ TEST_F(Hosting, TheHostListsAbortsBansAndBacksUp) {
   EXPECT_EQ(server.run({"play", "--name", "north"}, "S\nE\n").out, result);
 }
 
+TEST_F(Hosting, AnEmptyListSaysSoBesideItsOutput) {
+  for (const Words& command : {Words{"admin", "matches"}, Words{"history"}}) {
+    const Finished done = server.run(command);
+    EXPECT_EQ(done.out, "");
+    EXPECT_THAT(done.err, testing::StartsWith("No "));
+  }
+}
+
 TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
   const std::string roster =
       server.scratch.write("roster.csv", "\xEF\xBB\xBF# class 7\r\n\"North\",\r\n\r\n south \r\n");
