@@ -20,6 +20,17 @@ bool could_come_from(const MatchPlan& plan, const MatchView& match) {
          (plan.opponent.empty() || name_key(plan.opponent) == name_key(opponent));
 }
 
+/// What sets the deal apart from the usual one, each item after a comma.
+std::string describe_source(const v1::Offer& offer) {
+  if (!offer.has_spec()) return ", the challenger's own deal";
+  const DealSpec spec = from_proto(offer.spec()).value_or(DealSpec());
+  std::string text;
+  if (spec.kind && spec.kind != DealKind::fair) text += fmt::format(", {} deal", to_string(*spec.kind));
+  if (!offer.spec().dictionary().empty()) text += ", list " + printable(offer.spec().dictionary());
+  if (spec.seed) text += ", the challenger's seed";
+  return text;
+}
+
 }  // namespace
 
 std::string server_flags(const Login& login) {
@@ -27,8 +38,8 @@ std::string server_flags(const Login& login) {
 }
 
 std::string describe_terms(const v1::Offer& offer) {
-  return fmt::format("{} letters, {}, clock {}, {}", offer.letters(), counted(offer.words(), "word"),
-                     from_proto(offer.time_control()).value_or(TimeControl()).text(),
+  return fmt::format("{} letters, {}{}, clock {}, {}", offer.letters(), counted(offer.words(), "word"),
+                     describe_source(offer), from_proto(offer.time_control()).value_or(TimeControl()).text(),
                      offer.rated() ? "rated" : "unrated");
 }
 

@@ -86,7 +86,7 @@ inline bool is_finished(const v1::Tournament& tournament) {
 /// The flags with which someone else reaches the same server. The join code is left for them to fill in.
 std::string server_flags(const Login& login);
 
-/// Such as `12 letters, 24 words, clock 600+10, rated`.
+/// Such as `12 letters, 24 words, random deal, list french, clock 600+10, rated`.
 std::string describe_terms(const v1::Offer& offer);
 
 }  // namespace letterpile::client

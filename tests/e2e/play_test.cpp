@@ -238,5 +238,24 @@ TEST_F(Playing, OnePointIsSingular) {
               HasSubstr("You win by 1 point to 0."));
 }
 
+TEST_F(Playing, AnOfferNamesWhatIsUnusualAboutItsDeal) {
+  server.flags = {"--dictionary", "pets=" + server.scratch.write("pets.txt", "cat\ndog\n")};
+  server.restart();
+  const std::vector<std::pair<Words, std::string>> cases{
+      {{"--dictionary", "english", "--kind", "fair"}, "(12 letters, 24 words, clock"},
+      {{"--kind", "contest", "--seed", "1"}, " words, contest deal, the challenger's seed, clock"},
+      {{"--dictionary", "pets", "--letters", "6", "--words", "all"}, " words, list pets, clock"},
+      {on_example({}), "(4 letters, 4 words, the challenger's own deal, clock"}};
+  int number = 0;
+  for (auto [flags, terms] : cases) {
+    const std::string guest = "south" + std::to_string(++number);
+    Process south = server.start({"play", "--name", guest, "--wait"});
+    south.await_log("Waiting for a challenge");
+    flags.insert(flags.begin(), {"play", "--name", "north", "--vs", guest});
+    const Process north = server.start(flags);
+    EXPECT_THAT(south.await_log("challenges you"), HasSubstr(terms));
+  }
+}
+
 }  // namespace
 }  // namespace letterpile::test
