@@ -36,8 +36,6 @@ class Bot final : private client::Listener {
 
   Bot(client::Loop& loop, client::Login login, BotPlan plan, MoverFactory movers, Callbacks callbacks);
 
-  client::Client& client() { return client_; }
-
  private:
   struct Game {
     std::unique_ptr<Mover> mover;

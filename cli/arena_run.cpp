@@ -8,6 +8,7 @@
 #include "cli/match_report.hpp"
 #include "cli/private_server.hpp"
 #include "client/asker.hpp"
+#include "engine/analysis.hpp"
 #include "proto/convert.hpp"
 
 namespace letterpile::cli {

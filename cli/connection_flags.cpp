@@ -86,8 +86,8 @@ void add_host_flags(Command command, ConnectionFlags& flags, std::string& data) 
   command.text("--data", "DIR", data, "The server's data directory, which holds the host's token");
 }
 
-Flag add_name_flag(Command command, std::string& name, const std::string& help) {
-  return command.parsed("--name", "NAME", name, check_name, help);
+void add_name_flag(Command command, std::string& name, const std::string& help) {
+  command.parsed("--name", "NAME", name, check_name, help);
 }
 
 Result<std::string> data_directory(const std::string& given) {

@@ -34,7 +34,7 @@ Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::st
 void add_host_flags(Command command, ConnectionFlags& flags, std::string& data);
 
 /// Declares `--name`.
-Flag add_name_flag(Command command, std::string& name, const std::string& help);
+void add_name_flag(Command command, std::string& name, const std::string& help);
 
 /// `given`, or the default data directory of a server if that is empty.
 Result<std::string> data_directory(const std::string& given);

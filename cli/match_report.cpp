@@ -39,6 +39,31 @@ class MatchFetcher final : private client::Listener {
   std::optional<Result<client::MatchView>> result_;
 };
 
+/// The server's review of `match`, as the engine would have given it.
+Result<Analysis> analysis_of(const client::MatchView& match, const v1::Analysis& review) {
+  const auto misfit = [] { return fail("the server's review does not fit the match"); };
+  if (review.plies_size() != std::ssize(match.moves)) return misfit();
+  Analysis analysis{.scores = match.deal->scores(match.position), .finished = match.position.over()};
+  if (review.has_losing_ply() && review.losing_ply() < match.moves.size()) analysis.losing_ply = review.losing_ply();
+  Position position = match.deal->start();
+  for (const v1::PlyReview& ply : review.plies()) {
+    if (ply.options().empty()) return misfit();
+    const Option first{position.first_choice(), ply.options().begin()->value()};
+    const Option second{position.second_choice(), ply.options().rbegin()->value()};
+    PlyAnalysis& step = analysis.plies.emplace_back(
+        PlyAnalysis{.seat = position.to_move(),
+                    .played = match.moves[analysis.plies.size()],
+                    .hint = {first, second, second.value > first.value ? second.letter : first.letter, ply.exact()},
+                    .given_away = ply.given_away()});
+    for (const v1::WordSwing& swing : ply.words()) {
+      if (swing.index() >= match.deal->dictionary().size()) return misfit();
+      step.words.push_back({swing.index(), from_proto(swing.seat()).value_or(step.seat), swing.gained(), swing.cost()});
+    }
+    position = position.after(step.played);
+  }
+  return analysis;
+}
+
 }  // namespace
 
 void print_result(const v1::MatchSummary& match, bool json) {
@@ -68,30 +93,6 @@ Result<client::MatchView> fetch_match(const client::Login& login, client::MatchI
 Record record_of(const client::MatchView& match) {
   return {
       *match.deal, match.moves, {match.name(Seat::first), match.name(Seat::second)}, client::describe_verdict(match)};
-}
-
-Result<Analysis> analysis_of(const client::MatchView& match, const v1::Analysis& review) {
-  const auto misfit = [] { return fail("the server's review does not fit the match"); };
-  if (review.plies_size() != std::ssize(match.moves)) return misfit();
-  Analysis analysis{.scores = match.deal->scores(match.position), .finished = match.position.over()};
-  if (review.has_losing_ply() && review.losing_ply() < match.moves.size()) analysis.losing_ply = review.losing_ply();
-  Position position = match.deal->start();
-  for (const v1::PlyReview& ply : review.plies()) {
-    if (ply.options().empty()) return misfit();
-    const Option first{position.first_choice(), ply.options().begin()->value()};
-    const Option second{position.second_choice(), ply.options().rbegin()->value()};
-    PlyAnalysis& step = analysis.plies.emplace_back(
-        PlyAnalysis{.seat = position.to_move(),
-                    .played = match.moves[analysis.plies.size()],
-                    .hint = {first, second, second.value > first.value ? second.letter : first.letter, ply.exact()},
-                    .given_away = ply.given_away()});
-    for (const v1::WordSwing& swing : ply.words()) {
-      if (swing.index() >= match.deal->dictionary().size()) return misfit();
-      step.words.push_back({swing.index(), from_proto(swing.seat()).value_or(step.seat), swing.gained(), swing.cost()});
-    }
-    position = position.after(step.played);
-  }
-  return analysis;
 }
 
 Result<std::string> format_review(const client::MatchView& match, const v1::Analysis& review) {

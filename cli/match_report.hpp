@@ -3,7 +3,6 @@
 
 #include "client/match_view.hpp"
 #include "client/session.hpp"
-#include "engine/analysis.hpp"
 #include "game/record.hpp"
 
 namespace letterpile::cli {
@@ -25,10 +24,7 @@ Result<client::MatchView> fetch_match(const client::Login& login, client::MatchI
 
 Record record_of(const client::MatchView& match);
 
-/// The server's review of `match`, as the engine would have given it.
-Result<Analysis> analysis_of(const client::MatchView& match, const v1::Analysis& review);
-
-/// The same, as text.
+/// The server's review of `match`, as `analyse` would print it.
 Result<std::string> format_review(const client::MatchView& match, const v1::Analysis& review);
 
 }  // namespace letterpile::cli

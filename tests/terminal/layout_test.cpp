@@ -17,6 +17,17 @@ using testing::Not;
 int any_script(char32_t point) { return display_width(encode_utf8(point)); }
 int only_ascii(char32_t point) { return point < 0x7f ? 1 : -1; }
 
+/// The characters alone, a line for each row.
+std::string text_of(const Canvas& canvas) {
+  std::string all;
+  for (int y = 0; y < canvas.height(); ++y) {
+    for (int x = 0; x < canvas.width(); ++x) all += encode_utf8(canvas.at(x, y).points);
+    all.erase(all.find_last_not_of(' ') + 1);
+    all += '\n';
+  }
+  return all;
+}
+
 Board board_with(std::string_view pile, std::vector<Word> words, const std::vector<int>& moves = {}) {
   return {.deal = std::make_shared<Deal>(Pile::parse(pile).value(), Dictionary::make(std::move(words)).value()),
           .moves = moves,
@@ -47,7 +58,7 @@ std::string drawn(const Board& board, WordPanel& words, int width = 80, int heig
   Canvas canvas(width, height, widths);
   draw_frame(canvas, {.title = "match 1", .keys = {{"!", "resign"}, {"/", "help"}}},
              [&](Canvas& page) { draw_board(page, board, words); });
-  return canvas.text();
+  return text_of(canvas);
 }
 
 std::string drawn(const Board& board) {
@@ -62,7 +73,7 @@ TEST(Canvas, CutsWrapsAndEscapes) {
   canvas.put(0, 2, "山川e\u0301", {});
   canvas.put(1, 2, "ab", {});
   canvas.put_wrapped(0, 3, {{"one two three four", {}}}, 2);
-  EXPECT_EQ(canvas.text(), "山川水…\n\\x1b[2J\n ab e\u0301\none two\nthree f…\n");
+  EXPECT_EQ(text_of(canvas), "山川水…\n\\x1b[2J\n ab e\u0301\none two\nthree f…\n");
 }
 
 TEST(BoardLayout, ShowsWhatEachLetterWouldDo) {
@@ -133,8 +144,8 @@ TEST(MenuLayout, TheCursorStaysOnItsItemAndInView) {
   menu.replace(items);
   Canvas canvas(40, 10, any_script);
   menu.draw(canvas, 0);
-  EXPECT_THAT(canvas.text(), ContainsRegex("► p30 +↓ more"));
-  EXPECT_THAT(canvas.text(), Not(HasSubstr("p20")));
+  EXPECT_THAT(text_of(canvas), ContainsRegex("► p30 +↓ more"));
+  EXPECT_THAT(text_of(canvas), Not(HasSubstr("p20")));
 }
 
 }  // namespace

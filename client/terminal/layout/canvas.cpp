@@ -114,14 +114,4 @@ void Canvas::paste(int x, int y, const Canvas& other) {
   }
 }
 
-std::string Canvas::text() const {
-  std::string all;
-  for (int y = 0; y < height_; ++y) {
-    for (int x = 0; x < width_; ++x) all += encode_utf8(at(x, y).points);
-    all.erase(all.find_last_not_of(' ') + 1);
-    all += '\n';
-  }
-  return all;
-}
-
 }  // namespace letterpile::client

@@ -62,9 +62,6 @@ class Canvas {
   void fill_row(int y, std::string_view character, Style style);
   void paste(int x, int y, const Canvas& other);
 
-  /// The characters alone, a line for each row.
-  std::string text() const;
-
  private:
   size_t index(int x, int y) const {
     return static_cast<size_t>(y) * static_cast<size_t>(width_) + static_cast<size_t>(x);
