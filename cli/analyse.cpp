@@ -3,6 +3,7 @@
 #include "cli/budget_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
+#include "cli/match_fetcher.hpp"
 #include "cli/match_report.hpp"
 #include "game/file.hpp"
 #include "game/record.hpp"

@@ -7,6 +7,7 @@
 #include "cli/arena_ledger.hpp"
 #include "cli/match_report.hpp"
 #include "cli/private_server.hpp"
+#include "cli/server_defaults.hpp"
 #include "client/asker.hpp"
 #include "engine/analysis.hpp"
 #include "proto/convert.hpp"

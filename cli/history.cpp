@@ -1,6 +1,7 @@
 // `letterpile history`: the finished matches of a server, or one of them as a file.
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
+#include "cli/match_fetcher.hpp"
 #include "cli/match_report.hpp"
 #include "client/asker.hpp"
 #include "proto/name.hpp"

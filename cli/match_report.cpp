@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "cli/analysis_report.hpp"
-#include "client/client.hpp"
 #include "client/terminal/columns.hpp"
 #include "client/terminal/match_text.hpp"
 #include "game/text.hpp"
@@ -12,32 +11,6 @@
 
 namespace letterpile::cli {
 namespace {
-
-class MatchFetcher final : private client::Listener {
- public:
-  explicit MatchFetcher(const client::Login& login) : client_(loop_, login, *this) {}
-
-  Result<client::MatchView> fetch(client::MatchId id) {
-    client_.watch(id);
-    loop_.run();
-    return std::move(*result_);
-  }
-
- private:
-  void interrupted(const Error& why) override { failed(why); }
-  void failed(const Error& why) override { finish(fail(why)); }
-  void match_changed(const client::MatchView& match) override { finish(fail("match {} has not ended yet", match.id)); }
-  void match_ended(const client::MatchView& match) override { finish(match); }
-
-  void finish(Result<client::MatchView> result) {
-    if (!result_) result_.emplace(std::move(result));
-    loop_.stop();
-  }
-
-  client::Loop loop_;
-  client::Client client_;
-  std::optional<Result<client::MatchView>> result_;
-};
 
 /// The server's review of `match`, as the engine would have given it.
 Result<Analysis> analysis_of(const client::MatchView& match, const v1::Analysis& review) {
@@ -84,10 +57,6 @@ std::string format_live_matches(const google::protobuf::RepeatedPtrField<v1::Mat
                     fmt::format("ply {} of {}", match.plies(), match.letters()), match.rated() ? "rated" : ""});
   }
   return client::format_columns(rows, "rllll", "  ");
-}
-
-Result<client::MatchView> fetch_match(const client::Login& login, client::MatchId id) {
-  return MatchFetcher(login).fetch(id);
 }
 
 Record record_of(const client::MatchView& match) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "client/match_view.hpp"
-#include "client/session.hpp"
 #include "game/record.hpp"
+#include "letterpile/v1/review.pb.h"
 
 namespace letterpile::cli {
 
@@ -18,9 +18,6 @@ std::string format_rating(const v1::Player& player);
 
 /// A line for each.
 std::string format_live_matches(const google::protobuf::RepeatedPtrField<v1::MatchSummary>& matches);
-
-/// A match that has ended, deal included.
-Result<client::MatchView> fetch_match(const client::Login& login, client::MatchId id);
 
 Record record_of(const client::MatchView& match);
 

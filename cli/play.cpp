@@ -6,6 +6,7 @@
 #include "cli/match_flags.hpp"
 #include "cli/match_report.hpp"
 #include "cli/private_server.hpp"
+#include "cli/server_defaults.hpp"
 #include "client/terminal/line_game.hpp"
 #include "client/terminal/screen/screen_game.hpp"
 #include "client/terminal/screen/terminal.hpp"

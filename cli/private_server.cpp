@@ -7,10 +7,6 @@
 
 namespace letterpile::cli {
 
-server::ServerOptions default_server_options() {
-  return {.host = {.house_token = make_token(), .seed = fresh_seed(), .version = LETTERPILE_VERSION}};
-}
-
 Result<std::unique_ptr<PrivateServer>> PrivateServer::start(server::ServerOptions options) {
   std::unique_ptr<PrivateServer> self(new PrivateServer());
   options.data.clear();

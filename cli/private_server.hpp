@@ -8,9 +8,6 @@
 
 namespace letterpile::cli {
 
-/// What every server of this program starts from: its version, a fresh seed, and a credential for its house bots.
-server::ServerOptions default_server_options();
-
 class PrivateServer {
  public:
   /// Gives the options no port, no disk and limits that one person cannot reach. Returns once the house bots are in.

@@ -5,11 +5,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
+#include "cli/house.hpp"
 #include "cli/limit_flags.hpp"
 #include "cli/list_flags.hpp"
 #include "cli/pages.hpp"
-#include "cli/private_server.hpp"
 #include "cli/qr_code.hpp"
+#include "cli/server_defaults.hpp"
 #include "cli/settings_file.hpp"
 #include "cli/shell.hpp"
 #include "game/ascii.hpp"
