@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/terminal/columns.hpp"
 #include "game/puzzle.hpp"
 #include "game/text.hpp"
 
@@ -10,26 +11,6 @@ namespace {
 
 /// The text names about this many words for each of the four ways in which they can change hands; JSON has them all.
 constexpr size_t most_words_shown = 4;
-
-using Row = std::array<std::string, 6>;
-
-std::string format_table(const std::vector<Row>& rows) {
-  std::array<int, std::tuple_size_v<Row>> widths{};
-  for (const Row& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], display_width(row[column]));
-    }
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      text += row[column] + std::string(static_cast<size_t>(widths[column] - display_width(row[column]) + 2), ' ');
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
 
 /// `north loses SE 4, RE 1`, or nothing.
 std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool gained, const std::string& name) {
@@ -98,7 +79,7 @@ std::string format_margin(Score value, bool exact) {
 std::string format_analysis(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names) {
   BySeat<std::string> shown;
   for (const Seat seat : both_seats) shown[seat] = names[seat].empty() ? seat_label(seat) : printable(names[seat]);
-  std::vector<Row> rows{{"ply", "player", "took", "passed", "gave away"}};
+  client::Rows rows{{"ply", "player", "took", "passed", "gave away"}};
   std::string mistakes;
   for (const PlyAnalysis& ply : analysis.plies) {
     const size_t number = rows.size();
@@ -116,7 +97,7 @@ std::string format_analysis(const Deal& deal, const Analysis& analysis, const By
   return fmt::format(
       "{}Values are the player's final margin. They and the words below assume perfect play from that ply "
       "on.\n\n{}{}{}",
-      format_table(rows), mistakes, mistakes.empty() ? "" : "\n", verdict(deal, analysis, shown));
+      client::format_columns(rows, "llllll"), mistakes, mistakes.empty() ? "" : "\n", verdict(deal, analysis, shown));
 }
 
 Json analysis_json(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names) {

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/list_flags.hpp"
+#include "client/terminal/columns.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -70,13 +71,9 @@ std::string describe_columns(const ListReport& report) {
 
 void print_rows(std::span<const Word> shown) {
   if (shown.empty()) return;
-  int width = display_width("letters");
-  for (const Word& word : shown) width = std::max({width, display_width(word.spelling), display_width(word.letters)});
-  const auto padded = [&](const std::string& text) {
-    return text + std::string(static_cast<size_t>(width - display_width(text)), ' ');
-  };
-  fmt::print("\n{}  {}  score\n", padded("word"), padded("letters"));
-  for (const Word& word : shown) fmt::print("{}  {}  {}\n", padded(word.spelling), padded(word.letters), word.score);
+  client::Rows rows{{"word", "letters", "score"}};
+  for (const Word& word : shown) rows.push_back({word.spelling, word.letters, std::to_string(word.score)});
+  fmt::print("\n{}", client::format_columns(rows, "lll"));
 }
 
 void print_text(const WordList& list, std::span<const Word> shown) {

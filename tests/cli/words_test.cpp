@@ -85,9 +85,9 @@ TEST(DictionaryCommand, ReportsWhatItUnderstood) {
             "skipped   1\n"
             "          line 3: 'ice cream;5'\n"
             "\n"
-            "word     letters  score\n"
-            "Café     CAFE     18\n"
-            "ox       OX       -3\n");
+            "word  letters  score\n"
+            "Café  CAFE     18\n"
+            "ox    OX       -3\n");
   EXPECT_EQ(finished.err,
             "standard input: skipped 1 entry that is no single word: 'ice cream;5' on line 3; "
             "ignored 1 later score for a repeated word: 'OX' on line 5\n");
