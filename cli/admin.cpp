@@ -10,6 +10,7 @@
 #include "cli/match_report.hpp"
 #include "client/asker.hpp"
 #include "client/terminal/columns.hpp"
+#include "client/terminal/match_text.hpp"
 #include "proto/name.hpp"
 #include "proto/secret.hpp"
 
@@ -47,7 +48,7 @@ Result<void> list_players(client::Asker& asker, const AdminOptions& options) {
       const std::string presence =
           account.address().empty() ? "offline" : "online from " + printable(account.address());
       if (options.json) print_message(account);
-      rows.push_back({printable(player.name()), format_rating(player), player.bot() ? "bot" : "person",
+      rows.push_back({printable(player.name()), client::format_rating(player), player.bot() ? "bot" : "person",
                       std::to_string(account.live_matches()), account.banned() ? "banned" : presence});
       request.mutable_list_accounts()->set_after_name(player.name());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/terminal/columns.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/puzzle.hpp"
 #include "game/text.hpp"
 
@@ -72,10 +73,6 @@ std::string verdict(const Deal& deal, const Analysis& analysis, const BySeat<std
 
 std::string seat_label(Seat seat) { return seat == Seat::first ? "first" : "second"; }
 
-std::string format_margin(Score value, bool exact) {
-  return fmt::format("{}{}{}", exact ? "" : "~", value > 0 ? "+" : "", value);
-}
-
 std::string format_analysis(const Deal& deal, const Analysis& analysis, const BySeat<std::string>& names) {
   BySeat<std::string> shown;
   for (const Seat seat : both_seats) shown[seat] = names[seat].empty() ? seat_label(seat) : printable(names[seat]);
@@ -85,7 +82,7 @@ std::string format_analysis(const Deal& deal, const Analysis& analysis, const By
     const size_t number = rows.size();
     const Hint& values = ply.hint;
     const auto option = [&](int letter) {
-      return deal.pile().letter(letter) + " " + format_margin(values.value_of(letter), values.exact);
+      return deal.pile().letter(letter) + " " + client::format_margin(values.value_of(letter), values.exact);
     };
     const int passed = ply.played == values.first.letter ? values.second.letter : values.first.letter;
     rows.push_back({std::to_string(number), shown[ply.seat], option(ply.played),

@@ -16,7 +16,4 @@ Json analysis_json(const Deal& deal, const Analysis& analysis, const BySeat<std:
 /// `first` or `second`.
 std::string seat_label(Seat seat);
 
-/// A margin with its sign: `+3`, `-3`, `0`; an estimate is `~+3`.
-std::string format_margin(Score value, bool exact = true);
-
 }  // namespace letterpile::cli

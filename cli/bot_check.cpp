@@ -9,6 +9,7 @@
 #include "cli/analysis_report.hpp"
 #include "cli/json.hpp"
 #include "cli/shell.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/ascii.hpp"
 #include "game/puzzle.hpp"
 #include "proto/private_file.hpp"
@@ -123,8 +124,8 @@ void print_check(const CheckReport& report) {
              report.exhibit->line());
   if (!total.fault) {
     fmt::print("  -> {}\nThat leads to a margin of {}, and {} to {}.\n", pile.letter(turn.taken),
-               format_margin(turn.values.value_of(turn.taken)), pile.letter(turn.values.best),
-               format_margin(turn.values.value_of(turn.values.best)));
+               client::format_margin(turn.values.value_of(turn.taken)), pile.letter(turn.values.best),
+               client::format_margin(turn.values.value_of(turn.values.best)));
   }
   if (!report.replay.empty()) fmt::print("To replay the game up to that turn:\n  {}\n", printable(report.replay));
 }

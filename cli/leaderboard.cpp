@@ -4,6 +4,7 @@
 #include "cli/match_report.hpp"
 #include "client/asker.hpp"
 #include "client/terminal/columns.hpp"
+#include "client/terminal/match_text.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -18,9 +19,9 @@ std::string format_standings(const char* title, const google::protobuf::Repeated
   if (standings.empty()) return fmt::format("No {} have played a rated match yet.\n", title);
   client::Rows rows{{"", title, "rating", "won", "drawn", "lost"}};
   for (const v1::Standing& standing : standings) {
-    rows.push_back({std::to_string(rows.size()), printable(standing.player().name()), format_rating(standing.player()),
-                    std::to_string(standing.wins()), std::to_string(standing.draws()),
-                    std::to_string(standing.losses())});
+    rows.push_back({std::to_string(rows.size()), printable(standing.player().name()),
+                    client::format_rating(standing.player()), std::to_string(standing.wins()),
+                    std::to_string(standing.draws()), std::to_string(standing.losses())});
   }
   return client::format_columns(rows, "rllrrr");
 }

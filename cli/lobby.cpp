@@ -5,6 +5,7 @@
 #include "client/asker.hpp"
 #include "client/matchmaker.hpp"
 #include "client/terminal/columns.hpp"
+#include "client/terminal/match_text.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -40,7 +41,7 @@ Result<void> show_lobby(const LobbyOptions& options) {
   client::Rows players;
   for (const auto* list : {&lobby->players(), &lobby->house_bots()}) {
     for (const v1::Player& player : *list)
-      players.push_back({printable(player.name()), format_rating(player), player.bot() ? "bot" : ""});
+      players.push_back({printable(player.name()), client::format_rating(player), player.bot() ? "bot" : ""});
   }
   fmt::print("online: {}\n{}", players.size(), client::format_columns(players, "lll", "  "));
   client::Rows seeks;

@@ -46,10 +46,6 @@ void print_result(const v1::MatchSummary& match, bool json) {
 
 void print_message(const google::protobuf::Message& message) { fmt::print("{}\n", to_json(message)); }
 
-std::string format_rating(const v1::Player& player) {
-  return fmt::format("{}{}", player.rating(), player.provisional() ? "?" : "");
-}
-
 std::string format_live_matches(const google::protobuf::RepeatedPtrField<v1::MatchSummary>& matches) {
   client::Rows rows;
   for (const v1::MatchSummary& match : matches) {

@@ -13,9 +13,6 @@ void print_result(const v1::MatchSummary& match, bool json);
 /// Prints a message as one line of JSON.
 void print_message(const google::protobuf::Message& message);
 
-/// A player's rating, with a `?` while it is provisional.
-std::string format_rating(const v1::Player& player);
-
 /// A line for each.
 std::string format_live_matches(const google::protobuf::RepeatedPtrField<v1::MatchSummary>& matches);
 

@@ -5,11 +5,11 @@
 
 #include <cstdio>
 
-#include "cli/analysis_report.hpp"
 #include "cli/budget_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/list_flags.hpp"
 #include "cli/solve_report.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/file.hpp"
 #include "game/record.hpp"
 
@@ -42,7 +42,7 @@ Solution solve_with_progress(const Deal& deal, const Budget& budget) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     fmt::print(stderr, "{}{:.1f} s, {:.1f}M nodes, {} of {} letters ahead: {} {}", clear_line, spent.count(),
                static_cast<double>(progress.nodes) / 1e6, progress.depth, deal.pile().size(),
-               deal.pile().letter(progress.letter), format_margin(progress.value, false));
+               deal.pile().letter(progress.letter), client::format_margin(progress.value, false));
   });
   fmt::print(stderr, "{}", clear_line);
   return solution;

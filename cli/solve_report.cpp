@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/analysis_report.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/puzzle.hpp"
 
 namespace letterpile::cli {
@@ -27,7 +28,7 @@ std::string format_hands(const Pile& pile, const Position& position) {
 
 /// `max +3` where the first seat moves, `min +3` where the second does, and `4-1 = +3` at the end.
 std::string format_value(const Deal& deal, const TreeNode& node) {
-  const std::string value = format_margin(node.value);
+  const std::string value = client::format_margin(node.value);
   if (node.position.over()) return format_scores(deal.scores(node.position)) + " = " + value;
   return (node.position.to_move() == Seat::first ? "max " : "min ") + value;
 }

@@ -1,6 +1,9 @@
 #include "client/terminal/match_text.hpp"
 
+#include <algorithm>
+
 #include "client/terminal/columns.hpp"
+#include "client/terminal/phrases.hpp"
 #include "client/terminal/word_table.hpp"
 #include "game/puzzle.hpp"
 #include "game/text.hpp"
@@ -16,16 +19,6 @@ std::string label(const MatchView& match, Seat seat) { return match.name(seat) +
 std::string describe_prospect(const Pile& pile, const Prospect& prospect) {
   if (prospect.made()) return "MADE";
   return prospect.open ? "needs " + pile.spell(prospect.missing, " ") : "-";
-}
-
-/// `SE 4, RE 1`, for the first few of `count` words.
-std::string list_words(const std::vector<Word>& words, size_t count) {
-  std::string text;
-  const size_t shown = std::min(words.size(), words_in_a_line);
-  for (const Word& word : std::span(words).first(shown)) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(word.spelling), word.score);
-  }
-  return count > shown ? fmt::format("{} and {} more", text, count - shown) : text;
 }
 
 const v1::Tally& tally_of(const v1::Outcome& outcome, Seat seat) {
@@ -57,6 +50,10 @@ std::string format_clock(Millis time) {
   return fmt::format("0:{:02}.{}", seconds, time.count() % 1000 / 100);
 }
 
+std::string format_rating(const v1::Player& player) {
+  return fmt::format("{}{}", player.rating(), player.provisional() ? "?" : "");
+}
+
 std::string describe_match(const MatchView& match) {
   return fmt::format("Match {}: {} moves first, against {}. {}, {}.", match.id, label(match, Seat::first),
                      label(match, Seat::second),
@@ -84,12 +81,10 @@ std::string describe_move(const MatchView& match, size_t ply) {
   const Deal& deal = *match.deal;
   const Seat seat = both_seats.at(ply % 2);
   const int letter = match.moves.at(ply);
-  std::vector<Word> words;
-  for (const Entry& entry : deal.made(position_after(deal.pile(), std::span(match.moves).first(ply + 1)).hand(seat))) {
-    if ((entry.needs & letter_bit(letter)) != 0) words.push_back(deal.word(entry));
-  }
+  const auto words =
+      words_completed(deal, position_after(deal.pile(), std::span(match.moves).first(ply)).hand(seat), letter);
   return fmt::format("{} took {}{}.", seat == match.seat ? "You" : match.name(seat), deal.pile().letter(letter),
-                     words.empty() ? "" : " and made " + list_words(words, words.size()));
+                     words.empty() ? "" : " and made " + list_words(words, words_in_a_line, words.size()));
 }
 
 std::string describe_verdict(const MatchView& match) {
@@ -122,8 +117,10 @@ std::string describe_ending(const MatchView& match) {
     const v1::Tally& tally = tally_of(*match.outcome, seat);
     std::vector<Word> words;
     for (const v1::Word& word : tally.words()) words.push_back(from_proto(word));
+    std::vector<const Word*> listed(words.size());
+    std::ranges::transform(words, listed.begin(), [](const Word& word) { return &word; });
     rows.push_back({label(match, seat), std::to_string(tally.score()),
-                    words.empty() ? "no words" : list_words(words, tally.word_count())});
+                    words.empty() ? "no words" : list_words(listed, words_in_a_line, tally.word_count())});
     if (match.rated)
       rows.back().push_back(fmt::format("rating {} {:+}", match.players[seat].rating(), tally.rating_change()));
   }

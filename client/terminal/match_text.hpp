@@ -12,6 +12,9 @@ namespace letterpile::client {
 /// `9:58`, `1:00:00`, and tenths below ten seconds.
 std::string format_clock(Millis time);
 
+/// A player's rating, with a `?` while it is provisional.
+std::string format_rating(const v1::Player& player);
+
 /// Who plays, and on what terms.
 std::string describe_match(const MatchView& match);
 /// At most `most_words` words with how they stand for each seat, then the hands, scores and clocks, then the pile with

@@ -4,6 +4,7 @@
 
 #include "client/terminal/layout/commentary.hpp"
 #include "client/terminal/layout/word_panel.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/text.hpp"
 
 namespace letterpile::client {
@@ -140,7 +141,7 @@ void draw_review_strip(Canvas& canvas, int y, const Board& board, const Labels& 
     const char* mark = step.losing ? "??" : step.given_away > 0 ? "?" : "";
     cells.push_back({Span{(here ? "►" : "") + labels[letter] + mark,
                           {.ink = board.ink(position.to_move()), .bold = true, .reverse = here}},
-                     Span{format_value(value, step.tiles.exact),
+                     Span{format_margin(value, step.tiles.exact),
                           {.ink = value > 0   ? Ink::good
                                   : value < 0 ? Ink::bad
                                               : Ink::plain}}});

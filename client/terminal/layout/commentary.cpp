@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "client/terminal/layout/word_panel.hpp"
+#include "client/terminal/phrases.hpp"
 #include "game/text.hpp"
 
 namespace letterpile::client {
@@ -16,20 +17,7 @@ std::string name_words(std::vector<const Word*> words) {
   std::sort(words.begin(), words.end(), [](const Word* left, const Word* right) {
     return std::tie(right->score, left->spelling) < std::tie(left->score, right->spelling);
   });
-  std::string text;
-  for (const Word* word : std::span(words).first(std::min(words.size(), words_named))) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", word->spelling, word->score);
-  }
-  return words.size() > words_named ? fmt::format("{} and {} more", text, words.size() - words_named) : text;
-}
-
-/// The words that `letter` completes in `hand`.
-std::vector<const Word*> completed(const Deal& deal, LetterSet hand, int letter) {
-  std::vector<const Word*> words;
-  for (const Entry& entry : deal.made(hand | letter_bit(letter))) {
-    if ((entry.needs & letter_bit(letter)) != 0) words.push_back(&deal.word(entry));
-  }
-  return words;
+  return list_words(words, words_named, words.size());
 }
 
 int tile_on(const Position& position, size_t side) {
@@ -86,7 +74,7 @@ Line tell_swings(const Board& board) {
 Line tell_effects(const Board& board, const Labels& labels, const WordPanel& words) {
   const Position position = board.position();
   const int letter = *board.pointed;
-  const auto made = completed(*board.deal, position.hand(position.to_move()), letter);
+  const auto made = words_completed(*board.deal, position.hand(position.to_move()), letter);
   const WordPanel::Totals totals = words.totals(letter);
   return {
       {labels[letter], strong},
@@ -97,14 +85,10 @@ Line tell_effects(const Board& board, const Labels& labels, const WordPanel& wor
 
 }  // namespace
 
-std::string format_value(Score value, bool exact) {
-  return fmt::format("{}{}{}", exact ? "" : "~", value > 0 ? "+" : "", value);
-}
-
 Span tile_caption(const Board& board, size_t side, bool marked) {
   if (const TileValues* tiles = values_shown(board)) {
     const bool best = tiles->values[side] == tiles->values[tiles->better()];
-    return {(marked ? "▲" : "") + format_value(tiles->values[side], tiles->exact),
+    return {(marked ? "▲" : "") + format_margin(tiles->values[side], tiles->exact),
             {.ink = best ? Ink::good : Ink::bad, .bold = best}};
   }
   if (marked) return {"▲", strong};
@@ -130,7 +114,7 @@ Line board_headline(const Board& board, const Labels& labels) {
     const size_t side = board.hint->better();
     return {{fmt::format("Hint: take {}.", labels[tile_on(position, side)]), style},
             {fmt::format(" {} you end {}{}.", exact ? "With perfect play" : "By estimate",
-                         values[side] == 0 ? "level" : format_value(values[side], true),
+                         values[side] == 0 ? "level" : format_margin(values[side]),
                          values[0] == values[1] ? " either way" : ""),
              {}}};
   }
@@ -146,7 +130,7 @@ Line board_story(const Board& board, const Labels& labels, const WordPanel& word
   for (size_t back = 1; back <= std::min<size_t>(board.ply, 2); ++back) {
     const size_t ply = board.ply - back;
     const Seat seat = both_seats[ply % 2];
-    const auto made = completed(*board.deal, board.position().hand(seat), board.moves[ply]);
+    const auto made = words_completed(*board.deal, board.position().hand(seat), board.moves[ply]);
     const std::string what =
         fmt::format("took {}{}", labels[board.moves[ply]], made.empty() ? "" : " and made " + name_words(made));
     line.push_back(

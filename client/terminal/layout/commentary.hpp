@@ -5,9 +5,6 @@
 
 namespace letterpile::client {
 
-/// `+3`, `0`, `-2`, and `~+3` for an estimate.
-std::string format_value(Score value, bool exact);
-
 /// What stands under the left (0) or the right (1) tile on offer: its key or its value, and whether it is marked.
 Span tile_caption(const Board& board, size_t side, bool marked);
 /// Whose move it is, the hint, the verdict, or the judgement of the move under review. Never empty.

@@ -23,10 +23,6 @@ constexpr std::array<std::array<std::string_view, 2>, 5> house_levels{{
     {"house-perfect", "sees every word, and plans to the end"},
 }};
 
-std::string rating_of(const v1::Player& player) {
-  return fmt::format("{}{}", player.rating(), player.provisional() ? "?" : "");
-}
-
 void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
   for (const auto& [name, manner] : house_levels) {
     for (const v1::Player& bot : facts.lobby.house_bots()) {
@@ -39,7 +35,7 @@ void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
   items.push_back({"Play someone", "Invite a friend", "with a code to pass on", Action::invite});
   for (const v1::Offer& seek : facts.lobby.seeks()) {
     if (seek.from().name() == facts.you) continue;
-    items.push_back({"Seeking a match", seek.from().name(), rating_of(seek.from()) + " · " + describe_terms(seek),
+    items.push_back({"Seeking a match", seek.from().name(), format_rating(seek.from()) + " · " + describe_terms(seek),
                      Action::accept, "", seek.offer_id()});
   }
   const bool all = std::cmp_equal(facts.lobby.player_count(), facts.lobby.players_size());
@@ -48,8 +44,8 @@ void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
                                                 facts.lobby.players_size(), facts.lobby.player_count());
   for (const v1::Player& player : facts.lobby.players()) {
     if (player.name() == facts.you) continue;
-    items.push_back(
-        {heading, player.name(), rating_of(player) + (player.bot() ? " · bot" : ""), Action::challenge, player.name()});
+    items.push_back({heading, player.name(), format_rating(player) + (player.bot() ? " · bot" : ""), Action::challenge,
+                     player.name()});
   }
 }
 
@@ -71,7 +67,7 @@ Board board_of(const MatchView& match) {
     Board::Side& side = board.sides[seat];
     side = {.name = match.name(seat), .hurried = time < little_time, .away = match.away[seat] && !match.outcome};
     if (match.time_control.timed()) side.clock = format_clock(time);
-    if (match.rated) side.rating = rating_of(match.players[seat]);
+    if (match.rated) side.rating = format_rating(match.players[seat]);
     if (match.rated && match.outcome) {
       side.rating += fmt::format(
           " {:+}", (seat == Seat::first ? match.outcome->first() : match.outcome->second()).rating_change());
