@@ -7,6 +7,7 @@
 #include "bot/program_log.hpp"
 #include "bot/program_mover.hpp"
 #include "cli/bot_check.hpp"
+#include "cli/budget_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/connection_flags.hpp"
 #include "cli/match_flags.hpp"
@@ -126,8 +127,9 @@ void add_engine_flags(Command command, bot::EngineSettings& engine, Flag exec) {
           .shown_default("perfect"),
       command.parsed("--time", "SECONDS", engine.most_time, parse_seconds,
                      "The longest to think about a move (default: by the clock)"),
-      command.number("--threads", "N", engine.threads, 1, 256, "Threads for each long search").shown_default("1"),
-      command.number("--hash", "MB", engine.hash_mb, size_t{1}, size_t{1} << 20, "Memory for each long search")
+      command.number("--threads", "N", engine.threads, 1, most_threads, "Threads for each long search")
+          .shown_default("1"),
+      command.number("--hash", "MB", engine.hash_mb, size_t{1}, most_hash_mb, "Memory for each long search")
           .shown_default(std::to_string(engine.hash_mb))};
   for (Flag flag : flags) flag.excludes(exec).group("Our engine");
 }
