@@ -6,6 +6,7 @@
 #include "game/record.hpp"
 
 namespace letterpile::cli {
+namespace {
 
 Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   spec.all_words = given == "all";
@@ -20,19 +21,23 @@ Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   return {};
 }
 
+}  // namespace
+
+void add_spec_flags(Command command, DealSpec& spec, const std::string& seed_help) {
+  command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest");
+  command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size,
+                 "Letters in the pile (default: 12; 62 for a contest)");
+  command.option("--words", "N|all", "Words in the deal (default: 2 for each letter; 100 for a contest)",
+                 [&spec](const std::string& given) { return read_word_count(given, spec); });
+  command.number("--seed", "N", spec.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(), seed_help);
+}
+
 void add_deal_flags(Command command, DealFlags& flags) {
-  DealSpec& spec = flags.spec;
+  add_spec_flags(command, flags.spec, "The same seed gives the same deal");
+  command.text("--dictionary", "FILE|NAME", flags.dictionary, "The word list to deal from")
+      .shown_default(std::string(builtin_list_name));
   Flag puzzle = command.text("--puzzle", "FILE", flags.puzzle, "Use the deal in this puzzle file or exported match");
-  puzzle.excludes(command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest"));
-  puzzle.excludes(command.text("--dictionary", "FILE|NAME", flags.dictionary, "The word list to deal from")
-                      .shown_default(std::string(builtin_list_name)));
-  puzzle.excludes(command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size,
-                                 "Letters in the pile (default: 12; 62 for a contest)"));
-  puzzle.excludes(command.option("--words", "N|all",
-                                 "Words in the deal (default: 2 for each letter; 100 for a contest)",
-                                 [&spec](const std::string& given) { return read_word_count(given, spec); }));
-  command.number("--seed", "N", spec.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
-                 "The same seed gives the same deal");
+  for (const char* name : {"--kind", "--letters", "--words", "--dictionary"}) puzzle.excludes(command.flag(name));
   add_list_flags(command, flags.list);
 }
 

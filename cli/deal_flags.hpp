@@ -20,10 +20,10 @@ struct DealFlags {
   bool is_local() const { return !puzzle.empty() || names_a_file(dictionary); }
 };
 
-/// Takes in the value of `--words`.
-Result<void> read_word_count(const std::string& given, DealSpec& spec);
+/// Declares `--kind`, `--letters`, `--words` and `--seed`: what a server can be asked for, a list's name aside.
+void add_spec_flags(Command command, DealSpec& spec, const std::string& seed_help);
 
-/// Declares `--puzzle`, `--kind`, `--dictionary`, `--letters`, `--words`, `--seed` and the list flags.
+/// Declares those, `--dictionary`, `--puzzle` and the list flags.
 void add_deal_flags(Command command, DealFlags& flags);
 
 /// Refuses flags that cannot go together, which is wrong usage. It reads no file.

@@ -204,14 +204,9 @@ void add_rule_flags(Command command, TournamentOptions& options) {
                  "Each seat's time (default: the server's)");
 
   // The deals are the server's to make, so the flags for files on this machine are left out.
-  DealSpec& spec = options.deal.spec;
-  command.parsed("--kind", "KIND", spec.kind, parse_deal_kind, "fair, winnable, random or contest");
+  add_spec_flags(command, options.deal.spec, "Fixes the deals; the games are then unrated");
   command.text("--dictionary", "NAME", options.deal.dictionary, "A word list that the server offers")
       .shown_default(std::string(builtin_list_name));
-  command.number("--letters", "N", spec.letters, Pile::min_size, Pile::max_size, "Letters in each pile");
-  command.option("--words", "N|all", "Words in each deal",
-                 [&spec](const std::string& given) { return read_word_count(given, spec); });
-  command.number("--seed", "N", spec.seed, std::uint64_t{0}, UINT64_MAX, "Fixes the deals; the games are then unrated");
 }
 
 }  // namespace
