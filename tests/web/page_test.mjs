@@ -246,6 +246,8 @@ test("a private server asks for its code, and a token moves a name", async (worl
   await second.getByLabel("Token, from").fill(token);
   await button(second, "Use this name").click();
   await sees(first, "in another tab or on another device");
+  await button(second, "Invite a friend").click();
+  await sees(second, "--join-code CODE --accept");
 });
 
 test("64 letters and thousands of words stay usable", async (world) => {

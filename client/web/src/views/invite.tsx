@@ -10,6 +10,7 @@ import { CopyButton, Problem, Waiting } from "../parts/common";
 import { PlayingAs } from "../parts/identity";
 import { Rules } from "../parts/rules";
 import { go } from "../router";
+import { saved } from "../storage";
 import { offerTerms } from "../text";
 
 function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
@@ -33,7 +34,7 @@ function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
         </p>
       )}
       <p class="note">
-        In a terminal: <code class="command">{`letterpile play --server ${terminalAddress()} --accept ${code}`}</code>
+        In a terminal: <code class="command">{terminalCommand(code)}</code>
       </p>
       {own && (
         <button
@@ -49,9 +50,10 @@ function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
   );
 }
 
-function terminalAddress(): string {
+function terminalCommand(invitation: string): string {
   const secure = location.protocol === "https:";
-  return `${secure ? "tls://" : ""}${location.hostname}:${location.port || (secure ? 443 : 80)}`;
+  const address = `${secure ? "tls://" : ""}${location.hostname}:${location.port || (secure ? 443 : 80)}`;
+  return `letterpile play --server ${address}${saved.get("join-code") ? " --join-code CODE" : ""} --accept ${invitation}`;
 }
 
 function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
