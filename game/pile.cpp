@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "game/ascii.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
@@ -40,9 +41,9 @@ Result<Pile> Pile::make(std::u32string letters) {
   }
   pile.letters_ = pile.case_matters_ ? std::move(letters) : std::move(upper);
   if (const auto apart = check_apart(pile.letters_); !apart) return fail(apart.error());
-  for (char32_t point = 0; point < pile.ascii_.size(); ++point) {
+  for (char32_t point = U'0'; point <= U'z'; ++point) {
     const size_t place = pile.letters_.find(pile.case_matters_ ? point : to_upper(point));
-    if (place != std::u32string::npos) pile.ascii_[point] = static_cast<std::uint8_t>(place + 1);
+    if (place != std::u32string::npos) pile.ascii_[point - U'0'] = static_cast<std::uint8_t>(place + 1);
   }
   return pile;
 }
@@ -56,14 +57,14 @@ Result<Pile> Pile::parse(std::string_view text) {
 }
 
 std::optional<int> Pile::find(char32_t point) const {
-  if (point < ascii_.size()) return ascii_[point] != 0 ? std::optional(ascii_[point] - 1) : std::nullopt;
+  if (point < 0x80) return ascii_place(point) != 0 ? std::optional(ascii_place(point) - 1) : std::nullopt;
   const size_t place = letters_.find(case_matters_ ? point : to_upper(point));
   if (place == std::u32string::npos) return std::nullopt;
   return static_cast<int>(place);
 }
 
 std::optional<int> Pile::find(std::string_view text) const {
-  if (text.size() == 1 && static_cast<unsigned char>(text[0]) < ascii_.size()) return find(char32_t(text[0]));
+  if (text.size() == 1 && !ascii::is_beyond(text[0])) return find(char32_t(text[0]));
   const auto points = decode_utf8(compose(text).value_or(""));
   if (!points || points->size() != 1) return std::nullopt;
   return find(points->front());
@@ -71,8 +72,8 @@ std::optional<int> Pile::find(std::string_view text) const {
 
 std::optional<LetterSet> Pile::letters_of(std::string_view word) const {
   LetterSet set = 0;
-  for (; !word.empty() && static_cast<unsigned char>(word[0]) < ascii_.size(); word.remove_prefix(1)) {
-    const int place = ascii_[static_cast<unsigned char>(word[0])];
+  for (; !word.empty() && !ascii::is_beyond(word[0]); word.remove_prefix(1)) {
+    const int place = ascii_place(static_cast<unsigned char>(word[0]));
     if (place == 0) return std::nullopt;
     set |= letter_bit(place - 1);
   }
@@ -94,7 +95,7 @@ std::string Pile::spell(LetterSet set, std::string_view separator) const {
   for (; set != 0; set &= set - 1) {
     if (!text.empty()) text += separator;
     const char32_t point = letters_.at(static_cast<size_t>(std::countr_zero(set)));
-    if (point < ascii_.size()) {
+    if (point < 0x80) {
       text += static_cast<char>(point);
     } else {
       text += encode_utf8(point);

@@ -51,8 +51,11 @@ class Pile {
  private:
   Pile() = default;
 
+  /// One more than the place of an ASCII character; 0 where the pile lacks it.
+  int ascii_place(char32_t point) const { return point - U'0' < ascii_.size() ? ascii_[point - U'0'] : 0; }
+
   std::u32string letters_;
-  std::array<std::uint8_t, 128> ascii_{};  // One more than the place of each ASCII letter; 0 where the pile lacks it.
+  std::array<std::uint8_t, 'z' - '0' + 1> ascii_{};  ///< For `ascii_place`, from the first digit to the last letter.
   bool case_matters_ = false;
 };
 

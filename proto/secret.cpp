@@ -4,13 +4,11 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
-#include <array>
-#include <span>
+#include <charconv>
 #include <stdexcept>
 #include <vector>
 
 namespace letterpile {
-namespace {
 
 std::string to_hex(std::span<const unsigned char> bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -20,7 +18,14 @@ std::string to_hex(std::span<const unsigned char> bytes) {
   return hex;
 }
 
-}  // namespace
+Result<Digest> parse_digest(std::string_view hex) {
+  Digest digest{};
+  for (size_t index = 0; index < digest.size() && 2 * index + 2 <= hex.size(); ++index) {
+    std::from_chars(&hex[2 * index], &hex[2 * index] + 2, digest[index], 16);
+  }
+  if (to_hex(digest) != hex) return fail("a hash is 64 digits of lower-case hex");
+  return digest;
+}
 
 std::string make_token(size_t bytes) {
   std::vector<unsigned char> random(bytes);
@@ -28,14 +33,14 @@ std::string make_token(size_t bytes) {
   return to_hex(random);
 }
 
-std::string sha256(std::string_view text) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+Digest digest_of(std::string_view text) {
+  Digest digest{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  return to_hex(digest);
+  return digest;
 }
 
-bool same_secret(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && CRYPTO_memcmp(left.data(), right.data(), left.size()) == 0;
+bool same_secret(const Digest& left, const Digest& right) {
+  return CRYPTO_memcmp(left.data(), right.data(), left.size()) == 0;
 }
 
 }  // namespace letterpile

@@ -79,7 +79,7 @@ Handled Admin::set_token(const Request& request, const v1::SetToken& order) {
   if (auto usable = check_token(order.token()); !usable) return usable;
   Player& player = **found;
   Account account = player.account;
-  account.token_hash = sha256(order.token());
+  account.token_hash = digest_of(order.token());
   context_.players.update(player, std::move(account));
   log(LogLevel::info, "token_reissued", {{"name", player.name()}});
   context_.outbox.reply_ok(request.caller);

@@ -12,7 +12,7 @@ constexpr size_t max_token_bytes = 256;
 
 /// Nothing matches a secret that is not set. Hashing hides its length.
 bool shows(const std::string& given, const std::string& secret) {
-  return !secret.empty() && same_secret(sha256(given), sha256(secret));
+  return !secret.empty() && same_secret(digest_of(given), digest_of(secret));
 }
 
 Refusable<Player*> identify(Context& context, const v1::Hello& hello, bool house, bool host) {
@@ -26,7 +26,7 @@ Refusable<Player*> identify(Context& context, const v1::Hello& hello, bool house
     return refuse(v1::ERROR_CODE_NOT_ADMITTED, "{} is not on this server's roster; ask the host for your name", *name);
   }
 
-  const std::string token_hash = house ? "" : sha256(hello.token());
+  const Digest token_hash = house ? Digest() : digest_of(hello.token());
   Player* player = context.players.find(*name);
   if (player == nullptr) {
     log(house ? LogLevel::debug : LogLevel::info, "name_claimed", {{"name", *name}});

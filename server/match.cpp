@@ -118,7 +118,7 @@ Outcome Match::outcome(v1::EndReason reason, std::optional<Seat> winner, std::st
 void Match::end(Outcome outcome, Time now) {
   assert(live());
   record_.clocks[position_.to_move()] = clock(position_.to_move(), now);
-  record_.outcome = std::move(outcome);
+  record_.outcome = std::make_shared<const Outcome>(std::move(outcome));
   settle(now);
 }
 

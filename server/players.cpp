@@ -17,7 +17,7 @@ std::string key_of(std::string_view name) { return name.size() > max_name_bytes 
 
 std::uint64_t Player::fingerprint(const std::string& offer_key) const {
   if (offer_key.empty()) return 0;
-  return std::stoull(sha256(account.token_hash + offer_key).substr(0, 12), nullptr, 16);
+  return std::stoull(sha256(to_hex(account.token_hash) + offer_key).substr(0, 12), nullptr, 16);
 }
 
 MatchId Player::match_of(std::uint64_t fingerprint) const {
@@ -73,9 +73,9 @@ Refusable<Player*> Players::require(std::string_view name) const {
   return refuse(v1::ERROR_CODE_NOT_FOUND, "nobody on this server is called {}; check the spelling", quote(name));
 }
 
-Player& Players::claim(std::string name, std::string token_hash, bool bot) {
+Player& Players::claim(std::string name, const Digest& token_hash, bool bot) {
   const PlayerId id = players_.empty() ? 1 : players_.rbegin()->first + 1;
-  Player& player = add({.id = id, .name = std::move(name), .token_hash = std::move(token_hash), .bot = bot});
+  Player& player = add({.id = id, .name = std::move(name), .token_hash = token_hash, .bot = bot});
   outbox_.changes().accounts.push_back(player.account);
   return player;
 }

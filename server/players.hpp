@@ -86,7 +86,7 @@ class Players {
   Player* find(PlayerId id);
   /// The same, or a refusal that says that nobody has the name.
   Refusable<Player*> require(std::string_view name) const;
-  Player& claim(std::string name, std::string token_hash, bool bot);
+  Player& claim(std::string name, const Digest& token_hash, bool bot);
   /// The only way to change an account: it saves the change, and keeps the rankings in order.
   void update(Player& player, Account account);
 

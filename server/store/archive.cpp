@@ -47,12 +47,12 @@ Summary read_summary(SQLite::Statement& row) {
   record.moves.assign(moves.begin(), moves.end());
   record.clocks = {Millis(next().getInt64()), Millis(next().getInt64())};
   if (const SQLite::Column reason = next(); !reason.isNull()) {
-    record.outcome = {static_cast<v1::EndReason>(reason.getInt()),
-                      from_proto(static_cast<v1::Seat>(next().getInt())),
-                      next().getString(),
-                      {next().getInt64(), next().getInt64()},
-                      {next().getInt(), next().getInt()},
-                      next().getUInt()};
+    record.outcome = std::make_shared<const Outcome>(Outcome{static_cast<v1::EndReason>(reason.getInt()),
+                                                             from_proto(static_cast<v1::Seat>(next().getInt())),
+                                                             next().getString(),
+                                                             {next().getInt64(), next().getInt64()},
+                                                             {next().getInt(), next().getInt()},
+                                                             next().getUInt()});
   }
   return summary;
 }
@@ -61,6 +61,11 @@ template <typename T>
 T intact(Result<T> result, std::string_view what) {
   if (!result) throw std::runtime_error(fmt::format("{} is damaged: {}", what, result.error().message));
   return std::move(*result);
+}
+
+Digest read_token_hash(const std::string& hex) {
+  if (hex.empty()) return {};
+  return intact(parse_digest(hex), "a player's token");
 }
 
 Dictionary read_words(const SQLite::Column& text, std::string_view what) {
@@ -151,7 +156,7 @@ std::vector<Account> Archive::accounts() {
   while (rows.executeStep()) {
     int column = 0;
     const auto next = [&] { return rows.getColumn(column++); };
-    accounts.push_back({next().getUInt(), next().getString(), next().getString(), next().getInt() != 0,
+    accounts.push_back({next().getUInt(), next().getString(), read_token_hash(next().getString()), next().getInt() != 0,
                         next().getInt() != 0, Rating{next().getDouble(), next().getDouble(), next().getDouble()},
                         next().getUInt(), next().getUInt(), next().getUInt(), next().getUInt()});
   }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "letterpile/v1/match.pb.h"
+#include "proto/secret.hpp"
 #include "proto/time_control.hpp"
 #include "server/hosted_deal.hpp"
 #include "server/rating.hpp"
@@ -21,7 +23,7 @@ using Date = std::uint32_t;
 struct Account {
   PlayerId id = 0;
   std::string name;
-  std::string token_hash;  ///< Empty for a house bot, whose credential lasts one run.
+  Digest token_hash{};  ///< Zero for a house bot, whose credential lasts one run.
   bool bot = false;
   bool banned = false;
   Rating rating;
@@ -66,9 +68,9 @@ struct MatchRecord {
   TournamentId tournament = 0;
   Date started_at = 0;
   int opening_plies = 0;
-  std::vector<int> moves;  ///< Places in the pile.
-  BySeat<Millis> clocks;   ///< After each seat's last move.
-  std::optional<Outcome> outcome;
+  std::vector<int> moves;                  ///< Places in the pile.
+  BySeat<Millis> clocks;                   ///< After each seat's last move.
+  std::shared_ptr<const Outcome> outcome;  ///< Null while it is live.
 };
 
 struct MoveRecord {

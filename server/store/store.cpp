@@ -95,7 +95,8 @@ class SqliteStore final : public Store {
 
  private:
   void save(const Account& account) {
-    with(save_account_, account.id, account.name, account.token_hash, account.bot, account.banned, account.rating.value,
+    const std::string token_hash = account.token_hash == Digest() ? "" : to_hex(account.token_hash);
+    with(save_account_, account.id, account.name, token_hash, account.bot, account.banned, account.rating.value,
          account.rating.deviation, account.rating.volatility, account.rated_at, account.wins, account.draws,
          account.losses)
         .exec();

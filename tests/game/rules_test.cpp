@@ -36,6 +36,12 @@ TEST(Pile, IgnoresCaseUnlessItHoldsBothCasesOfALetter) {
   EXPECT_EQ(mixed.text(), "aAb");
   EXPECT_EQ(mixed.find("A"), 1);
   EXPECT_EQ(mixed.find("B"), std::nullopt);
+
+  const Pile ends = Pile::parse("09AZz").value();
+  for (char32_t point = 0; point < 0x80; ++point) {
+    const size_t place = std::u32string_view(U"09AZz").find(point);
+    EXPECT_EQ(ends.find(point).value_or(-1), static_cast<int>(place)) << static_cast<int>(point);
+  }
 }
 
 TEST(Pile, NamesWhatIsWrongWithItsLetters) {

@@ -7,6 +7,7 @@
 #include "proto/framing.hpp"
 #include "proto/json.hpp"
 #include "proto/protocol.hpp"
+#include "proto/secret.hpp"
 #include "proto/time_control.hpp"
 #include "proto/wire.hpp"
 
@@ -130,6 +131,15 @@ TEST(Json, TheIdOfARefusedObjectIsFoundIfItIsOne) {
   EXPECT_EQ(id_in_json(R"({"move":5,"id":4294967295})"), 4294967295);
   for (const char* text : {R"({"id":-1})", R"({"id":1e30})", R"({"id":[]})", R"({"id":3)", "{}"}) {
     EXPECT_EQ(id_in_json(text), 0) << text;
+  }
+}
+
+TEST(Digest, IsReadFromItsOwnHexAlone) {
+  const std::string hex = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";  // FIPS 180-2's example.
+  EXPECT_EQ(sha256("abc"), hex);
+  EXPECT_EQ(parse_digest(hex).value(), digest_of("abc"));
+  for (const std::string& wrong : {std::string(), hex.substr(1), hex + "00", "zz" + hex.substr(2)}) {
+    EXPECT_FALSE(parse_digest(wrong)) << wrong;
   }
 }
 

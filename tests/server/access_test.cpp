@@ -14,7 +14,7 @@ TEST_F(Access, TheFirstHelloClaimsANameInEveryCaseAndOnlyAHashIsKept) {
   EXPECT_EQ(ask(open(), hello("ZOE\u0308")).welcome().you().name(), "Zoë");
   EXPECT_EQ(refusal(open(), R"(hello { protocol_version: 1 name: "zoë" token: "another secret" })"),
             v1::ERROR_CODE_NAME_TAKEN);
-  EXPECT_EQ(store->archive().accounts().at(0).token_hash, sha256("a good secret"));
+  EXPECT_EQ(store->archive().accounts().at(0).token_hash, parse_digest(sha256("a good secret")).value());
 }
 
 TEST_F(Access, RefusesNamesThatCouldBeMistakenOrSteerAnything) {

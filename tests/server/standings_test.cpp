@@ -50,7 +50,8 @@ TEST(Scheduling, LooksAtEachPlayerAFewTimesForEachResult) {
     while (!tournament.over()) {
       while (Tournament::Pair* pair = tournament.next()) tournament.began(*pair, ++last);
       ASSERT_FALSE(tournament.live().empty());
-      Tournament::Pair* again = tournament.ended({.id = tournament.live().begin()->first, .outcome = Outcome()});
+      Tournament::Pair* again =
+          tournament.ended({.id = tournament.live().begin()->first, .outcome = std::make_shared<Outcome>()});
       if (again != nullptr) tournament.began(*again, ++last);
     }
     EXPECT_EQ(last, players * (players - 1));

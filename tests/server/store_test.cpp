@@ -44,12 +44,12 @@ class StoreOnDisk : public testing::Test {
 };
 
 TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
-  const Account account{3, "x';DROP", "hash", true, true, {1612.25, 80.5, 0.0599}, 77, 1, 2, 3};
+  const Account account{3, "x';DROP", digest_of("a token"), true, true, {1612.25, 80.5, 0.0599}, 77, 1, 2, 3};
   MatchRecord ended = record(2);
   ended.moves = {1, 0};
   ended.clocks = {Millis(5), Millis(6)};
-  ended.outcome = {v1::END_REASON_FORFEITED, Seat::second, "said \"no\"",
-                   {-9007199254740000, 4},   {-7, 8},      4'000'000'009};
+  ended.outcome = std::make_shared<Outcome>(
+      Outcome{v1::END_REASON_FORFEITED, Seat::second, "said \"no\"", {-9007199254740000, 4}, {-7, 8}, 4'000'000'009});
   {
     const auto store = open().value();
     fill(*store);
@@ -63,8 +63,8 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
   EXPECT_EQ(saved.live.size(), 1U);
   const MatchRecord read = store->archive().match(2).value();
   EXPECT_EQ(read.deal->unpack(), ended.deal->unpack());
-  EXPECT_EQ(std::tie(read.players, read.time_control, read.started_at, read.moves, read.clocks, read.outcome),
-            std::tie(ended.players, ended.time_control, ended.started_at, ended.moves, ended.clocks, ended.outcome));
+  EXPECT_EQ(std::tie(read.players, read.time_control, read.started_at, read.moves, read.clocks, *read.outcome),
+            std::tie(ended.players, ended.time_control, ended.started_at, ended.moves, ended.clocks, *ended.outcome));
   struct stat status {};
   ASSERT_EQ(stat(file.c_str(), &status), 0);
   EXPECT_EQ(status.st_mode & 0077, 0U);
@@ -73,7 +73,7 @@ TEST_F(StoreOnDisk, GivesBackWhatItWasGivenAndOnlyToItsOwner) {
 TEST_F(StoreOnDisk, RemembersInWhatOrderMatchesEnded) {
   const auto end = [this](MatchId id) {
     MatchRecord ended = record(id);
-    ended.outcome.emplace();
+    ended.outcome = std::make_shared<Outcome>();
     const Batch batch{.ended = {ended}};
     ASSERT_TRUE(open().value()->commit({&batch, 1}));
   };

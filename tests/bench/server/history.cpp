@@ -19,7 +19,7 @@ void fill_store(const std::string& directory, int matches) {
     batch.accounts.push_back({.id = id, .name = fmt::format("player{}", id), .rating = {1000.0 + id, 60}, .wins = 1});
   }
   server::MatchRecord record{.deal = builtin_dealer().deal({}, 1).and_then(server::host_deal).value(),
-                             .outcome = server::Outcome()};
+                             .outcome = std::make_shared<server::Outcome>()};
   for (int letter = 0; letter < record.deal->pile().size(); ++letter) record.moves.push_back(letter);
   Random random(1);
   for (int count = 1; count <= matches; ++count) {
