@@ -80,12 +80,13 @@ void Crowd::play_to(int plies) {
   }
 }
 
-Latencies Crowd::take_latencies() {
-  std::vector<float> sorted = std::exchange(latencies_ms_, {});
-  if (sorted.empty()) throw std::runtime_error("no move was heard of");
-  std::ranges::sort(sorted);
-  return {sorted[sorted.size() / 2], sorted[sorted.size() * 99 / 100], sorted.back()};
+Latencies Latencies::of(std::vector<float> samples_ms) {
+  if (samples_ms.empty()) throw std::runtime_error("no move was heard of");
+  std::ranges::sort(samples_ms);
+  return {samples_ms[samples_ms.size() / 2], samples_ms[samples_ms.size() * 99 / 100], samples_ms.back()};
 }
+
+Latencies Crowd::take_latencies() { return Latencies::of(std::exchange(latencies_ms_, {})); }
 
 Clock::duration Crowd::some_of_the_interval() {
   return Clock::duration(random_.below(static_cast<std::uint64_t>(plan_.interval.count()) + 1));

@@ -33,6 +33,8 @@ struct Latencies {
   double p50_ms = 0;
   double p99_ms = 0;
   double worst_ms = 0;
+
+  static Latencies of(std::vector<float> samples_ms);
 };
 
 /// Anything unexpected throws.

@@ -8,6 +8,7 @@
 #include <map>
 #include <thread>
 
+#include "tests/bench/server/disk.hpp"
 #include "tests/bench/server/history.hpp"
 #include "tests/bench/server/relay.hpp"
 #include "tests/bench/server/waves.hpp"
@@ -220,6 +221,7 @@ int run_parts(Arguments parts) {
       {"relay", [] { compare_with_relay(1.5s); }},
       {"peers", compare_with_peers},
       {"memory", compare_memory},
+      {"disk", [] { say("The disk alone, with a sync due every 2 ms: {}", describe(measure_disk())); }},
       {"sockets", [] { load_many_sockets(repeats); }},
       {"matches", load_many_matches},
       {"house", load_house_bot},
@@ -232,9 +234,10 @@ int run_parts(Arguments parts) {
        }},
       {"--relay", [] { run_relay(true); }},
       {"--one-way-relay", [] { run_relay(false); }}};
-  if (parts.empty()) parts = {"relay", "peers", "memory", "sockets", "matches", "house", "history"};
+  if (parts.empty()) parts = {"relay", "peers", "memory", "disk", "sockets", "matches", "house", "history"};
   if (!std::ranges::all_of(parts, [&](const std::string& part) { return known.contains(part); })) {
-    std::fputs("usage: ./run bench server [--quick | relay peers memory sockets matches house history soak]\n", stderr);
+    std::fputs("usage: ./run bench server [--quick | relay peers memory disk sockets matches house history soak]\n",
+               stderr);
     return 2;
   }
   rlimit descriptors{};
