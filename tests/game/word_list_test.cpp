@@ -92,7 +92,8 @@ TEST(WordList, WhatStandsAboveANumberedListIsItsTitleHoweverShortTheList) {
                              "My words\n1. cat a pet\n2. ox a beast\n"});
   EXPECT_EQ(read("Spelling list\n1. cat\n2. dog\n3. hen\n4. pig\n"), "CAT=3 DOG=3 HEN=3 PIG=3");
   EXPECT_EQ(read("My words\n1. cat 7\n2. ox 2\n"), "CAT=7 OX=2");
-  EXPECT_EQ(read("Animals\n1. cat\n2. ox\n"), "CAT=3 OX=2 doubt 1");
+  EXPECT_EQ(read("Animals\n1. cat\n2. ox\n"), "CAT=3 OX=2");
+  EXPECT_THAT(read("hen\ndog\n1. cat\n2. ox\n"), HasSubstr("skipped"));
 }
 
 TEST(WordList, AHeadingThatCouldBeAnEntryIsReported) {
