@@ -74,6 +74,11 @@ Result<void> apply_environment(CLI::App& app, const Declarations& declared) {
   return {};
 }
 
+bool is_off(const std::string& value) {
+  bool on = true;
+  return CLI::detail::lexical_cast(value, on) && !on;
+}
+
 /// Gives each flag its value from the file, unless it or a flag that excludes it already has one.
 Result<void> apply_config(CLI::App& app, const std::string& path) {
   const auto settings = read_settings(path);
@@ -91,11 +96,14 @@ Result<void> apply_config(CLI::App& app, const std::string& path) {
       return fail("{}: there is no setting {}; write a flag of --help, '=' and its value", place, quote(name));
     }
     if (!value && option->get_expected_max() > 0) return fail("{}: {} needs '=' and a value", place, name);
-    for (const CLI::Option* rival : option->get_excludes()) {
-      if (in_file.contains(rival))
-        return fail("{}: {} excludes {}; keep one of them", place, name, rival->get_single_name());
+    // A toggle that is switched off stands in no other flag's way.
+    if (option->get_expected_max() > 0 || !value || !is_off(*value)) {
+      for (const CLI::Option* rival : option->get_excludes()) {
+        if (in_file.contains(rival))
+          return fail("{}: {} excludes {}; keep one of them", place, name, rival->get_single_name());
+      }
+      in_file.insert(option);
     }
-    in_file.insert(option);
     if (overruled.contains(option)) continue;
     if (auto supplied = supply(*option, value.value_or("true"), place); !supplied) return supplied;
   }

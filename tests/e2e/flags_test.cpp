@@ -79,6 +79,7 @@ TEST(Settings, AFlagSetsAsideASettingThatItExcludes) {
   };
   EXPECT_THAT(complaint("listen = never read\n"), HasSubstr("absent: No such file"));
   EXPECT_THAT(complaint("lan\nlisten = 127.0.0.1:0\n"), HasSubstr("conf:2: listen excludes lan"));
+  EXPECT_THAT(complaint("lan = false\nlisten = 127.0.0.1:0\n"), HasSubstr("absent: No such file"));
 }
 
 TEST(Settings, AFlagThatWouldDoNothingIsRefused) {
