@@ -8,7 +8,7 @@
 #include "bot/program_log.hpp"
 #include "cli/analysis_report.hpp"
 #include "cli/json.hpp"
-#include "cli/shell.hpp"
+#include "client/shell.hpp"
 #include "client/terminal/phrases.hpp"
 #include "game/ascii.hpp"
 #include "game/puzzle.hpp"
@@ -56,7 +56,8 @@ Result<std::string> save_replay(const std::string& command, const std::string& i
     return {};
   });
   if (!saved) return fail(saved.error());
-  return fmt::format("{} < {}", is_shell_word(command, " ") ? command : "sh -c " + for_shell(command), for_shell(path));
+  return fmt::format("{} < {}", client::is_shell_word(command, " ") ? command : "sh -c " + client::for_shell(command),
+                     client::for_shell(path));
 }
 
 void add_game(CheckReport& report, const Deal& deal, Seat seat, const bot::CheckedGame& game, bool json) {

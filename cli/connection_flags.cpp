@@ -1,6 +1,6 @@
 #include "cli/connection_flags.hpp"
 
-#include "cli/shell.hpp"
+#include "client/shell.hpp"
 #include "client/token_file.hpp"
 #include "proto/name.hpp"
 #include "proto/private_file.hpp"
@@ -21,9 +21,9 @@ bool ConnectionFlags::has_own_join_code() const { return join_code != environmen
 
 std::string ConnectionFlags::as_arguments() const {
   std::string text;
-  if (server) text += " --server " + for_shell(server->text());
-  if (has_own_join_code()) text += " --join-code " + for_shell(join_code);
-  if (!tls_authority.empty()) text += " --tls-ca " + for_shell(tls_authority);
+  if (server) text += " --server " + client::for_shell(server->text());
+  if (has_own_join_code()) text += " --join-code " + client::for_shell(join_code);
+  if (!tls_authority.empty()) text += " --tls-ca " + client::for_shell(tls_authority);
   return printable(text);
 }
 

@@ -12,7 +12,7 @@
 #include "cli/qr_code.hpp"
 #include "cli/server_defaults.hpp"
 #include "cli/settings_file.hpp"
-#include "cli/shell.hpp"
+#include "client/matchmaker.hpp"
 #include "game/ascii.hpp"
 #include "proto/name.hpp"
 #include "proto/tls.hpp"
@@ -100,8 +100,9 @@ std::string how_to_join(const Address& bound, const server::ServerOptions& setti
   const Address address = known.value_or(Address{"HOST", own.port, own.tls});
   std::string page = fmt::format("{}://{}/", address.tls ? "https" : "http", address.host_and_port());
   if (!public_urls.empty()) page = public_urls.front();
-  const std::string flags = fmt::format("--server {}{}", for_shell(address.text()),
-                                        settings.host.join_code.empty() ? "" : " --join-code CODE");
+  client::Login guest{.endpoint = {.address = address}};
+  guest.hello.set_join_code(settings.host.join_code);
+  const std::string flags = client::server_flags(guest);
   std::string text = fmt::format(
       "  in a browser    {}\n"
       "  in a terminal   letterpile play {}\n"

@@ -7,10 +7,10 @@
 #include "cli/connection_flags.hpp"
 #include "cli/deal_flags.hpp"
 #include "cli/match_report.hpp"
-#include "cli/shell.hpp"
 #include "cli/tournament_date.hpp"
 #include "cli/tournament_report.hpp"
 #include "client/asker.hpp"
+#include "client/shell.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
 #include "proto/secret.hpp"
@@ -76,7 +76,7 @@ void print_next_steps(const v1::Tournament& made, const TournamentOptions& optio
              which);
   if (made.state() != v1::TOURNAMENT_STATE_OPEN) return;
   fmt::print(stderr, "Once all are in:  letterpile tournament close {}{}\n", which,
-             options.data.empty() ? "" : " --data " + printable(for_shell(options.data)));
+             options.data.empty() ? "" : " --data " + printable(client::for_shell(options.data)));
 }
 
 Exit create_tournament(const TournamentOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/shell.hpp"
 #include "game/text.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
@@ -34,7 +35,9 @@ std::string describe_source(const v1::Offer& offer) {
 }  // namespace
 
 std::string server_flags(const Login& login) {
-  return "--server " + login.endpoint.address.text() + (login.hello.join_code().empty() ? "" : " --join-code CODE");
+  return fmt::format("--server {}{}{}", for_shell(login.endpoint.address.text()),
+                     login.hello.join_code().empty() ? "" : " --join-code CODE",
+                     login.endpoint.tls_authority.empty() ? "" : " --tls-ca FILE");
 }
 
 std::string describe_terms(const v1::Offer& offer) {

@@ -83,7 +83,7 @@ inline bool is_finished(const v1::Tournament& tournament) {
   return tournament.state() == v1::TOURNAMENT_STATE_FINISHED;
 }
 
-/// The flags with which someone else reaches the same server. The join code is left for them to fill in.
+/// The flags with which someone else reaches the same server. The join code and the file are theirs to fill in.
 std::string server_flags(const Login& login);
 
 /// Such as `12 letters, 24 words, random deal, list french, clock 600+10, rated`.

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "game/encoding.hpp"
-#include "game/file.hpp"
 #include "game/text.hpp"
 
 namespace letterpile {
@@ -183,12 +182,6 @@ bool starts_like_puzzle(std::string_view text) {
   const Token letter = tokens.next();
   const Token another = tokens.next();
   return letter.line == another.line && to_point(letter.text) && to_point(another.text);
-}
-
-Result<Deal> read_puzzle(const std::string& path) {
-  const auto text = read_file(path);
-  if (!text) return fail(text.error());
-  return parse_puzzle(*text, file_label(path));
 }
 
 std::string format_puzzle(const Deal& deal) {

@@ -15,9 +15,6 @@ Result<Deal> parse_puzzle(std::string_view text, std::string_view label);
 /// Whether the UTF-8 `text` opens with two integers and two single letters, as no other kind of word list does.
 bool starts_like_puzzle(std::string_view text);
 
-/// The puzzle in the file at `path`, or on standard input for `-`.
-Result<Deal> read_puzzle(const std::string& path);
-
 /// The deal as a puzzle. Each word is written as the letters that it needs.
 std::string format_puzzle(const Deal& deal);
 

@@ -10,8 +10,6 @@ struct DealOrder {
   DealSpec spec;
   std::string dictionary;  ///< A list's name; empty for the built-in one.
 
-  bool operator==(const DealOrder&) const = default;
-
   /// Whether neither player could have known or shaped the deal, as a rated match needs.
   bool impartial() const { return !spec.seed && spec.kind != DealKind::winnable; }
   /// Which of the engine's threads it suits.

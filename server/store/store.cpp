@@ -9,7 +9,6 @@
 
 #include "game/text.hpp"
 #include "proto/convert.hpp"
-#include "proto/dictionary_text.hpp"
 #include "proto/private_file.hpp"
 #include "server/store/move_log.hpp"
 #include "server/store/statement.hpp"

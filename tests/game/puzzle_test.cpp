@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "game/record.hpp"
 #include "tests/support/deals.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -106,7 +107,7 @@ TEST(Puzzle, WritingThenReadingGivesTheSameDeal) {
 
 TEST(Puzzle, AFileThatCannotBeReadIsNamed) {
   const test::Scratch scratch;
-  EXPECT_THAT(read_puzzle(scratch.path("absent.txt")).error().message, HasSubstr("absent.txt: No such file"));
+  EXPECT_THAT(read_record(scratch.path("absent.txt")).error().message, HasSubstr("absent.txt: No such file"));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
-#include "cli/shell.hpp"
+#include "client/shell.hpp"
 
 #include <algorithm>
 #include <cctype>
 
-namespace letterpile::cli {
+namespace letterpile::client {
 
 bool is_shell_word(std::string_view text, std::string_view also) {
   const std::string marks = std::string("/._-+,:=@").append(also);
@@ -19,4 +19,4 @@ std::string for_shell(std::string_view text) {
   return quoted + "'";
 }
 
-}  // namespace letterpile::cli
+}  // namespace letterpile::client

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace letterpile::cli {
+namespace letterpile::client {
 
 /// Whether a shell gives no meaning to any byte of `text`, those in `also` aside.
 bool is_shell_word(std::string_view text, std::string_view also = "");
@@ -12,4 +12,4 @@ bool is_shell_word(std::string_view text, std::string_view also = "");
 /// `text` as one word, in quotes if it needs them.
 std::string for_shell(std::string_view text);
 
-}  // namespace letterpile::cli
+}  // namespace letterpile::client
