@@ -10,15 +10,15 @@
 
 namespace letterpile::server {
 
-HostedDeal::HostedDeal(Pile pile, const Dictionary& dictionary, const std::string& hash) : pile_(std::move(pile)) {
+HostedDeal::HostedDeal(Pile pile, const Dictionary& dictionary, const std::string& hash, std::string_view text)
+    : pile_(std::move(pile)) {
   terms_.reserve(dictionary.size());
   constexpr LetterSet beyond_any_hand = ~LetterSet{0};
   for (const Word& word : dictionary.words()) {
     terms_.push_back({pile_.letters_of(word.letters).value_or(beyond_any_hand), word.score});
   }
   if (hash.empty()) {
-    small_text_ = canonical_text(dictionary);
-    small_text_.shrink_to_fit();
+    small_text_ = text;
   } else {
     large_ = share(hash, dictionary);
   }
@@ -83,7 +83,7 @@ Result<SharedDeal> host_deal(const Deal& deal) {
   if (!dictionary) return fail(dictionary.error());
   const std::string text = canonical_text(*dictionary);
   const bool small = dictionary->size() <= HostedDeal::inline_words && text.size() <= HostedDeal::inline_bytes;
-  return std::make_shared<const HostedDeal>(pile, *dictionary, small ? "" : sha256(text));
+  return std::make_shared<const HostedDeal>(pile, *dictionary, small ? "" : sha256(text), text);
 }
 
 }  // namespace letterpile::server

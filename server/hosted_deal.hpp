@@ -21,8 +21,8 @@ class HostedDeal {
   /// Of a word's letters, and of its spelling. It bounds every message that lists words.
   static constexpr size_t max_word_bytes = 200;
 
-  /// `hash` is the name of a large dictionary, and empty for a small one.
-  HostedDeal(Pile pile, const Dictionary& dictionary, const std::string& hash);
+  /// `hash` is the name of a large dictionary. For a small one it is empty, and `text` is its canonical text.
+  HostedDeal(Pile pile, const Dictionary& dictionary, const std::string& hash, std::string_view text);
 
   const Pile& pile() const { return pile_; }
   size_t word_count() const { return terms_.size(); }

@@ -68,8 +68,8 @@ Digest read_token_hash(const std::string& hex) {
   return intact(parse_digest(hex), "a player's token");
 }
 
-Dictionary read_words(const SQLite::Column& text, std::string_view what) {
-  return intact(parse_canonical_text(text.getString()).and_then(Dictionary::make), what);
+Dictionary read_words(std::string_view text, std::string_view what) {
+  return intact(parse_canonical_text(text).and_then(Dictionary::make), what);
 }
 
 }  // namespace
@@ -82,14 +82,15 @@ MatchRecord Archive::read_match(SQLite::Statement& row) {
   const int last = row.getColumnCount() - 1;
   Pile pile = intact(Pile::parse(row.getColumn(last - 2).getString()), what);
   const std::string hash = row.getColumn(last - 1).getString();
-  auto words = hash.empty() ? read_words(row.getColumn(last), what) : dictionary(hash);
+  const std::string text = row.getColumn(last).getString();
+  auto words = hash.empty() ? read_words(text, what) : dictionary(hash);
   if (!words) throw std::runtime_error(what + " is damaged: its dictionary is missing");
   Position position(pile);
   for (const int letter : record.moves) {
     if (!position.can_take(letter)) throw std::runtime_error(what + " is damaged: it holds an illegal move");
     position = position.after(letter);
   }
-  record.deal = std::make_shared<const HostedDeal>(std::move(pile), *words, hash);
+  record.deal = std::make_shared<const HostedDeal>(std::move(pile), *words, hash, text);
   return record;
 }
 
@@ -126,7 +127,7 @@ std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
   row.bind(1, hash);
   if (!row.executeStep()) return std::nullopt;
   if (recent_.size() == dictionaries_kept) recent_.erase(recent_.begin());
-  recent_.emplace_back(hash, read_words(row.getColumn(0), "dictionary " + hash));
+  recent_.emplace_back(hash, read_words(row.getColumn(0).getString(), "dictionary " + hash));
   return recent_.back().second;
 }
 

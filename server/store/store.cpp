@@ -61,12 +61,11 @@ class SqliteStore final : public Store {
       SQLite::Transaction transaction(*database_);
       log_.fold_all();
       transaction.commit();
-      Saved saved{.accounts = archive_.accounts(),
-                  .live = archive_.live_matches(),
-                  .recent = archive_.last_ended(recent_matches_loaded),
-                  .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt(),
-                  .tournaments = tournaments_.load(archive_)};
-      return saved;
+      return Saved{.accounts = archive_.accounts(),
+                   .live = archive_.live_matches(),
+                   .recent = archive_.last_ended(recent_matches_loaded),
+                   .last_match = database_->execAndGet("SELECT max(id) FROM matches").getUInt(),
+                   .tournaments = tournaments_.load(archive_)};
     } catch (const std::exception& error) {
       return fail("cannot load {}: {}", printable(database_->getFilename()), error.what());
     }
