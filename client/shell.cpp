@@ -1,14 +1,15 @@
 #include "client/shell.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "game/ascii.hpp"
 
 namespace letterpile::client {
 
 bool is_shell_word(std::string_view text, std::string_view also) {
   const std::string marks = std::string("/._-+,:=@").append(also);
   return !text.empty() && std::ranges::all_of(text, [&](char byte) {
-    return std::isalnum(static_cast<unsigned char>(byte)) != 0 || marks.find(byte) != std::string::npos;
+    return ascii::is_letter_or_digit(byte) || marks.find(byte) != std::string::npos;
   });
 }
 

@@ -24,10 +24,8 @@ inline std::string lowered(std::string_view text) {
   return lower;
 }
 
-inline constexpr std::string_view white_space = " \t\n\v\f\r";
-
 /// `text` without any of `padding` at its ends.
-constexpr std::string_view trim(std::string_view text, std::string_view padding = white_space) {
+constexpr std::string_view trim(std::string_view text, std::string_view padding = " \t\r\n") {
   text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }

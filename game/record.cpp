@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::string_view keyword = "moves";
 
-bool is_gap(char byte) { return ascii::white_space.find(byte) != std::string_view::npos; }
+constexpr std::string_view gaps = " \t\n\v\f\r";
+
+bool is_gap(char byte) { return gaps.find(byte) != std::string_view::npos; }
 bool is_ending(char byte) { return byte == '\n' || byte == '\r'; }
 
 /// Takes a line, with its ending, off the front of `text`.
@@ -56,7 +58,7 @@ size_t find_moves(std::string_view text) {
 
 Result<void> add_moves(const Pile& pile, std::string_view text, std::vector<int>& moves) {
   const auto composed = compose(text);
-  if (!composed) return fail("the moves {} are not UTF-8 text", quote(ascii::trim(text)));
+  if (!composed) return fail("the moves {} are not UTF-8 text", quote(ascii::trim(text, gaps)));
   Position position = position_after(pile, moves);
   const std::u32string points = *decode_utf8(*composed);
   for (const char32_t point : points) {
@@ -96,15 +98,15 @@ Result<Record> parse_record(std::string_view text, std::string_view label) {
   std::string body;  // Comments become blank lines, so that errors keep their line numbers.
   while (!text.empty()) {
     const std::string_view line = take_line(text);
-    const std::string_view content = ascii::trim(line);
+    const std::string_view content = ascii::trim(line, gaps);
     if (!content.starts_with('#')) {
       body += line;
       continue;
     }
     body += " \n";
-    const std::string_view comment = ascii::trim(content.substr(1));
+    const std::string_view comment = ascii::trim(content.substr(1), gaps);
     const auto keep = [&](std::string_view key, std::string& value) {
-      if (comment.starts_with(key)) value = printable(ascii::trim(comment.substr(key.size())));
+      if (comment.starts_with(key)) value = printable(ascii::trim(comment.substr(key.size()), gaps));
     };
     keep("first:", names.first);
     keep("second:", names.second);

@@ -11,6 +11,8 @@ namespace letterpile::lists {
 
 /// Letters and digits only, and not a number. Anything beyond ASCII passes for a letter.
 bool looks_like_word(std::string_view cell);
+/// Whether a row is one such word and nothing else.
+inline bool is_bare_word(const Row& row) { return looks_like_word(trim(row.text)); }
 /// The `12.` or `12)` of a numbered list.
 bool is_ordinal(std::string_view cell);
 /// Whether a cell that is no number seems meant as one, like `20 pts` or `$5`.

@@ -80,8 +80,7 @@ size_t count_above_numbering(std::span<const Row> rows, ListReport& report) {
     return 0;
   }
   // Several bare words may as well be entries.
-  const auto is_bare = [](const Row& row) { return looks_like_word(trim(row.text)); };
-  if (std::ranges::count_if(rows.first(count), is_bare) > 1) return 0;
+  if (std::ranges::count_if(rows.first(count), is_bare_word) > 1) return 0;
   for (const Row& row : rows.first(count)) report.headings.push_back(excerpt(row.line, row.text));
   return count;
 }

@@ -172,8 +172,7 @@ class ColumnChoice {
   }
 
   std::vector<size_t> number_columns() const {
-    const auto is_bare = [](const Row& row) { return looks_like_word(trim(row.text)); };
-    const bool bare_below = rows_.size() > 2 && std::ranges::all_of(rows_.subspan(1), is_bare);
+    const bool bare_below = rows_.size() > 2 && std::ranges::all_of(rows_.subspan(1), is_bare_word);
     std::vector<size_t> found;
     for (size_t place = 0; place < columns_.size(); ++place) {
       const Column& column = columns_[place];

@@ -6,7 +6,6 @@
 #include <climits>
 
 #include "game/ascii.hpp"
-#include "server/net/site.hpp"
 
 namespace letterpile::server {
 namespace {
