@@ -51,12 +51,6 @@ std::optional<std::string> normalise(std::string_view text, int options) {
   return std::string(reinterpret_cast<const char*>(mapped), static_cast<size_t>(length));
 }
 
-bool is_hidden(char32_t point) {
-  const auto category = category_of(point);
-  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
-         category == UTF8PROC_CATEGORY_ZP;
-}
-
 }  // namespace
 
 std::optional<std::u32string> decode_utf8(std::string_view text) {
@@ -108,6 +102,12 @@ bool is_all_letters(std::string_view text) {
 bool is_mark(char32_t point) {
   const auto category = category_of(point);
   return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
+}
+
+bool is_hidden(char32_t point) {
+  const auto category = category_of(point);
+  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
 }
 
 bool is_space(char32_t point) {

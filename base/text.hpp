@@ -29,6 +29,8 @@ bool is_all_letters(std::string_view text);
 bool is_mark(char32_t point);
 /// Whether `point` is a space of any width, a tab or a line ending.
 bool is_space(char32_t point);
+/// Whether `point` is a control or formatting character, or breaks a line.
+bool is_hidden(char32_t point);
 char32_t to_upper(char32_t point);
 
 /// `text` with control characters, direction overrides and invalid bytes written as escapes such as `\x1b`, so that

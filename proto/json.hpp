@@ -13,7 +13,7 @@ class Message;
 
 namespace letterpile {
 
-/// One line, without its newline. Default values are printed.
+/// One line, without its newline. Default values are printed, and a string that is not UTF-8 as an empty one.
 std::string to_json(const google::protobuf::Message& message);
 
 /// Reads one JSON object into `message`, ignoring unknown fields. If there are any, `warning` gets a sentence that

@@ -1,4 +1,4 @@
-#include "proto/unknown_fields.hpp"
+#include "proto/json/unknown_fields.hpp"
 
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.h>

@@ -1,15 +1,15 @@
-#include "proto/json.hpp"
-
+// Reads JSON, and says what is wrong with it or was ignored.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
-#include <cassert>
 
 #include "base/text.hpp"
+#include "proto/json.hpp"
+#include "proto/json/plain.hpp"
+#include "proto/json/unknown_fields.hpp"
 #include "proto/protocol.hpp"
-#include "proto/unknown_fields.hpp"
 
 namespace letterpile {
 namespace {
@@ -45,24 +45,11 @@ std::string describe_unknown(const UnknownParts& unknown) {
 
 }  // namespace
 
-std::string to_json(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-#if GOOGLE_PROTOBUF_VERSION < 5026000
-  options.always_print_primitive_fields = true;
-#else
-  options.always_print_fields_with_no_presence = true;
-#endif
-  options.preserve_proto_field_names = true;
-  std::string text;
-  [[maybe_unused]] const auto status = google::protobuf::util::MessageToJsonString(message, &text, options);
-  assert(status.ok());
-  return text;
-}
-
 Result<void> from_json(std::string_view text, google::protobuf::Message& message, std::string* warning) {
   const size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos || text[start] != '{') return fail("it is no JSON object");
   if (!decode_utf8(text)) return fail("it is not valid UTF-8");
+  if (read_plain_json(text, message)) return {};
 #if GOOGLE_PROTOBUF_VERSION < 4022000
   const google::protobuf::LogSilencer silence;
 #endif
