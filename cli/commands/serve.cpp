@@ -1,4 +1,5 @@
 // `letterpile serve`: the match server, with its house bots.
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -170,6 +171,15 @@ Result<std::vector<std::string>> own_worker_flags(const ServeOptions& options, c
   return flags;
 }
 
+/// Left to itself, glibc keeps for each thread the largest block that it has freed, such as a search's table.
+void return_large_blocks_at_once() {
+#ifdef M_MMAP_THRESHOLD
+  constexpr int large_bytes = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, large_bytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * large_bytes);
+#endif
+}
+
 Exit run_serve(const ServeOptions& options) {
   if (options.dictionaries.empty() && options.list != ListOptions()) {
     return report({"the flags that say how to read a list need --dictionary NAME=FILE"}, Exit::usage);
@@ -185,6 +195,7 @@ Exit run_serve(const ServeOptions& options) {
   if (!worker_flags) return report(worker_flags.error(), Exit::usage);
   // A reader of the output may leave. Child processes would inherit SIG_IGN, and do not inherit a handler.
   std::signal(SIGPIPE, [](int /*number*/) {});
+  return_large_blocks_at_once();
   server::set_log_level(options.log_level);
   const auto server = server::Server::open(*settings);
   server::flush_log();

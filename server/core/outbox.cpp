@@ -1,5 +1,7 @@
 #include "server/core/outbox.hpp"
 
+#include <tuple>
+
 #include "server/model/messages.hpp"
 
 namespace letterpile::server {
@@ -15,23 +17,32 @@ Batch& Outbox::changes() {
 
 void Outbox::send(std::span<const ConnectionId> connections, const v1::ServerMessage& message) {
   if (connections.empty()) return;
+  std::ignore = message.SerializeToString(&encoded_);
+  send_bytes(connections, encoded_);
+}
+
+void Outbox::send_bytes(std::span<const ConnectionId> connections, std::string_view bytes) {
   if (stages_.empty()) {
-    const std::string bytes = message.SerializeAsString();
     for (const ConnectionId connection : connections) edge_.send(connection, bytes);
     return;
   }
   Stage& stage = stages_.back();
-  const size_t offset = stage.bytes.size();
-  message.AppendToString(&stage.bytes);
-  held_bytes_ += stage.bytes.size() - offset;
-  for (const ConnectionId connection : connections) {
-    stage.messages.push_back({connection, offset, stage.bytes.size() - offset});
-  }
+  for (const ConnectionId connection : connections)
+    stage.messages.push_back({connection, stage.bytes.size(), bytes.size()});
+  stage.bytes += bytes;
+  held_bytes_ += bytes.size();
 }
 
 void Outbox::reply(Caller caller, v1::ServerMessage message) {
   message.set_id(caller.request);
   send(caller.connection, message);
+}
+
+void Outbox::reply(Caller caller, const EncodedReply& encoded) {
+  // Messages that follow one another are read as one.
+  v1::ServerMessage head;
+  head.set_id(caller.request);
+  send_bytes({&caller.connection, 1}, head.SerializeAsString() + encoded.bytes);
 }
 
 void Outbox::reply_ok(Caller caller) {

@@ -13,6 +13,13 @@
 
 namespace letterpile::server {
 
+/// A large reply, without its id. The thread that made it has also encoded and freed it, to spare the I/O thread.
+struct EncodedReply {
+  explicit EncodedReply(const v1::ServerMessage& message) : bytes(message.SerializeAsString()) {}
+
+  std::string bytes;
+};
+
 class Outbox {
  public:
   explicit Outbox(Edge& edge) : edge_(edge) {}
@@ -23,6 +30,7 @@ class Outbox {
   void send(ConnectionId connection, const v1::ServerMessage& message) { send({&connection, 1}, message); }
   void send(std::span<const ConnectionId> connections, const v1::ServerMessage& message);
   void reply(Caller caller, v1::ServerMessage message);
+  void reply(Caller caller, const EncodedReply& encoded);
   void reply_ok(Caller caller);
   void reply(Caller caller, const Refusal& refusal);
   /// `listener` hears of each refusal before it is sent.
@@ -54,11 +62,15 @@ class Outbox {
     std::vector<std::function<void()>> tasks;
   };
 
+  void send_bytes(std::span<const ConnectionId> connections, std::string_view bytes);
+
   Edge& edge_;
   std::optional<Batch> open_;  ///< Belongs to the last stage.
   std::deque<Stage> stages_;
   size_t held_bytes_ = 0;
+  // Kept for their memory.
   v1::ServerMessage ok_;
+  std::string encoded_;
   std::function<void(Caller)> refusal_listener_;
 };
 

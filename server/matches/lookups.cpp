@@ -64,21 +64,24 @@ Handled Lookups::history(const Request& request, const v1::GetHistory& query) {
                             .tournament = query.tournament_id(),
                             .before = query.before_id() == 0 ? UINT32_MAX : query.before_id(),
                             .limit = limit + 1};
-  const auto fetch = [chosen, limit, whole = query.whole(),
-                      limits = context_.limits()](Archive& archive) -> Refusable<v1::ServerMessage> {
-    if (chosen.tournament != 0 && !archive.has_tournament(chosen.tournament)) {
-      return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no tournament {} on this server", chosen.tournament);
-    }
-    return whole ? whole_history_page(archive, chosen, limit, limits) : history_page(archive.history(chosen), limit);
-  };
-  return jobs_.read(request, fetch, [this, player = *player](const Request& again, Refusable<v1::ServerMessage> page) {
-    return page.map([&](v1::ServerMessage& reply) {
-      if (player != nullptr) *reply.mutable_history()->mutable_player() = standing_view(player->account);
-      if (player != nullptr && player->account.contest.has_played())
-        *reply.mutable_history()->mutable_contest() = standing_view(player->account, RatingKind::contest);
-      context_.outbox.reply(again.caller, std::move(reply));
-    });
-  });
+  v1::History standings;
+  if (*player != nullptr) {
+    const Account& account = (*player)->account;
+    *standings.mutable_player() = standing_view(account);
+    if (account.contest.has_played()) *standings.mutable_contest() = standing_view(account, RatingKind::contest);
+  }
+  return send_page(
+      request,
+      [chosen, limit, standings, whole = query.whole(),
+       limits = context_.limits()](Archive& archive) -> Refusable<EncodedReply> {
+        if (chosen.tournament != 0 && !archive.has_tournament(chosen.tournament)) {
+          return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no tournament {} on this server", chosen.tournament);
+        }
+        v1::ServerMessage page =
+            whole ? whole_history_page(archive, chosen, limit, limits) : history_page(archive.history(chosen), limit);
+        page.mutable_history()->MergeFrom(standings);
+        return EncodedReply(page);
+      });
 }
 
 Handled Lookups::leaderboard(const Request& request, const v1::GetLeaderboard& query) {
@@ -97,13 +100,16 @@ Handled Lookups::leaderboard(const Request& request, const v1::GetLeaderboard& q
 }
 
 Handled Lookups::words(const Request& request, const v1::GetWords& query) {
-  const auto fetch = [query](Archive& archive) -> Refusable<v1::ServerMessage> {
+  return send_page(request, [query](Archive& archive) -> Refusable<EncodedReply> {
     if (const auto dictionary = archive.dictionary(query.dictionary_hash()))
-      return words_page(*dictionary, query.offset());
+      return EncodedReply(words_page(*dictionary, query.offset()));
     return refuse(v1::ERROR_CODE_NOT_FOUND, "this server has no dictionary {}", quote(query.dictionary_hash()));
-  };
-  return jobs_.read(request, fetch, [this](const Request& again, Refusable<v1::ServerMessage> page) {
-    return page.map([&](v1::ServerMessage& reply) { context_.outbox.reply(again.caller, std::move(reply)); });
+  });
+}
+
+Handled Lookups::send_page(const Request& request, std::function<Refusable<EncodedReply>(Archive&)> fetch) {
+  return jobs_.read(request, std::move(fetch), [this](const Request& again, const Refusable<EncodedReply>& page) {
+    return page.map([&](const EncodedReply& reply) { context_.outbox.reply(again.caller, reply); });
   });
 }
 

@@ -14,6 +14,8 @@ class Lookups {
   Handled words(const Request& request, const v1::GetWords& query);
 
  private:
+  Handled send_page(const Request& request, std::function<Refusable<EncodedReply>(Archive&)> fetch);
+
   Context& context_;
   Jobs& jobs_;
 };
