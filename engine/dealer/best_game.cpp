@@ -125,7 +125,7 @@ class GameSearch {
 
   void measure(Candidate& game) {
     const Deal deal = index_.deal_of(game.pile, std::span(game.words).first(game.used));
-    const auto [lacks, hands] = judge_.judge(deal, {.words = 2 * lively_words});
+    const auto [lacks, hands] = judge_.judge(game.pile, deal.entries(), {.words = 2 * lively_words});
     game.scores = {deal.score(hands.first), deal.score(hands.second)};
     const auto fewer = static_cast<int>(std::min(deal.made(hands.first).size(), deal.made(hands.second).size()));
     game.faults = {.scoreless = game.scores.first <= 0 || game.scores.second <= 0,

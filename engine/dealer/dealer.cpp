@@ -158,25 +158,20 @@ class Attempt {
 
   /// Drops the words that no moves can give to either seat, and counts the sets of letters that remain.
   static size_t keep_makeable(Draw& draw) {
-    const Position start(draw.pile);
-    std::erase_if(draw.spelled, [&](const Entry& entry) {
-      return !can_still_make(start, Seat::first, entry.needs) && !can_still_make(start, Seat::second, entry.needs);
+    std::erase_if(draw.spelled, [letters = draw.pile.size()](const Entry& entry) {
+      return !engine::can_finish(entry.needs, 0, letters) && !engine::can_finish(entry.needs, 1, letters);
     });
-    std::vector<LetterSet> sets;
-    sets.reserve(draw.spelled.size());
-    for (const Entry& entry : draw.spelled) sets.push_back(entry.needs);
-    std::ranges::sort(sets);
-    return sets.size() - std::ranges::unique(sets).size();
+    return count_letter_sets(draw.spelled);
   }
 
   /// Swaps single words, keeping each swap that does no harm, until the deal qualifies or progress stops.
   Shortfall improve(const Pile& pile, Selection& selection, Judge& judge) {
-    Verdict now = judge.judge(index_.deal_of(pile, selection.chosen()), {.words = 2 * lively_words});
+    Verdict now = judge.judge(pile, selection.chosen(), {.words = 2 * lively_words});
     for (int idle = 0; !now.lacks.none() && idle < most_idle_swaps && judge.solves() < solve_allowance(); ++idle) {
       const bool aim = effective_kind(spec_) == DealKind::fair && now.lacks.words == 0 && now.lacks.points > 0;
       const bool aimed = aim && idle % 2 == 0 && selection.swap_to_level(now.hands, random_);
       if (!aimed && !selection.swap_one(random_)) break;
-      const Verdict swapped = judge.judge(index_.deal_of(pile, selection.chosen()), now.lacks);
+      const Verdict swapped = judge.judge(pile, selection.chosen(), now.lacks);
       if (swapped.lacks < now.lacks) idle = 0;
       if (swapped.lacks <= now.lacks) {
         now = swapped;

@@ -3,6 +3,7 @@
 
 #include <compare>
 
+#include "engine/dealer/perfect_play.hpp"
 #include "game/deal.hpp"
 #include "game/deal_spec.hpp"
 
@@ -32,16 +33,20 @@ class Judge {
   /// `kind` is fair or winnable.
   Judge(DealKind kind, Seat favoured) : kind_(kind), favoured_(favoured) {}
 
-  /// No word of a winnable `deal` may need more than eight distinct letters. Work is saved on a deal that is worse than
+  /// No word of a winnable deal may need more than eight distinct letters. Work is saved on a deal that is worse than
   /// `to_beat`: its shortfall is then only known to be the greater.
-  Verdict judge(const Deal& deal, const Shortfall& to_beat);
+  Verdict judge(const Pile& pile, std::span<const Entry> words, const Shortfall& to_beat);
   /// How often the engine has been called.
   int solves() const { return solves_; }
 
  private:
-  int idle_plies(const Deal& deal, const std::vector<int>& line, Score value);
-  Score greedy_margin(const Deal& deal, std::vector<int> line);
+  int idle_plies(Position position, const std::vector<int>& line, Score value);
+  Score greedy_margin(std::span<const Entry> words, Position position, std::vector<int> line);
 
+  /// Of the favoured seat.
+  Score margin(const Position& position) const;
+
+  PerfectPlay perfect_;
   DealKind kind_;
   Seat favoured_;
   int solves_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/dealer/selection.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace letterpile {
 namespace {
@@ -8,18 +9,32 @@ namespace {
 constexpr size_t words_per_prize = 8;
 constexpr size_t most_spares_compared = 200;
 
-/// A stable sort. GCC 12's own calls a deprecated function, which Clang reports.
+/// A radix sort, which keeps the order of equals.
 template <typename Key>
 void sort_keeping_order(std::vector<Entry>& entries, Key key) {
-  std::vector<std::pair<std::invoke_result_t<Key, Entry>, size_t>> order;
-  order.reserve(entries.size());
-  for (const Entry& entry : entries) order.emplace_back(key(entry), order.size());
-  std::ranges::sort(order);
-  const std::vector<Entry> before = entries;
-  for (size_t place = 0; place < order.size(); ++place) entries[place] = before[order[place].second];
+  constexpr int digit_bits = 6;
+  constexpr size_t digits = size_t{1} << digit_bits;
+  std::uint64_t all = 0;
+  for (const Entry& entry : entries) all |= key(entry);
+  std::vector<Entry> sorted(entries.size());
+  for (int shift = 0; shift < static_cast<int>(std::bit_width(all)); shift += digit_bits) {
+    std::array<size_t, digits + 1> starts{};
+    for (const Entry& entry : entries) ++starts[(key(entry) >> shift) % digits + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (const Entry& entry : entries) sorted[starts[(key(entry) >> shift) % digits]++] = entry;
+    entries.swap(sorted);
+  }
 }
 
 }  // namespace
+
+size_t count_letter_sets(std::vector<Entry> words) {
+  sort_keeping_order(words, [](const Entry& entry) { return entry.needs; });
+  size_t count = 0;
+  for (LetterSet previous = 0; const Entry& word : words)
+    count += static_cast<size_t>(std::exchange(previous, word.needs) != word.needs);
+  return count;
+}
 
 Selection::Tier Selection::tier_of(const Entry& entry) {
   const int letters = std::popcount(entry.needs);
@@ -37,7 +52,8 @@ Selection::Selection(std::vector<Entry> spelled, size_t count, Random& random) {
   }
   for (auto& tier : spare_) random.shuffle(tier);
   // Words are taken from the back, so there go those with the fewest letters.
-  sort_keeping_order(spare_[long_word], [](const Entry& entry) { return -std::popcount(entry.needs); });
+  sort_keeping_order(spare_[long_word],
+                     [](const Entry& entry) { return static_cast<std::uint64_t>(std::popcount(~entry.needs)); });
 
   take(prize, count / words_per_prize);
   for (const Tier tier : {core, prize, long_word}) take(tier, count);
@@ -63,17 +79,21 @@ bool Selection::swap_one(Random& random) {
 }
 
 bool Selection::swap_to_level(const BySeat<LetterSet>& hands, Random& random) {
-  const auto lead = [&](const Entry& entry) {
-    return entry.made_by(hands.first) ? entry.score : entry.made_by(hands.second) ? -entry.score : 0;
-  };
   Score total = 0;
-  for (const Entry& entry : chosen_) total += lead(entry);
+  for (const Entry& entry : chosen_) total += lead_from(entry, hands);
   std::vector<std::pair<size_t, size_t>> exchanges;
+  exchanges.reserve(most_spares_compared);
+  std::array<std::vector<Score>, tier_count> leads;
   for (size_t place = 0; place < chosen_.size(); ++place) {
-    const std::vector<Entry>& spare = spare_[tier_of(chosen_[place])];
-    const Score wanted = lead(chosen_[place]) - total;
-    for (size_t index = 0; index < std::min(spare.size(), most_spares_compared); ++index) {
-      if (lead(spare[index]) == wanted) exchanges.emplace_back(place, index);
+    const Tier tier = tier_of(chosen_[place]);
+    if (leads[tier].empty()) {
+      leads[tier].resize(std::min(spare_[tier].size(), most_spares_compared));
+      for (size_t index = 0; index < leads[tier].size(); ++index)
+        leads[tier][index] = lead_from(spare_[tier][index], hands);
+    }
+    const Score wanted = lead_from(chosen_[place], hands) - total;
+    for (size_t index = 0; index < leads[tier].size(); ++index) {
+      if (leads[tier][index] == wanted) exchanges.emplace_back(place, index);
     }
   }
   if (exchanges.empty()) return false;

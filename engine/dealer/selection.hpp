@@ -9,6 +9,14 @@
 
 namespace letterpile {
 
+/// What a word adds to the first seat's margin.
+inline Score lead_from(const Entry& word, const BySeat<LetterSet>& hands) {
+  return word.score * (static_cast<int>(word.made_by(hands.first)) - static_cast<int>(word.made_by(hands.second)));
+}
+
+/// How many different sets of letters the words need.
+size_t count_letter_sets(std::vector<Entry> words);
+
 /// Mostly words of two or three distinct letters, with a few longer ones as prizes. No set of letters comes twice
 /// unless the words run out otherwise.
 class Selection {

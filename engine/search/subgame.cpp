@@ -10,17 +10,6 @@
 namespace letterpile::engine {
 namespace {
 
-/// Whether some tiling gives `side` all of `needs`. Each needed letter of the other side's must be swapped with a
-/// neighbour that is not needed. One that cannot look left must look right, and so forces the next: the addition
-/// carries that along.
-bool can_finish(LetterSet needs, int side, int letters) {
-  const LetterSet swapped = needs & ~natural_letters(side);
-  const LetterSet blocked = (needs & natural_letters(side)) | ~first_letters(letters);
-  const LetterSet runs = swapped | swapped << 1;
-  const LetterSet forced = ((runs + (swapped & (blocked << 1 | 1))) ^ runs) & runs;
-  return (forced & blocked) == 0;
-}
-
 void sort_by_needs(std::vector<Term>& terms, int letters) {
   constexpr int digit_bits = 9;
   constexpr size_t digits = size_t{1} << digit_bits;

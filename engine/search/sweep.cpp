@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/search/kernels.hpp"
+#include "engine/search/levels.hpp"
 
 namespace letterpile::engine {
 namespace {
@@ -29,7 +29,7 @@ class Sweep {
     if (stopped_) return std::nullopt;
     kernels_.back_up(levels_, letters);
     meter_.spend(1 + tilings[letters] / tilings_per_node);
-    const Take best = choose({});
+    const Take best = levels().choose({});
     return Answer{line(best), line(letters > 1 ? other(best) : best)};
   }
 
@@ -81,25 +81,15 @@ class Sweep {
     kernels_.add_patterns(out.data(), out.data(), out.size(), {patterns_.data(), count});
   }
 
-  /// The margin of side 0, banked points aside.
-  Score value(const Place& place) const {
-    if (place.held == place.ply) return levels_[level_start[place.ply] + place.index];
-    const Score first = value(place.after(Take::first));
-    if (place.ply == game_.letters - 1) return first;
-    const Score second = value(place.after(Take::second));
-    return place.side() == 0 ? std::max(first, second) : std::min(first, second);
-  }
-
-  Take choose(const Place& place) const {
-    return value(place.after(Take::first)) == value(place) ? Take::first : Take::second;
-  }
+  Levels<Lane> levels() const { return {levels_, game_.letters}; }
 
   Answer::Line line(Take opening) const {
     Place place = Place().after(opening);
-    Answer::Line found{game_.banked + value(place), {}};
+    Answer::Line found{game_.banked + levels().value(place), {}};
     found.moves.reserve(static_cast<size_t>(game_.letters));
     found.moves.push_back(opening);
-    for (; place.ply < game_.letters; place = place.after(found.moves.back())) found.moves.push_back(choose(place));
+    for (; place.ply < game_.letters; place = place.after(found.moves.back()))
+      found.moves.push_back(levels().choose(place));
     return found;
   }
 

@@ -38,6 +38,17 @@ constexpr LetterSet first_letters(int count) { return count >= Pile::max_size ? 
 /// The letters that `side` gets when nobody passes over one.
 constexpr LetterSet natural_letters(int side) { return LetterSet{0x5555555555555555} << side; }
 
+/// Whether some tiling gives `side` all of `needs`. Each needed letter of the other side's must be swapped with a
+/// neighbour that is not needed. One that cannot look left must look right, and so forces the next: the addition
+/// carries that along.
+constexpr bool can_finish(LetterSet needs, int side, int letters) {
+  const LetterSet swapped = needs & ~natural_letters(side);
+  const LetterSet blocked = (needs & natural_letters(side)) | ~first_letters(letters);
+  const LetterSet runs = swapped | swapped << 1;
+  const LetterSet forced = ((runs + (swapped & (blocked << 1 | 1))) ^ runs) & runs;
+  return (forced & blocked) == 0;
+}
+
 /// Which of the two letters on offer a move takes.
 enum class Take : std::uint8_t { first, second };
 

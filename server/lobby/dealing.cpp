@@ -14,6 +14,7 @@ namespace {
 // Deals up to these sizes take a few milliseconds.
 constexpr int quick_letters = 14;
 constexpr int quick_words = 60;
+constexpr size_t most_spares = 64;
 
 /// Set aside from a player's engine time until the real cost is known.
 Millis estimate(Queue queue) { return Millis(queue == Queue::quick ? 20 : 250); }
@@ -121,7 +122,20 @@ Handled Dealing::check_deals(const Request& request, const v1::CheckDeals& query
 }
 
 Handled Dealing::deal(const Session& session, const DealOrder& order, Done done) {
+  const auto spare = std::ranges::find(spares_, order.spec, &decltype(spares_)::value_type::first);
+  if (spare != spares_.end() && order.dictionary.empty()) {
+    SharedDeal deal = std::move(spare->second);
+    spares_.erase(spare);
+    done.deliver(Dealt{std::move(deal)});
+    return {};
+  }
   return run(session, order.queue(), explained_job(order, context_.random.next()), std::move(done));
+}
+
+void Dealing::take_back(const DealOrder& order, SharedDeal deal) {
+  if (order.queue() != Queue::quick || !order.impartial()) return;
+  if (spares_.size() == most_spares) spares_.pop_front();
+  spares_.emplace_back(order.spec, std::move(deal));
 }
 
 Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {

@@ -1,6 +1,8 @@
 // Turns what a request says of its deal into a deal, off the I/O thread.
 #pragma once
 
+#include <deque>
+
 #include "server/core/jobs.hpp"
 
 namespace letterpile::server {
@@ -37,9 +39,12 @@ class Dealing {
   /// The job that makes the deal. It may run on any thread.
   std::function<Result<SharedDeal>()> job(const DealOrder& order, std::uint64_t seed) const;
 
-  /// Unless they refuse, these deliver later, and charge the session for the time.
+  /// Unless they refuse, these deliver, as a rule later, and charge the session for the time.
   Handled deal(const Session& session, const DealOrder& order, Done done);
   Handled adopt(const Session& session, const v1::Deal& own, Done done);
+
+  /// Takes back a deal that nobody has seen, for the next who orders the same.
+  void take_back(const DealOrder& order, SharedDeal deal);
 
   Handled check_deals(const Request& request, const v1::CheckDeals& query);
   std::vector<std::string> list_names() const;
@@ -52,6 +57,7 @@ class Dealing {
 
   Context& context_;
   Jobs& jobs_;
+  std::deque<std::pair<DealSpec, SharedDeal>> spares_;  ///< Small deals from the built-in list, oldest first.
 };
 
 }  // namespace letterpile::server

@@ -145,6 +145,7 @@ size_t Lobby::contests_of(const Player& player) const {
 void Lobby::start(OfferId id, Player& taker, std::optional<OfferId> taker_offer, std::optional<Caller> acceptor) {
   const Offer offer = remove(id);
   const std::optional<Offer> counterpart = taker_offer ? std::optional(remove(*taker_offer)) : std::nullopt;
+  if (counterpart) dealing_.take_back(*counterpart->order, counterpart->deal);
   budgets_.stored(offer);
   MatchSetup setup{.deal = offer.deal,
                    .time_control = offer.time_control,
