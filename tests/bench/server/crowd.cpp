@@ -38,6 +38,11 @@ void Crowd::gather(int first, int end) {
     if (count % 100 == 0) sockets_.poll(0);
   }
   wait_for(welcomes_, end * stride);
+  if (plan_.seeks) {
+    out_.mutable_seek();
+    for (int socket = first * stride; socket < end * stride; ++socket) send(socket);
+    return wait_for(begun_, end);
+  }
   for (int count = first * plan_.matches_per_pair; count < end * plan_.matches_per_pair; ++count) {
     challenge((first + count % (end - first)) * stride,
               plan_.steady && !against_house ? random_.between(0, deal_->pile().size() - 1) : 0);
@@ -131,7 +136,9 @@ void Crowd::hear(int socket, std::string_view bytes) {
 void Crowd::take_snapshot(int socket, const v1::Match& match) {
   auto found = games_.find(match.match_id());
   if (found == games_.end()) {
-    const auto deal = plan_.house_bot.empty() ? deal_ : std::make_shared<const Deal>(from_proto(match.deal()).value());
+    if (plan_.seeks && !match.rated()) throw std::runtime_error("a seek gave an unrated match");
+    const bool brought = plan_.house_bot.empty() && !plan_.seeks;
+    const auto deal = brought ? deal_ : std::make_shared<const Deal>(from_proto(match.deal()).value());
     const Position position = position_after(deal->pile(), parse_moves(deal->pile(), match.moves()).value());
     found = games_
                 .emplace(match.match_id(),
@@ -139,7 +146,7 @@ void Crowd::take_snapshot(int socket, const v1::Match& match) {
                 .first;
   }
   found->second.sockets[from_proto(match.your_seat()).value()] = socket;
-  if (is_challenger(socket)) ++begun_;
+  if (plan_.seeks ? match.your_seat() == v1::SEAT_FIRST : is_challenger(socket)) ++begun_;
 }
 
 void Crowd::move(std::uint32_t id) {

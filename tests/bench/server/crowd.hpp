@@ -25,6 +25,8 @@ struct CrowdPlan {
   /// If set, every player challenges this house bot to a deal of `spec`.
   std::string house_bot;
   v1::DealSpec spec;
+  /// Every player seeks a rated match on the server's default deal, and plays whoever it is paired with.
+  bool seeks = false;
   std::string name = "player";
   std::string join_code;
 };

@@ -61,10 +61,25 @@ double compare_with_relay(Seconds cpu) {
   say("{} matches at full speed, in moves per CPU-second (and with joining and leaving)", full_speed_matches);
   say("  letterpile     {:7.0f} ({:.0f}); {}", rates[0].playing, rates[0].with_joining,
       describe(*contenders[0]->latencies()));
-  say("  relay          {:7.0f}; letterpile has {:.2f} of it (target 0.6)", rates[1].playing,
+  say("  relay          {:7.0f}; letterpile has {:.2f} of it (target 0.85)", rates[1].playing,
       rates[0].playing / rates[1].playing);
   say("  one-way relay  {:7.0f}; letterpile has {:.2f} of it", rates[2].playing, rates[0].playing / rates[2].playing);
   return rates[0].playing / rates[1].playing;
+}
+
+/// The ways in which most bots and people play.
+void compare_paths() {
+  std::vector<std::unique_ptr<Contender>> contenders;
+  contenders.push_back(make_letterpile(Carrier::frames));
+  contenders.push_back(make_letterpile(Carrier::lines));
+  contenders.push_back(make_letterpile(Carrier::frames, Deals::sought));
+  const auto rates = race(contenders, 1.5s);
+  say("Other ways to play, in moves per CPU-second (and with joining, dealing and leaving)");
+  say("  frames       {:7.0f} ({:.0f})", rates[0].playing, rates[0].with_joining);
+  say("  JSON lines   {:7.0f} ({:.0f}); {:.2f} of frames in play (target 0.6)", rates[1].playing, rates[1].with_joining,
+      rates[1].playing / rates[0].playing);
+  say("  rated seeks  {:7.0f} ({:.0f}); {:.2f} of frames with all of that (target 0.5)", rates[2].playing,
+      rates[2].with_joining, rates[2].with_joining / rates[0].with_joining);
 }
 
 constexpr std::array<std::string_view, 3> rivals{"letterpile", "colyseus", "boardgame"};
@@ -78,7 +93,7 @@ void compare_with_peers() {
   contenders.reserve(rivals.size());
   for (const std::string_view name : rivals) contenders.push_back(make_rival(name));
   const auto rates = race(contenders, 1.5s);
-  say("The same over WebSocket (targets: 1.5x against colyseus, 12x against boardgame)");
+  say("The same over WebSocket (targets: 2.4x against colyseus, 14x against boardgame)");
   for (size_t index = 0; index < rivals.size(); ++index) {
     say("  {:11} {:7.0f} ({:.0f}); letterpile has {:.1f}x ({:.1f}x) the moves", rivals[index], rates[index].playing,
         rates[index].with_joining, rates[0].playing / rates[index].playing,
@@ -220,6 +235,7 @@ void soak() {
 int run_parts(Arguments parts) {
   const std::map<std::string, std::function<void()>> known{
       {"relay", [] { compare_with_relay(1.5s); }},
+      {"paths", compare_paths},
       {"peers", compare_with_peers},
       {"memory", compare_memory},
       {"disk", [] { say("The disk alone, with a sync due every 2 ms: {}", describe(measure_disk())); }},
@@ -236,10 +252,11 @@ int run_parts(Arguments parts) {
        }},
       {"--relay", [] { run_relay(true); }},
       {"--one-way-relay", [] { run_relay(false); }}};
-  if (parts.empty()) parts = {"relay", "peers", "memory", "disk", "sockets", "matches", "house", "history"};
+  if (parts.empty()) parts = {"relay", "paths", "peers", "memory", "disk", "sockets", "matches", "house", "history"};
   if (!std::ranges::all_of(parts, [&](const std::string& part) { return known.contains(part); })) {
     std::fputs(
-        "usage: ./run bench server [--quick | relay peers memory disk sockets matches house history neighbours soak]\n",
+        "usage: ./run bench server [--quick | relay paths peers memory disk sockets matches house history neighbours "
+        "soak]\n",
         stderr);
     return 2;
   }

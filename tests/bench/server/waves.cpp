@@ -1,6 +1,7 @@
 #include "tests/bench/server/waves.hpp"
 
 #include <filesystem>
+#include <numeric>
 #include <thread>
 
 #include "game/puzzle.hpp"
@@ -14,15 +15,19 @@ constexpr int pairs_at_once = 50;
 
 class Letterpile final : public MatchServer {
  public:
-  explicit Letterpile(Carrier carrier) : carrier_(carrier) {}
+  Letterpile(Carrier carrier, Deals deals) : carrier_(carrier), deals_(deals) {}
 
   const Subject& server() const override { return server_; }
   void join(int matches) override {
-    crowd_.emplace(server_.port(), CrowdPlan{.matches = matches, .pairs_at_once = pairs_at_once, .carrier = carrier_});
+    crowd_.emplace(
+        server_.port(),
+        CrowdPlan{
+            .matches = matches, .pairs_at_once = pairs_at_once, .carrier = carrier_, .seeks = deals_ == Deals::sought});
   }
-  void play() override {
+  std::uint64_t play() override {
     crowd_->play();
     latencies_ = crowd_->take_latencies();
+    return crowd_->moves();
   }
   void play_to(int plies) override { crowd_->play_to(plies); }
   void leave() override { crowd_.reset(); }
@@ -30,6 +35,7 @@ class Letterpile final : public MatchServer {
 
  private:
   Carrier carrier_;
+  Deals deals_;
   test::Scratch data_;
   Subject server_ = Subject::letterpile(data_.path(), {});
   std::optional<Crowd> crowd_;
@@ -52,11 +58,12 @@ class Relay final : public Contender {
     for (int count = 0; count < 2 * matches; ++count) sockets_->open();
   }
 
-  void play() override {
+  std::uint64_t play() override {
     for (live_ = 0; live_ < std::ssize(plies_); ++live_) sockets_->send(2 * live_, move_);
     for (const auto deadline = Clock::now() + test::patience; live_ > 0; sockets_->poll(1)) {
       if (Clock::now() > deadline) throw std::runtime_error("the relay has come to a halt");
     }
+    return std::accumulate(plies_.begin(), plies_.end(), std::uint64_t{0});
   }
 
   void leave() override { sockets_.reset(); }
@@ -78,8 +85,11 @@ class Peer final : public MatchServer {
         players_({"node", script, "players", puzzle_, std::to_string(server_.port())}) {}
 
   const Subject& server() const override { return server_; }
-  void join(int matches) override { command(fmt::format("join {}", matches)); }
-  void play() override { play_to(bench_deal().pile().size()); }
+  void join(int matches) override { command(fmt::format("join {}", matches_ = matches)); }
+  std::uint64_t play() override {
+    play_to(bench_deal().pile().size());
+    return static_cast<std::uint64_t>(matches_) * bench_deal().pile().size();
+  }
   void play_to(int plies) override { command(fmt::format("play {}", plies)); }
   void leave() override { command("leave"); }
 
@@ -93,6 +103,7 @@ class Peer final : public MatchServer {
   std::string puzzle_ = scratch_.write("puzzle.txt", format_puzzle(bench_deal()));
   Subject server_;
   test::Process players_;
+  int matches_ = 0;
 };
 
 /// Lets a server finish the work of one phase, so that it is not counted in the next.
@@ -108,7 +119,9 @@ Seconds cpu_at_rest(const Subject& server) {
 
 }  // namespace
 
-std::unique_ptr<MatchServer> make_letterpile(Carrier carrier) { return std::make_unique<Letterpile>(carrier); }
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals) {
+  return std::make_unique<Letterpile>(carrier, deals);
+}
 std::unique_ptr<Contender> make_relay(bool both_ways) { return std::make_unique<Relay>(both_ways); }
 
 std::unique_ptr<MatchServer> make_peer(const std::string& name) {
@@ -130,10 +143,9 @@ Rates measure_waves(Contender& contender, int matches, Seconds cpu) {
   for (; all < cpu; all = cpu_at_rest(server) - start) {
     contender.join(matches);
     const Seconds joined = cpu_at_rest(server);
-    contender.play();
+    moves += static_cast<double>(contender.play());
     playing += cpu_at_rest(server) - joined;
     contender.leave();
-    moves += matches * bench_deal().pile().size();
   }
   return {moves / playing.count(), moves / all.count()};
 }

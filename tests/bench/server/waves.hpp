@@ -15,8 +15,8 @@ class Contender {
 
   virtual const Subject& server() const = 0;
   virtual void join(int matches) = 0;
-  /// Plays every match out, and checks its result.
-  virtual void play() = 0;
+  /// Plays every match out, and checks its result. Gives the number of moves.
+  virtual std::uint64_t play() = 0;
   virtual void leave() = 0;
   /// Of the last `play`, where the players measure it.
   virtual std::optional<Latencies> latencies() { return std::nullopt; }
@@ -29,7 +29,9 @@ class MatchServer : public Contender {
   virtual void play_to(int plies) = 0;
 };
 
-std::unique_ptr<MatchServer> make_letterpile(Carrier carrier);
+enum class Deals { brought, sought };
+
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals = Deals::brought);
 std::unique_ptr<Contender> make_relay(bool both_ways);
 /// `colyseus` or `boardgame`. It installs their packages the first time.
 std::unique_ptr<MatchServer> make_peer(const std::string& name);
