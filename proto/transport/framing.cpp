@@ -1,9 +1,12 @@
 #include "proto/transport/framing.hpp"
 
+#include <google/protobuf/stubs/common.h>
+
 #include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 namespace letterpile {
@@ -33,7 +36,8 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
   const size_t length = message.ByteSizeLong();
   append_header(out, length);
   out.resize(out.size() + length);
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(out.data() + out.size() - length));
+  std::ignore =
+      message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(out.data() + out.size() - length));
 }
 
 bool parse_binary(std::string_view bytes, google::protobuf::MessageLite& message) {

@@ -21,9 +21,9 @@ void add_counts(v1::GameCounts& counts, const MeetingRecord& games, size_t side)
   counts.set_faults(counts.faults() + games.faults.at(side));
 }
 
-Player& hosted_player(Players& players, const std::string& name) {
+Player& hosted_player(Players& players, std::string name) {
   Player* known = players.find(name);
-  return known != nullptr ? *known : players.claim(name, Digest(), true);
+  return known != nullptr ? *known : players.claim(std::move(name), Digest(), true);
 }
 
 }  // namespace

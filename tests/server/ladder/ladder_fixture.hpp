@@ -61,7 +61,7 @@ class LadderTest : public ServiceTest {
 
   static std::string text_of(const std::string& field, const google::protobuf::Message& message) {
     std::string text;
-    google::protobuf::TextFormat::PrintToString(message, &text);
+    EXPECT_TRUE(google::protobuf::TextFormat::PrintToString(message, &text));
     return field + " {" + text + "}";
   }
 

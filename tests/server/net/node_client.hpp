@@ -30,7 +30,7 @@ struct NodeClient : Process {
       bytes += static_cast<char>(std::stoi(line.substr(at, 2), nullptr, 16));
     }
     v1::ServerMessage message;
-    message.ParseFromString(bytes);
+    EXPECT_TRUE(message.ParseFromString(bytes));
     return message;
   }
 };
