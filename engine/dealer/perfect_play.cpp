@@ -40,10 +40,11 @@ void PerfectPlay::set_deal(int letters, std::span<const Entry> words) {
   }
   letters_ = letters;
   if (levels_ != nullptr) {
-    std::vector<Pattern<Lane>> changes;
+    changes_.clear();
     const auto change = [&](const Entry& word, Score score) {
       const auto needs = static_cast<Lane>(word.needs);
-      changes.insert(changes.end(), {{needs, needs, static_cast<Lane>(score)}, {needs, 0, static_cast<Lane>(-score)}});
+      changes_.insert(changes_.end(),
+                      {{needs, needs, static_cast<Lane>(score)}, {needs, 0, static_cast<Lane>(-score)}});
     };
     for (size_t place = 0; place < std::max(words.size(), words_.size()); ++place) {
       const Entry before = place < words_.size() ? words_[place] : Entry();
@@ -53,7 +54,7 @@ void PerfectPlay::set_deal(int letters, std::span<const Entry> words) {
       change(now, now.score);
     }
     Lane* margins = levels_ + level_start[letters];
-    kernels<Lane>().add_patterns(margins, margins, tilings[letters], changes);
+    kernels<Lane>().add_patterns(margins, margins, tilings[letters], changes_);
     kernels<Lane>().back_up(levels_, letters);
   }
   words_.assign(words.begin(), words.end());
@@ -64,8 +65,9 @@ std::vector<int> PerfectPlay::line(const Position& position) const {
   const Levels<Lane> levels{levels_, letters_};
   std::vector<int> letters;
   letters.reserve(static_cast<size_t>(letters_));
-  for (Place place = place_of(position); place.ply < letters_;) {
-    const Take take = levels.choose(place);
+  Place place = place_of(position);
+  for (const Score value = levels.value(place); place.ply < letters_;) {
+    const Take take = levels.choose(place, value);
     letters.push_back(place.letter(take));
     place = place.after(take);
   }

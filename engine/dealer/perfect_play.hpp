@@ -25,6 +25,7 @@ class PerfectPlay {
 
   int letters_ = 0;
   std::vector<Entry> words_;
+  std::vector<engine::Pattern<Lane>> changes_;  ///< Kept for its memory.
   std::optional<engine::Lanes<Lane>> lanes_;
   Lane* levels_ = nullptr;  ///< As `Kernels::back_up` has them. Null if the values are not kept.
 };

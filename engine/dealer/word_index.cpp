@@ -179,11 +179,19 @@ Result<Pile> WordIndex::weave_pile(int size, Reach reach, Random& random) const 
 
 std::vector<Entry> WordIndex::spelled_by(const Pile& pile, Reach reach) const {
   const std::uint64_t absent = ~signature_of(*decode_utf8(pile.text()));
-  std::vector<Entry> entries;
+  // Finding them first lets the words be fetched from memory side by side.
+  std::vector<std::uint32_t> places;
   for (const Row& row : rows(reach)) {
     if ((row.signature & absent) != 0) continue;
-    const Word& word = dictionary_.words()[row.word];
-    if (const auto needs = pile.letters_of(word.letters)) entries.push_back({*needs, word.score, row.word});
+    places.push_back(row.word);
+    __builtin_prefetch(&dictionary_.words()[row.word]);
+    __builtin_prefetch(&dictionary_.words()[row.word].score);
+  }
+  std::vector<Entry> entries;
+  entries.reserve(places.size());
+  for (const std::uint32_t place : places) {
+    const Word& word = dictionary_.words()[place];
+    if (const auto needs = pile.letters_of(word.letters)) entries.push_back({*needs, word.score, place});
   }
   return entries;
 }

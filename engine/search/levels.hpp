@@ -25,8 +25,9 @@ struct Levels {
     return best;
   }
 
-  Take choose(const Place& place) const {
-    return value(place.after(Take::first)) == value(place) ? Take::first : Take::second;
+  /// The best move from a place whose value is `known`.
+  Take choose(const Place& place, Score known) const {
+    return value(place.after(Take::first)) == known ? Take::first : Take::second;
   }
 };
 

@@ -29,7 +29,7 @@ class Sweep {
     if (stopped_) return std::nullopt;
     kernels_.back_up(levels_, letters);
     meter_.spend(1 + tilings[letters] / tilings_per_node);
-    const Take best = levels().choose({});
+    const Take best = levels().choose({}, levels().value({}));
     return Answer{line(best), line(letters > 1 ? other(best) : best)};
   }
 
@@ -89,7 +89,7 @@ class Sweep {
     found.moves.reserve(static_cast<size_t>(game_.letters));
     found.moves.push_back(opening);
     for (; place.ply < game_.letters; place = place.after(found.moves.back()))
-      found.moves.push_back(levels().choose(place));
+      found.moves.push_back(levels().choose(place, found.value - game_.banked));
     return found;
   }
 

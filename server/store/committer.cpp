@@ -1,5 +1,6 @@
 #include "server/store/committer.hpp"
 
+#include <algorithm>
 #include <future>
 #include <thread>
 
@@ -11,10 +12,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// After a commit with this many moves, the next starts no sooner than this after it: under load, fewer and larger
-// commits cost less CPU, and a lone match never waits.
-constexpr size_t crowded_moves = 8;
-constexpr auto crowded_pace = 2ms;
+// After a commit with many moves, the next starts no sooner than a pace after it, which grows with the moves: under
+// load, fewer and larger commits cost less CPU, and a lone match never waits.
+constexpr int crowded_moves = 8;
+constexpr int moves_for_a_record = 4;  // What the beginning or the end of a match counts as.
+constexpr std::chrono::microseconds pace_for_a_move = 50us;
+constexpr std::chrono::microseconds least_pace = 2ms;
+constexpr std::chrono::microseconds most_pace = 4ms;
 
 constexpr auto stall_time = 250ms;
 constexpr auto retry_pause = 250ms;
@@ -65,9 +69,10 @@ void Committer::drain() {
   ++commits_;
   callbacks_.committed(batches.size());
 
-  size_t moves = 0;
-  for (const Batch& batch : batches) moves += batch.moves.size();
-  if (moves >= crowded_moves) next_start_ = start + crowded_pace;
+  std::int64_t moves = 0;
+  for (const Batch& batch : batches)
+    moves += std::ssize(batch.moves) + moves_for_a_record * (std::ssize(batch.begun) + std::ssize(batch.ended));
+  if (moves >= crowded_moves) next_start_ = start + std::clamp(moves * pace_for_a_move, least_pace, most_pace);
 }
 
 Result<void> Committer::persist(std::span<const Batch> batches) {
