@@ -21,9 +21,9 @@ void add_counts(v1::GameCounts& counts, const MeetingRecord& games, size_t side)
   counts.set_faults(counts.faults() + games.faults.at(side));
 }
 
-Player& hosted_player(Players& players, std::string name) {
+Player& hosted_player(Players& players, const std::string& name) {
   Player* known = players.find(name);
-  return known != nullptr ? *known : players.claim(std::move(name), Digest(), true);
+  return known != nullptr ? *known : players.claim(name, Digest(), true);
 }
 
 }  // namespace
@@ -112,7 +112,8 @@ Refusable<Moment> Entries::act(const Player& owner, bool free) {
     if (authors_.size() >= most_ladder_authors) {
       return refuse(v1::ERROR_CODE_LIMIT, "this ladder is full: it has {} authors", authors_.size());
     }
-    const Player& player = hosted_player(context_.players, owner.name() + std::string(ladder_suffix));
+    const std::string name = owner.name() + std::string(ladder_suffix);
+    const Player& player = hosted_player(context_.players, name);
     authors_[id] = {.id = id, .player = player.account.id};
   }
   std::deque<Moment>& actions = authors_.at(id).actions;
