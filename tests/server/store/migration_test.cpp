@@ -34,7 +34,7 @@ class Migration : public TournamentTest {
   v1::Tournament make_gauntlet() const {
     SQLite::Database database = old();
     v1::Tournament standings;
-    ASSERT_TRUE(
+    EXPECT_TRUE(
         standings.ParseFromString(database.execAndGet("SELECT standings FROM tournament_standings").getString()));
     standings.mutable_rules()->set_format(v1::TOURNAMENT_FORMAT_GAUNTLET);
     standings.mutable_rules()->set_champion("south");
