@@ -72,8 +72,8 @@ milliseconds time_for_move(const Position& position, std::optional<milliseconds>
   constexpr milliseconds longest{30000};
   /// Kept for each move still to be made: the network, the server's commit and a busy machine are on the clock too.
   constexpr milliseconds lag{50};
-  /// Once about 40 letters are left a move takes no time, so the time is spread over the moves before that.
-  constexpr int easy_letters = 40;
+  /// Once about this many letters are left a move takes little time, so the time is spread over the moves before that.
+  constexpr int easy_letters = 54;
   constexpr int fewest_parts = 4;
   if (!left) return untimed;
 

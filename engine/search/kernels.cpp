@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 namespace letterpile::engine {
@@ -176,6 +175,18 @@ struct Loops {
     for (; at < count; ++at) to[at] = static_cast<Lane>(to[at] + from[at]);
   }
 
+  [[gnu::always_inline]] static void clear(std::uint64_t* to, const std::uint64_t* from, const std::uint64_t* cleared,
+                                           size_t words) {
+    for (size_t at = 0; at < words; at += bytes / sizeof(std::uint64_t)) {
+      Vector kept;
+      Vector gone;
+      std::memcpy(&kept, from + at, bytes);
+      std::memcpy(&gone, cleared + at, bytes);
+      kept &= ~gone;
+      std::memcpy(to + at, &kept, bytes);
+    }
+  }
+
   /// At each ply from `held` on, the mover either takes that letter, which leads to a level below, or leaves it.
   [[gnu::always_inline]] static void back_up_level(Lane* levels, int held, int letters) {
     for (size_t at = 0; at < tilings[held]; at += width) {
@@ -202,51 +213,6 @@ struct Loops {
   }
 };
 
-/// The loops over sets of terms, which do not depend on the lane.
-template <size_t bytes>
-struct SetLoops {
-  using Words [[gnu::vector_size(bytes)]] = std::uint64_t;
-  using Bits [[gnu::vector_size(bytes)]] = std::uint16_t;
-  using Weights [[gnu::vector_size(bytes)]] = Weight;
-  using Totals [[gnu::vector_size(bytes)]] = std::int32_t;
-  static constexpr size_t step_words = bytes / sizeof(std::uint64_t);
-
-  [[gnu::always_inline]] static void clear(std::uint64_t* to, const std::uint64_t* from, const std::uint64_t* cleared,
-                                           size_t words) {
-    for (size_t at = 0; at < words; at += step_words) {
-      Words kept;
-      Words gone;
-      std::memcpy(&kept, from + at, bytes);
-      std::memcpy(&gone, cleared + at, bytes);
-      kept &= ~gone;
-      std::memcpy(to + at, &kept, bytes);
-    }
-  }
-
-  [[gnu::always_inline]] static Score weigh(std::array<const std::uint64_t*, 2> sets,
-                                            std::array<const Weight*, 2> weights, size_t words) {
-    Totals totals{};
-    for (size_t at = 0; at < words; at += step_words) {
-#pragma GCC unroll 2
-      for (size_t set = 0; set < 2; ++set) {
-        Bits bits;
-        std::memcpy(&bits, sets[set] + at, bytes);
-        Weights sums{};
-#pragma GCC unroll 16
-        for (size_t bit = 0; bit < 16; ++bit) {
-          Weights each;
-          std::memcpy(&each, weights[set] + weight_index(at * word_bits + 15) + bit * 16, bytes);
-          sums += (Weights(bits << bit) < 0) & each;
-        }
-        totals += (Totals(sums) << 16 >> 16) + (Totals(sums) >> 16);
-      }
-    }
-    std::array<std::int32_t, bytes / sizeof(std::int32_t)> lanes{};
-    std::memcpy(lanes.data(), &totals, bytes);
-    return std::accumulate(lanes.begin(), lanes.end(), Score{0});
-  }
-};
-
 constexpr auto tail_levels = std::make_integer_sequence<int, tail_letters>();
 
 /// SSE2 on x86-64, and NEON on ARM.
@@ -264,10 +230,7 @@ struct Portable {
     Loop::add_many(to, from, by_side, bins);
   }
   static void clear(std::uint64_t* to, const std::uint64_t* from, const std::uint64_t* cleared, size_t words) {
-    SetLoops<16>::clear(to, from, cleared, words);
-  }
-  static Score weigh(std::array<const std::uint64_t*, 2> sets, std::array<const Weight*, 2> weights, size_t words) {
-    return SetLoops<16>::weigh(sets, weights, words);
+    Loop::clear(to, from, cleared, words);
   }
 };
 
@@ -289,11 +252,7 @@ struct Wide {
   }
   [[gnu::target("avx2")]] static void clear(std::uint64_t* to, const std::uint64_t* from, const std::uint64_t* cleared,
                                             size_t words) {
-    SetLoops<32>::clear(to, from, cleared, words);
-  }
-  [[gnu::target("avx2")]] static Score weigh(std::array<const std::uint64_t*, 2> sets,
-                                             std::array<const Weight*, 2> weights, size_t words) {
-    return SetLoops<32>::weigh(sets, weights, words);
+    Loop::clear(to, from, cleared, words);
   }
 };
 
@@ -310,7 +269,7 @@ bool runs_wide() { return false; }
 
 template <typename Lane, typename Set>
 constexpr Kernels<Lane> kernels_of{Set::add_patterns, Set::add_many, Set::add,  Set::back_up,
-                                   Set::back_up_tail, Set::clear,    Set::weigh};
+                                   Set::back_up_tail, Set::clear};
 
 }  // namespace
 

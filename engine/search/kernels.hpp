@@ -38,13 +38,6 @@ inline constexpr size_t bin_lanes = size_t{2} * 32 * 112;
 inline constexpr size_t word_bits = 64;
 inline constexpr size_t block_words = 4;
 
-using Weight = std::int16_t;
-/// Sixteen of them add up within a Weight.
-inline constexpr Weight most_weight = 2047;
-
-/// Where `weigh` expects the weight of a set's bit. It reads a block as 16 lanes of 16 bits, from their top bits down.
-constexpr size_t weight_index(size_t bit) { return bit / 256 * 256 + (15 - bit % 16) * 16 + bit % 256 / 16; }
-
 /// A score for the tilings in which side 0 holds, of `letters`, exactly `held`.
 template <typename Lane>
 struct Pattern {
@@ -90,8 +83,6 @@ struct Kernels {
   void (*back_up_tail)(Lane* levels);
   /// Sets `to` to the bits of `from` that are not in `cleared`. `words` makes whole blocks.
   void (*clear)(std::uint64_t* to, const std::uint64_t* from, const std::uint64_t* cleared, size_t words);
-  /// The sum of the weights of the bits of two sets. It reads the blocks that hold the first `words` words.
-  Score (*weigh)(std::array<const std::uint64_t*, 2> sets, std::array<const Weight*, 2> weights, size_t words);
 };
 
 /// The fastest that this processor runs. LETTERPILE_PORTABLE in the environment asks for those that all run.

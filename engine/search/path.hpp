@@ -1,6 +1,6 @@
 // The moves from the start to where one searcher is, and what they have done to the terms.
 //
-// A move is only noted when it is made. Its terms are counted when a position below it has to be weighed or scored,
+// A move is only noted when it is made. Its terms are counted when a position below it has to be scored,
 // which many never are, since the table answers for them.
 #pragma once
 
@@ -48,18 +48,6 @@ class Path {
     step.held = place.letter(other(take));
     masked_ = std::min(masked_, place.ply);
     scored_ = std::min(scored_, place.ply);
-  }
-
-  /// The letter that adds more to its taker's expected margin at `ply`, if coins shared out the others.
-  Take weightier(int ply) {
-    mask(ply);
-    const auto weigh = [&](int letter) {
-      const TermLists::List& list = lists_.list(letter);
-      const auto& open = steps_[ply].open;
-      return kernels_.weigh({open[0] + list.first_word, open[1] + list.first_word},
-                            {lists_.weights(letter, ply + 1, 0), lists_.weights(letter, ply + 1, 1)}, list.words);
-    };
-    return weigh(ply + 1) > weigh(steps_[ply].held) ? Take::second : Take::first;
   }
 
   /// The final margin of the side to move at the tail, banked points aside. Nothing if it might not fit in a lane.

@@ -18,13 +18,15 @@ Shared::Shared(const Subgame& searched, size_t table_bytes, Meter& counter)
 
 namespace {
 
-/// A probe that takes fewer nodes than this, a few milliseconds, is not worth starting threads for.
-constexpr std::uint64_t lone_nodes = 8192;
+/// A probe that takes fewer nodes than this, a millisecond or two, is not worth starting threads for.
+constexpr std::uint64_t lone_nodes = 2048;
+/// The same once there have been threads, whose searchers are then at hand.
+constexpr std::uint64_t lone_nodes_later = 128;
 constexpr std::uint64_t unlimited = UINT64_MAX;
 
-/// Room for the positions that a search of this game is likely to visit: they double with every 2.5 letters.
+/// Room for the positions that a search of this game is likely to visit: they double with every 3.3 letters.
 size_t table_bytes_for(const Subgame& game, const Meter& meter) {
-  const size_t wanted = size_t{512} << (game.letters - tail_letters) * 2 / 5;
+  const size_t wanted = size_t{512} << (game.letters - tail_letters) * 3 / 10;
   return std::min(wanted, meter.hash_bytes());
 }
 
@@ -57,7 +59,8 @@ class Search {
   std::optional<Score> probe(std::span<const Take> moves, Score goal) {
     const int threads = shared_.meter.threads();
     if (!shared_.meter.spend(0)) return std::nullopt;
-    std::optional<Score> result = searchers_[0].probe(moves, goal, threads > 1 ? lone_nodes : unlimited);
+    const std::uint64_t alone = searchers_.size() == 1 ? lone_nodes : lone_nodes_later;
+    std::optional<Score> result = searchers_[0].probe(moves, goal, threads > 1 ? alone : unlimited);
     if (result || shared_.halt) return result;
 
     if (shared_.busy.empty()) shared_.busy = std::vector<std::atomic<std::uint64_t>>(busy_slots);
@@ -84,10 +87,9 @@ class Search {
   /// The margin of the side to move after `moves`. Steps away from the guess, ever further, until the value is
   /// bracketed, and then halves the bracket.
   std::optional<Score> value_after(std::span<const Take> moves, Score guess) {
-    const Score reach = shared_.game.reach();
-    Score lower = -reach;
-    Score upper = reach;
-    Score step = 1 + reach / 512;
+    Score lower = -reach_;
+    Score upper = reach_;
+    Score step = 1 + reach_ / 1024;
     for (Score goal = guess; lower < upper; step *= 2) {
       goal = std::clamp(goal, lower + 1, upper);
       const auto bound = probe(moves, goal);
@@ -115,6 +117,7 @@ class Search {
   }
 
   Shared shared_;
+  Score reach_ = shared_.game.reach();
   std::deque<Searcher<Lane>> searchers_;
 };
 

@@ -1,4 +1,8 @@
 // One thread's alpha-beta search of the top of the pile. The last `tail_letters` letters are solved with vectors.
+//
+// The second letter is always tried first. A side that keeps taking it gets every other letter whatever its opponent
+// does, so the opponent's replies lead to few positions, and the table answers for most of them. That saves far more
+// than trying the likelier letter first would.
 #pragma once
 
 #include <algorithm>
@@ -49,13 +53,13 @@ class Searcher {
       path_.take(node.place, take);
       node = child(node, take);
     }
-    const Score value = search(node, goal, true);
+    const Score value = search(node, goal);
     shared_.meter.spend(std::exchange(unreported_, 0));
     return retreat_ < 0 ? std::nullopt : std::optional(value);
   }
 
  private:
-  static constexpr std::uint64_t nodes_per_report = 32;
+  static constexpr std::uint64_t nodes_per_report = 128;
   /// Closer to the tail than this, keeping out of each other's way costs searchers more than it saves.
   static constexpr int least_shared_depth = 6;
 
@@ -89,9 +93,8 @@ class Searcher {
     }
   }
 
-  /// Null-window, fail-soft negamax. `hopeful` guesses that the goal will be reached, and so that one letter will do.
-  /// The value means nothing if the search is retreating to a ply above.
-  Score search(const Node& node, Score goal, bool hopeful) {
+  /// Null-window, fail-soft negamax. The value means nothing if the search is retreating to a ply above.
+  Score search(const Node& node, Score goal) {
     const int ply = node.place.ply;
     const Score settled = node.key.settled;
     const Known known = shared_.table.find(node.key);
@@ -100,7 +103,7 @@ class Searcher {
     if (ply == shared_.tail_ply) {
       const std::optional<Score> value = path_.solve_tail();
       if (value) {
-        shared_.table.save(node.key, *value - settled, *value - settled, Take::first);
+        shared_.table.save(node.key, *value - settled, *value - settled);
       } else {
         shared_.overflowed = shared_.halt = true;
         retreat_ = -1;
@@ -109,43 +112,38 @@ class Searcher {
     }
 
     const std::array children{child(node, Take::first), child(node, Take::second)};
-    const Take lead = choose_lead(node, children, known, goal, hopeful);
+    const Take lead = choose_lead(node, children, goal);
     if (is_shared(ply)) {
       shared_.busy_slot(node.key).store(node.key.hash(), std::memory_order_relaxed);
       questions_[ply] = {node.key, goal - settled};
     }
     path_.take(node.place, lead);
-    Score best = -search(children[size_t(lead)], 1 - goal, !hopeful);
-    Take chosen = lead;
+    Score best = -search(children[size_t(lead)], 1 - goal);
     if (best < goal && retreat_ > ply) {
       path_.take(node.place, other(lead));
-      best = std::max(best, -search(children[size_t(other(lead))], 1 - goal, true));
-      if (best >= goal) chosen = other(lead);
+      best = std::max(best, -search(children[size_t(other(lead))], 1 - goal));
     }
     if (is_shared(ply)) shared_.busy_slot(node.key).store(0, std::memory_order_relaxed);
 
     if (retreat_ < ply) return 0;
     if (retreat_ == ply) {
       retreat_ = no_retreat;
-      return search(node, goal, hopeful);
+      return search(node, goal);
     }
     const bool reached = best >= goal;
-    shared_.table.save(node.key, reached ? best - settled : known.lower, reached ? known.upper : best - settled,
-                       chosen);
+    shared_.table.save(node.key, reached ? best - settled : known.lower, reached ? known.upper : best - settled);
     return best;
   }
 
   /// The letter to try first.
-  Take choose_lead(const Node& node, const std::array<Node, 2>& children, const Known& known, Score goal,
-                   bool hopeful) {
-    for (const Node& next : children) shared_.table.prefetch(next.key);
-    const Take lead = known.best ? *known.best : path_.weightier(node.place.ply);
-    const Key& spare = children[size_t(other(lead))].key;
-    if (-(spare.settled + shared_.table.find(spare).upper) >= goal) return other(lead);
-    // Where both letters will probably have to be tried, leave the one that another searcher is trying for later.
-    if (hopeful || !is_shared(node.place.ply)) return lead;
-    const Key& key = children[size_t(lead)].key;
-    return shared_.busy_slot(key).load(std::memory_order_relaxed) == key.hash() ? other(lead) : lead;
+  Take choose_lead(const Node& node, const std::array<Node, 2>& children, Score goal) {
+    const auto& [first, second] = children;
+    shared_.table.prefetch(second.key);
+    if (-(first.key.settled + shared_.table.find(first.key).upper) >= goal) return Take::first;
+    // A letter that another searcher is trying is left for later.
+    if (!is_shared(node.place.ply)) return Take::second;
+    const bool busy = shared_.busy_slot(second.key).load(std::memory_order_relaxed) == second.key.hash();
+    return busy ? Take::first : Take::second;
   }
 
   Shared& shared_;

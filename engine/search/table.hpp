@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdlib>
 #include <memory>
-#include <optional>
 
 #include "engine/search/key.hpp"
 
@@ -14,7 +13,6 @@ namespace letterpile::engine {
 struct Known {
   Score lower = -score_limit;
   Score upper = score_limit;
-  std::optional<Take> best;
 
   /// Whether the bounds say if the margin reaches `goal`, and the one that says so.
   bool settles(Score goal) const { return lower >= goal || upper < goal; }
@@ -34,25 +32,25 @@ class Table {
     for (Slot& stored : bucket(key).slots) {
       const Slot slot = load(stored);
       if (!holds(slot, key)) continue;
-      return {static_cast<Score>(slot[0]) >> tag_bits, static_cast<Score>(slot[1]) >> tag_bits, Take(slot[1] & 1)};
+      return {static_cast<Score>(slot[0]) >> tag_bits, static_cast<Score>(slot[1]) >> tag_bits};
     }
     return {};
   }
 
   /// Of a bucket's two slots, the first keeps the position nearest the root and the second the latest.
-  void save(const Key& key, Score lower, Score upper, Take best) {
+  void save(const Key& key, Score lower, Score upper) {
     auto& [nearest, latest] = bucket(key).slots;
     const Slot rival = load(nearest);
     const bool nearer = depth_tag(key) >= (rival[0] & tag_mask);
     if (nearer && !holds(rival, key)) store(latest, rival);
     const std::uint64_t low = static_cast<std::uint64_t>(lower) << tag_bits | depth_tag(key);
-    const std::uint64_t high = static_cast<std::uint64_t>(upper) << tag_bits | held_tag(key) | std::uint64_t(best);
+    const std::uint64_t high = static_cast<std::uint64_t>(upper) << tag_bits | key.held;
     const std::uint64_t first = key.words[0] ^ mix(low, high);
     store(nearer ? nearest : latest, {low, high, first, key.words[1] ^ mix(first, key.words[0])});
   }
 
  private:
-  /// The lower bound above the depth tag; the upper bound above the top letter and the best move; the key's two words.
+  /// The lower bound above the depth tag; the upper bound above the top letter; the key's two words.
   using Slot = std::array<std::uint64_t, 4>;
   struct alignas(64) Bucket {
     std::array<Slot, 2> slots;
@@ -63,14 +61,13 @@ class Table {
 
   /// Larger nearer the root, and zero only in an empty slot.
   static std::uint64_t depth_tag(const Key& key) { return tag_mask - key.ply; }
-  static std::uint64_t held_tag(const Key& key) { return std::uint64_t{key.held} << 1; }
   static std::uint64_t mix(std::uint64_t one, std::uint64_t two) {
     return std::rotl(one * 0xbf58476d1ce4e5b9, 32) + two * 0x94d049bb133111eb;
   }
   static bool holds(const Slot& slot, const Key& key) {
     return slot[2] == (key.words[0] ^ mix(slot[0], slot[1])) &&
            slot[3] == (key.words[1] ^ mix(slot[2], key.words[0])) && (slot[0] & tag_mask) == depth_tag(key) &&
-           (slot[1] & (tag_mask - 1)) == held_tag(key);
+           (slot[1] & tag_mask) == key.held;
   }
   static Slot load(Slot& slot) {
     const auto word = [&](size_t index) { return std::atomic_ref(slot[index]).load(std::memory_order_relaxed); };

@@ -1,7 +1,5 @@
 #include "engine/search/term_lists.hpp"
 
-#include <algorithm>
-
 namespace letterpile::engine {
 namespace {
 
@@ -15,12 +13,7 @@ void for_each_letter(LetterSet letters, Visit visit) {
 TermLists::TermLists(const Subgame& game, int last_letter) {
   const LetterSet listed = first_letters(last_letter + 1);
   std::array<size_t, Pile::max_size> counts{};
-  Score highest = 1;
-  for (const Term& term : game.terms) {
-    if ((term.needs & listed) == 0) continue;
-    for_each_letter(term.needs & listed, [&](int letter) { ++counts[letter]; });
-    highest = std::max({highest, std::abs(term.score[0]), std::abs(term.score[1])});
-  }
+  for (const Term& term : game.terms) for_each_letter(term.needs & listed, [&](int letter) { ++counts[letter]; });
   for (int letter = 0; letter <= last_letter; ++letter) {
     List& list = lists_[letter];
     list.words = (counts[letter] + word_bits - 1) / word_bits;
@@ -34,18 +27,10 @@ TermLists::TermLists(const Subgame& game, int last_letter) {
   needing_.resize(masks);
   needing_after_.resize(masks);
   for (auto& open : open_to_) open.resize(mask_words_ + 1);
-  weights_.resize(weights_at(last_letter + 1, gaps - 1, 1) + 1);
 
   counts = {};
-  const double scale = static_cast<double>(most_weight) / static_cast<double>(highest);
   for (const Term& term : game.terms) {
-    std::array<int, 2> whole{};
-    for (const int side : {0, 1}) whole[side] = static_cast<int>(static_cast<double>(term.score[side]) * scale);
-    std::array<int, Pile::max_size> in_order;  // NOLINT(*-member-init): filled as far as it is read.
-    int count = 0;
-    for_each_letter(term.needs, [&](int letter) { in_order[count++] = letter; });
-    for (int at = 0; at < count && in_order[at] <= last_letter; ++at) {
-      const int letter = in_order[at];
+    for_each_letter(term.needs & listed, [&](int letter) {
       const size_t place = counts[letter]++;
       const size_t word = lists_[letter].first_word + place / word_bits;
       const std::uint64_t bit = std::uint64_t{1} << place % word_bits;
@@ -53,14 +38,7 @@ TermLists::TermLists(const Subgame& game, int last_letter) {
       for_each_letter(term.needs & listed,
                       [&](int needed) { needing_[static_cast<size_t>(needed) * mask_words_ + word] |= bit; });
       for (const int side : {0, 1}) open_to_[side][word] |= term.score[side] != 0 ? bit : 0;
-      for (int gap = 0, beneath = count - at - 1; gap < gaps; ++gap) {
-        beneath -= static_cast<int>(gap > 0 && (term.needs & letter_bit(letter + gap)) != 0);
-        for (const int side : {0, 1}) {
-          weights_[weights_at(letter, gap, side) + weight_index(place)] =
-              static_cast<Weight>(whole[side] >> std::min(beneath, 16));
-        }
-      }
-    }
+    });
   }
   for (size_t at = static_cast<size_t>(last_letter) * mask_words_; at-- > 0;) {
     needing_after_[at] = needing_after_[at + mask_words_] | needing_[at + mask_words_];

@@ -35,28 +35,13 @@ class TermLists {
   /// The terms that `side` can finish at the start.
   Mask open_to(int side) const { return open_to_[side].data(); }
 
-  /// For `Kernels::weigh`: the score of each term of `letter` for `side`, halved for each letter that it needs from
-  /// beneath those on offer. The lower of those two is `second`.
-  const Weight* weights(int letter, int second, int side) const {
-    return &weights_[weights_at(letter, std::min(second - letter, gaps - 1), side)];
-  }
-
  private:
-  /// A letter that has been passed over more often is weighed as if it had not been. That only affects the order of
-  /// moves.
-  static constexpr int gaps = 4;
-
-  size_t weights_at(int letter, int gap, int side) const {
-    return (static_cast<size_t>(gap * 2 + side) * mask_words_ + lists_[letter].first_word) * word_bits;
-  }
-
   std::array<List, Pile::max_size + 1> lists_{};
   size_t mask_words_ = 0;
   std::vector<const Term*> terms_;
   std::vector<std::uint64_t> needing_;
   std::vector<std::uint64_t> needing_after_;
   std::array<std::vector<std::uint64_t>, 2> open_to_;
-  std::vector<Weight> weights_;
 };
 
 }  // namespace letterpile::engine

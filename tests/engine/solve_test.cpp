@@ -194,7 +194,7 @@ TEST(Search, GivesTheSameAnswerWithAnyThreadsAndAnyTable) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
-    const Deal deal = varied_deal(random, 44 + static_cast<int>(seed % 2), seed < 2 ? 70 : 150);
+    const Deal deal = varied_deal(random, 56 + static_cast<int>(seed % 2), seed < 2 ? 70 : 150);
     const Solution alone = solve(deal, deal.start());
     EXPECT_EQ(solve(deal, deal.start(), {.threads = 4}).line, alone.line);
     EXPECT_EQ(solve(deal, deal.start(), {.time = std::chrono::hours(1), .hash_mb = 1, .threads = 3}).line, alone.line);
@@ -216,12 +216,11 @@ TEST(Search, CanBeCalledFromManyThreadsAtOnce) {
 TEST(Table, TellsKeysApartByEveryField) {
   Table table(0);
   const Key key{{5, 7}, 3, 2};
-  table.save(key, 1 - score_limit, score_limit, Take::second);
+  table.save(key, 1 - score_limit, score_limit - 1);
   EXPECT_EQ(table.find(key).lower, 1 - score_limit);
-  EXPECT_EQ(table.find(key).upper, score_limit);
-  EXPECT_EQ(table.find(key).best, Take::second);
+  EXPECT_EQ(table.find(key).upper, score_limit - 1);
   for (const Key& unlike : {Key{{4, 7}, 3, 2}, Key{{5, 6}, 3, 2}, Key{{5, 7}, 4, 2}, Key{{5, 7}, 3, 1}, Key{}}) {
-    EXPECT_FALSE(table.find(unlike).best);
+    EXPECT_EQ(table.find(unlike).upper, score_limit);
   }
 }
 
