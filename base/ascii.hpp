@@ -10,10 +10,15 @@ namespace letterpile::ascii {
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
 constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
-constexpr bool is_letter(char byte) { return is_lower(byte) || is_upper(byte); }
+constexpr bool is_letter(char byte) { return is_lower(static_cast<char>(byte | 0x20)); }
 constexpr bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
 /// Whether `byte` is part of a character beyond ASCII.
 constexpr bool is_beyond(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
+
+/// Whether `text` has only letters and digits of ASCII.
+constexpr bool is_alphanumeric(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return is_letter_or_digit(byte); });
+}
 
 constexpr char to_lower(char byte) { return is_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; }
 constexpr char to_upper(char byte) { return is_lower(byte) ? static_cast<char>(byte - 'a' + 'A') : byte; }

@@ -94,7 +94,7 @@ bool is_letter(char32_t point) {
 }
 
 bool is_all_letters(std::string_view text) {
-  if (std::ranges::all_of(text, ascii::is_letter_or_digit)) return true;
+  if (ascii::is_alphanumeric(text)) return true;
   const auto points = decode_utf8(text);
   return points && std::ranges::all_of(*points, is_letter);
 }

@@ -3,6 +3,8 @@
 namespace letterpile {
 
 Deal::Deal(Pile pile, Dictionary dictionary) : pile_(std::move(pile)), dictionary_(std::move(dictionary)) {
+  // A pile as long as an alphabet spells most of a list, and room that stays unused is never touched.
+  entries_.reserve(dictionary_.size());
   std::uint32_t index = 0;
   for (const Word& word : dictionary_.words()) {
     if (const auto needs = pile_.letters_of(word.letters)) entries_.push_back({*needs, word.score, index});

@@ -9,7 +9,7 @@ namespace letterpile {
 namespace {
 
 bool is_one_visible_word(std::string_view text) {
-  if (std::ranges::all_of(text, ascii::is_letter_or_digit)) return true;
+  if (ascii::is_alphanumeric(text)) return true;
   return printable(text) == text && std::ranges::none_of(*decode_utf8(text), is_space);
 }
 

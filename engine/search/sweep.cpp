@@ -105,10 +105,10 @@ class Sweep {
 }  // namespace
 
 bool suits_sweep(const Subgame& game, size_t memory_bytes) {
-  constexpr int always = 18;
+  constexpr int always = 21;
   if (game.letters <= always) return true;
   // A sweep grows faster with the letters, and a search with the words.
-  constexpr std::uint64_t tilings_per_term = 200;
+  constexpr std::uint64_t tilings_per_term = 25;
   const size_t lane_bytes = with_lane(game, [](auto lane) { return sizeof(lane); });
   return tilings[game.letters] <= game.terms.size() * tilings_per_term &&
          all_lanes(game.letters) * lane_bytes <= memory_bytes;

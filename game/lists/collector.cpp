@@ -21,8 +21,7 @@ ListLine excerpt(int line, std::string_view text) {
   return {line, std::string(text.substr(0, length))};
 }
 
-Collector::Collector(Folder folder, size_t expected, ListReport& report)
-    : folder_(std::move(folder)), report_(report), slots_(std::bit_ceil(2 * std::min(expected, most_reserved) + 2)) {
+Collector::Collector(Folder folder, size_t expected, ListReport& report) : folder_(std::move(folder)), report_(report) {
   words_.reserve(std::min(expected, most_reserved));
 }
 
@@ -38,21 +37,43 @@ Collector::Slot& Collector::slot_for(std::uint32_t hash) {
   }
 }
 
+std::uint32_t Collector::hash_of(const std::string& identity) {
+  return static_cast<std::uint32_t>(std::hash<std::string>()(identity));
+}
+
 void Collector::grow() {
-  std::vector<Slot> larger(2 * slots_.size());
-  for (const Slot& slot : slots_) {
-    if (slot.word == 0) continue;
+  std::vector<Slot> larger(std::bit_ceil(2 * std::max(slots_.size(), words_.capacity() + 1)));
+  const auto insert = [&](const Slot& slot) {
     size_t place = slot.hash;
     while (larger[place & (larger.size() - 1)].word != 0) ++place;
     larger[place & (larger.size() - 1)] = slot;
+  };
+  Word earlier;
+  std::string identity;
+  for (std::uint32_t index = 0; slots_.empty() && index < words_.size(); ++index) {
+    folder_.fold(words_[index].spelling, earlier, identity);
+    insert({hash_of(identity), index + 1});
+  }
+  for (const Slot& slot : slots_) {
+    if (slot.word != 0) insert(slot);
   }
   slots_ = std::move(larger);
 }
 
+bool Collector::append() {
+  room_ -= std::abs(word_.score);
+  words_.push_back(std::move(word_));
+  return room_ > 0;
+}
+
 bool Collector::keep(int line, std::optional<Score> score) {
   if (score) word_.score = *score;
+  if (slots_.empty() && identity_ > last_identity_) {
+    last_identity_.swap(identity_);
+    return append();
+  }
   if (2 * words_.size() >= slots_.size()) grow();
-  const auto hash = static_cast<std::uint32_t>(std::hash<std::string>()(identity_));
+  const std::uint32_t hash = hash_of(identity_);
   Slot& slot = slot_for(hash);
   if (slot.word != 0) {
     ++report_.repeated;
@@ -65,10 +86,8 @@ bool Collector::keep(int line, std::optional<Score> score) {
       earlier.spelling = word_.spelling;
     return true;
   }
-  room_ -= std::abs(word_.score);
-  words_.push_back(std::move(word_));
-  slot = {hash, static_cast<std::uint32_t>(words_.size())};
-  return room_ > 0;
+  slot = {hash, static_cast<std::uint32_t>(words_.size() + 1)};
+  return append();
 }
 
 void Collector::skip(int line, std::string_view text) {

@@ -33,12 +33,16 @@ class Collector {
   };
 
   Slot& slot_for(std::uint32_t hash);
+  static std::uint32_t hash_of(const std::string& identity);
   void grow();
+  bool append();
 
   Folder folder_;
   ListReport& report_;
   std::vector<Word> words_;
+  /// Empty for as long as the words come in order, since none can then be a repeat.
   std::vector<Slot> slots_;
+  std::string last_identity_;
   Score room_ = score_limit;
   Word word_;
   std::string identity_;

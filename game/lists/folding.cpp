@@ -127,12 +127,13 @@ bool Folder::fold_points(std::u32string_view points, Word& word, std::string& id
 
 bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
   if (text.size() > longest_word_bytes) return false;
-  if (dotted_i_ || std::ranges::any_of(text, ascii::is_beyond)) {
+  if (dotted_i_ || std::ranges::any_of(text, [](char byte) { return ascii::is_beyond(byte); })) {
     const std::u32string points = *decode_utf8(text);
     const bool composes = std::ranges::any_of(points, [&](char32_t point) { return character(point).composes; });
     return composes ? fold_points(composed(text), word, identity) : fold_points(points, word, identity);
   }
-  word.letters = text;
+  word.letters.clear();
+  word.letters += text;
   bool has_letter = false;
   for (char& byte : word.letters) {
     if (ascii::is_digit(byte)) continue;
@@ -140,7 +141,8 @@ bool Folder::fold(std::string_view text, Word& word, std::string& identity) {
     byte = ascii::to_upper(byte);
     has_letter = true;
   }
-  word.spelling = text;
+  word.spelling.clear();
+  word.spelling += text;
   word.score = std::ssize(text);
   identity = word.letters;
   return has_letter;

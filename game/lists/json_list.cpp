@@ -253,7 +253,7 @@ bool starts_like_json(std::string_view text, std::string_view label) {
     return text.find_first_of("[{") != std::string_view::npos || text.front() == '"';
   }
   const std::string_view opening = text.substr(0, text.find_first_not_of("[{ \t\r\n"));
-  const bool quoted = text.find_first_of("\"'") == opening.size();
+  const bool quoted = text.substr(opening.size(), 1).find_first_of("\"'") == 0;
   return !opening.empty() && (quoted || (opening.size() > 1 && opening.find('{') != std::string_view::npos));
 }
 

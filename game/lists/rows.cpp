@@ -131,6 +131,10 @@ bool Rows::next(Row& row) {
   while (!rest_.empty()) {
     row.text = take_line();
     row.line = line_;
+    if (!row.text.empty() && ascii::is_alphanumeric(row.text)) {
+      row.cells.assign(1, row.text);
+      return true;
+    }
     if (std::ranges::none_of(row.text, is_content)) {
       row.after_gap = true;
     } else if (!is_comment(trim(row.text))) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "engine/dealer/contest.hpp"
 #include "engine/dealer/dealer.hpp"
 #include "engine/search/kernels.hpp"
 #include "engine/solve.hpp"
@@ -93,8 +94,8 @@ void print_threads() {
   Random random(1);
   std::array<std::chrono::duration<double>, 2> spent{};
   std::array<std::uint64_t, 2> nodes{};
-  for (int count = 0; count < 6; ++count) {
-    const Deal deal = invented_deal(random, 54, 200);
+  for (int count = 0; count < 40; ++count) {
+    const Deal deal = contest_deal(62, 62 * contest_words_per_letter, random);
     std::array<Solution, 2> solutions;
     for (const int run : {0, 1}) {
       const auto start = std::chrono::steady_clock::now();
@@ -104,7 +105,7 @@ void print_threads() {
     }
     if (solutions[0].line != solutions[1].line) throw std::runtime_error("the threads changed an answer");
   }
-  fmt::print("six deals of 54 letters: 1 thread {:.2f} s, {} nodes; {} threads {:.2f} s, {} nodes: {:.2f}x\n",
+  fmt::print("40 full contest deals: 1 thread {:.2f} s, {} nodes; {} threads {:.2f} s, {} nodes: {:.2f}x\n",
              spent[0].count(), nodes[0], cores, spent[1].count(), nodes[1], spent[0] / spent[1]);
 }
 
