@@ -36,13 +36,22 @@ v1::ServerMessage hint_reply(const MatchRecord& record, const Budget& budget) {
   return reply;
 }
 
+/// The engine sees only the board, and a match that was lost on time or by a forfeit was not lost there.
+bool lost_on_the_board(const Outcome& outcome, Seat seat) {
+  const bool played_out = outcome.reason == v1::END_REASON_FINISHED || outcome.reason == v1::END_REASON_RESIGNED;
+  return played_out && outcome.winner == other(seat);
+}
+
 v1::ServerMessage analysis_reply(const MatchRecord& record, const Budget& budget) {
   const Deal deal = record.deal->unpack();
   const Analysis analysis = analyse(deal, record.moves, budget);
   v1::ServerMessage reply;
   v1::Analysis& view = *reply.mutable_analysis();
   view.set_match_id(record.id);
-  if (analysis.losing_ply) view.set_losing_ply(static_cast<std::uint32_t>(*analysis.losing_ply));
+  if (const auto ply = analysis.losing_ply;
+      ply && lost_on_the_board(*record.outcome, analysis.plies[static_cast<size_t>(*ply)].seat)) {
+    view.set_losing_ply(static_cast<std::uint32_t>(*ply));
+  }
   for (const PlyAnalysis& ply : analysis.plies) {
     v1::PlyReview& review = *view.add_plies();
     review.set_ply(static_cast<std::uint32_t>(view.plies_size() - 1));

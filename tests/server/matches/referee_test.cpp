@@ -173,5 +173,30 @@ TEST_F(Referee, AnalysisWaitsForTheEndAndNamesTheLosingMove) {
   EXPECT_EQ(analysis.losing_ply(), 2U);
 }
 
+TEST_F(Referee, AMistakeIsTheLosingMoveOfWhoeverResignsAfterIt) {
+  begin_example();
+  play("SAR");
+  ask(north, "resign { match_id: 1 }");
+  EXPECT_EQ(ask(north, "get_analysis { match_id: 1 }").analysis().losing_ply(), 2U);
+}
+
+TEST_F(Referee, AMistakeOfTheWinnerIsNoLosingMove) {
+  begin_example();
+  play("SAR");
+  ask(south, "resign { match_id: 1 }");
+  const v1::Analysis analysis = ask(north, "get_analysis { match_id: 1 }").analysis();
+  EXPECT_EQ(analysis.plies(2).given_away(), 4);
+  EXPECT_FALSE(analysis.has_losing_ply());
+}
+
+TEST_F(Referee, ALossOnTimeHasNoLosingMove) {
+  begin_example("time_control { base_ms: 1000 }");
+  play("SAR");
+  pass(2s);
+  pass(1s);
+  ASSERT_EQ(match().outcome().reason(), v1::END_REASON_TIMEOUT);
+  EXPECT_FALSE(ask(north, "get_analysis { match_id: 1 }").analysis().has_losing_ply());
+}
+
 }  // namespace
 }  // namespace letterpile::test

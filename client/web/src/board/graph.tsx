@@ -52,10 +52,10 @@ export function Graph(props: { scene: Scene; analysis: Analysis; onStep: (ply: n
           <polyline points={line} />
         </svg>
         {analysis.plies
-          .filter((review) => markOf(scene, analysis, review))
+          .filter((review) => markOf(analysis, review))
           .map((review) => (
             <span key={review.ply} class={`mark ${sideOf(scene, moverAt(review.ply))}`} style={at(review.ply)}>
-              {markOf(scene, analysis, review)}
+              {markOf(analysis, review)}
             </span>
           ))}
         <span class={classes({ now: true, below: y(scene.ply) < 50 })} style={at(scene.ply)}>

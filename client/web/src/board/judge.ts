@@ -1,5 +1,4 @@
 // What the review says of each move.
-import { EndReason, type Outcome } from "@proto/match_pb";
 import type { Analysis, PlyReview } from "@proto/review_pb";
 import { moverAt, other, type Seat } from "../rules";
 import { count, seatFromWire } from "../text";
@@ -17,24 +16,18 @@ export const valuesOf = (review: PlyReview): [before: bigint, after: bigint] => 
 export const betterLetter = (review: PlyReview): string | undefined =>
   review.givenAway > 0 ? review.options.find(({ letter }) => letter !== review.letter)?.letter : undefined;
 
-/** The move that lost the match. The engine sees only the board, and a match lost on time was not lost there. */
-export function losingPly(outcome: Outcome | undefined, { losingPly: ply }: Analysis): number | undefined {
-  const onTheBoard = outcome?.reason === EndReason.FINISHED || outcome?.reason === EndReason.RESIGNED;
-  return ply !== undefined && onTheBoard && seatFromWire(outcome.winner) === other(moverAt(ply)) ? ply : undefined;
-}
-
 /** "??" for the move that lost the match, and "?" for any other that gave points away. */
-export const markOf = ({ match }: Scene, analysis: Analysis, review: PlyReview): string =>
-  losingPly(match.outcome, analysis) === review.ply ? "??" : review.givenAway > 0 ? "?" : "";
+export const markOf = (analysis: Analysis, review: PlyReview): string =>
+  analysis.losingPly === review.ply ? "??" : review.givenAway > 0 ? "?" : "";
 
-export function judge({ match }: Scene, analysis: Analysis, review: PlyReview): string {
+export function judge(analysis: Analysis, review: PlyReview): string {
   const better = betterLetter(review);
   if (review.options.length < 2) return "There was no choice.";
   if (!better) {
     const level = review.options.every(({ value }) => value === review.options[0]?.value);
     return `${level ? "Either letter would do" : "The best move"}${review.exact ? "" : ", as far as the engine can see"}.`;
   }
-  const verdict = losingPly(match.outcome, analysis) === review.ply ? "This lost the match" : "A mistake";
+  const verdict = analysis.losingPly === review.ply ? "This lost the match" : "A mistake";
   const cost = `${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}`;
   const [best] = valuesOf(review);
   const yet = !review.exact || best > 0 ? "" : best === 0n ? ", but only draws" : ", but loses too";

@@ -6,7 +6,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Board } from "../board/board";
 import { Headline, moodOf } from "../board/ending";
 import { Graph } from "../board/graph";
-import { betterLetter, describeUnfinished, judge, lastChance, losingPly, markOf } from "../board/judge";
+import { betterLetter, describeUnfinished, judge, lastChance, markOf } from "../board/judge";
 import { Pile, Preview, usePointing } from "../board/pile";
 import { Result } from "../board/result";
 import { nameOf, sideOf, useMatch, useScene, type Scene } from "../board/scene";
@@ -31,7 +31,7 @@ const swingsShown = 6;
 function openingPly(match: MatchState, analysis: Analysis | undefined): number {
   if (/^#[1-9]\d*$/.test(location.hash)) return Number(location.hash.slice(1)) - 1;
   if (match.outcome?.reason === EndReason.TIMEOUT) return match.moves.length;
-  const losing = analysis && losingPly(match.outcome, analysis);
+  const losing = analysis?.losingPly;
   const own = (analysis?.plies ?? []).filter(
     (review) => moverAt(review.ply) === ownSeat(match) && review.givenAway > 0,
   );
@@ -117,7 +117,7 @@ function Moves(props: { scene: Scene; analysis: Analysis; onStep: (ply: number) 
               onClick={() => props.onStep(review.ply)}
             >
               {review.letter}
-              {markOf(scene, analysis, review) && <sup>{markOf(scene, analysis, review)}</sup>}
+              {markOf(analysis, review) && <sup>{markOf(analysis, review)}</sup>}
             </button>
           </li>
         ))}
@@ -217,7 +217,7 @@ function Review({ match }: { match: MatchState }): JSX.Element {
         ) : (
           <b>{`${ply + 1}. ${nameOf(scene, moverAt(ply))} took ${match.pile[taken ?? -1] ?? ""}`}</b>
         )}{" "}
-        <span>{analysis && (review ? judge(scene, analysis, review) : describeUnfinished(scene, analysis))}</span>{" "}
+        <span>{analysis && (review ? judge(analysis, review) : describeUnfinished(scene, analysis))}</span>{" "}
         {chance === "none" && <span>No earlier move could force a win.</span>}
         {typeof chance === "number" && (
           <button class="link" onClick={() => step(chance)}>
