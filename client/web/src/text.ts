@@ -16,6 +16,8 @@ export const count = (n: number, noun: string, plural = `${noun}s`): string =>
   `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 export const number = (n: number | bigint): string => String(n).replace("-", "−");
 export const signed = (n: number | bigint): string => (n > 0 ? `+${n}` : number(n));
+export const record = (games: { wins: number; draws: number; losses: number } | undefined): string =>
+  `${games?.wins ?? 0}–${games?.draws ?? 0}–${games?.losses ?? 0}`;
 export const scoreline = (a: number | bigint, b: number | bigint): string =>
   `${number(a)}${a < 0 || b < 0 ? " to " : "–"}${number(b)}`;
 

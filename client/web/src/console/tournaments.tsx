@@ -7,7 +7,7 @@ import { Icon } from "../parts/icons";
 import { stateOf, titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { go } from "../router";
-import { clockName, count, duration } from "../text";
+import { clockName, count, duration, record } from "../text";
 import { isFinished } from "../tournament/facts";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";
 import { Card } from "./fields";
@@ -134,7 +134,7 @@ function Entry({ tournament, line }: { tournament: Tournament; line: TournamentS
           {line.withdrawn && !line.disqualified && <span class="tag">withdrew</span>}
           {live && !line.withdrawn && !line.present && <span class="tag warning">away</span>}
           <small>
-            {count(line.points, "point")} · {line.wins}–{line.draws}–{line.losses}
+            {count(line.points, "point")} · {record(line)}
           </small>
         </span>
         <span class="action">Manage</span>

@@ -3,13 +3,12 @@ import type { Final } from "@proto/ladder_pb";
 import { TournamentState } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
-import { RankingHead, classes } from "../parts/common";
+import { RankingHead } from "../parts/common";
 import { count } from "../text";
-import { isLeader, points } from "../tournament/facts";
+import { StandingRow } from "../tournament/standing_row";
 import { refreshMs } from "./requests";
-import { authorPath, record } from "./text";
+import { authorPath } from "./text";
 
 /** The latest of a ladder's `finals`, if there has been one. */
 export function useFinal(finals: number): Final | undefined {
@@ -32,24 +31,18 @@ export function FinalStandings({ final }: { final: Final }): JSX.Element {
         <RankingHead by="Points" />
         <tbody>
           {standings.map((line, place) => (
-            <tr
+            <StandingRow
               key={line.player?.name}
-              class={classes({ own: line.player?.name === ownName(), leader: isLeader(line) })}
-            >
-              <td class="rank">
-                <span>{line.rank}</span>
-              </td>
-              <th class="who" scope="row">
+              line={line}
+              who={
                 <span class="player">
                   <a href={authorPath(line.player?.name ?? "", final.versions[place])} dir="auto">
                     {line.player?.name}
                   </a>
                   <span class="rating">v{final.versions[place]}</span>
                 </span>
-              </th>
-              <td class="points">{points(line.points)}</td>
-              <td>{record(line)}</td>
-            </tr>
+              }
+            />
           ))}
         </tbody>
       </table>

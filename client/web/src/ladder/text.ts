@@ -7,8 +7,6 @@ export const authorPath = (name: string, version?: number): string =>
 
 export const gameCount = (games: GameCounts | undefined): number =>
   games ? games.wins + games.draws + games.losses : 0;
-export const record = (games: Pick<GameCounts, "wins" | "draws" | "losses"> | undefined): string =>
-  `${games?.wins ?? 0}–${games?.draws ?? 0}–${games?.losses ?? 0}`;
 export const fitted = (rating: FittedRating): string => `${number(rating.value)}\u00a0±${rating.interval}`;
 
 /** Such as "C++", without the compiler that a title may name in brackets. */

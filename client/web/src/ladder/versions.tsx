@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import { classes } from "../parts/common";
-import { date } from "../text";
-import { authorPath, fitted, gameCount, languageName, record, stateName } from "./text";
+import { date, record } from "../text";
+import { authorPath, fitted, gameCount, languageName, stateName } from "./text";
 
 /** A version with its private parts. Files that were rejected can be handed in again, as the same version. */
 export function useWholeVersion(version: Version, withBundle: boolean): Answer<Version> {

@@ -4,12 +4,12 @@ import { TournamentFormat, type Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
 import { complain } from "../notices";
 import { MatchList, PlayerName, RankingHead, classes } from "../parts/common";
 import { count, signed } from "../text";
-import { absenceOf, isFinished, isLeader, points } from "./facts";
+import { absenceOf, isFinished, points } from "./facts";
+import { StandingRow } from "./standing_row";
 
 const gamesInAPage = 20;
 
@@ -28,23 +28,20 @@ export function Standings({ tournament }: { tournament: Tournament }): JSX.Eleme
         </RankingHead>
         <tbody>
           {standings.map((line) => (
-            <tr
+            <StandingRow
               key={line.player?.name}
-              class={classes({ own: line.player?.name === ownName(), leader: isLeader(line) })}
+              line={line}
+              who={
+                <>
+                  <PlayerName player={line.player} /> {absenceOf(line) && <span class="tag">{absenceOf(line)}</span>}{" "}
+                  {!!line.byes && <span class="tag">{count(line.byes, "bye")}</span>}
+                </>
+              }
             >
-              <td class="rank">
-                <span>{line.rank}</span>
-              </td>
-              <th class="who" scope="row">
-                <PlayerName player={line.player} /> {absenceOf(line) && <span class="tag">{absenceOf(line)}</span>}{" "}
-                {!!line.byes && <span class="tag">{count(line.byes, "bye")}</span>}
-              </th>
-              <td class="points">{points(line.points)}</td>
-              <td>{`${line.wins}–${line.draws}–${line.losses}`}</td>
               {swiss && <td class="extra">{points(line.buchholz ?? 0)}</td>}
               <td class="extra">{signed(Math.round(line.meanMargin * 10) / 10)}</td>
               {left && <td class="extra">{line.gamesLeft}</td>}
-            </tr>
+            </StandingRow>
           ))}
         </tbody>
       </table>

@@ -8,14 +8,14 @@ import { RatingChart } from "../ladder/chart";
 import { setDraft } from "../ladder/editor";
 import { Games } from "../ladder/games";
 import { challengeHosted, listVersions, refreshMs, seesInside, useLadder, useLanguages } from "../ladder/requests";
-import { fitted, record } from "../ladder/text";
+import { fitted } from "../ladder/text";
 import { Output, StateTag, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
 import { complain } from "../notices";
 import { Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
 import { go } from "../router";
-import { count } from "../text";
+import { count, record } from "../text";
 
 function textOf({ content }: SourceFile): string | undefined {
   // Source in a legacy encoding is still worth reading, so only a zero byte marks a file as binary.

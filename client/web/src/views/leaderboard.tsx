@@ -5,7 +5,7 @@ import { useAnswer, useTitle } from "../hooks";
 import { ownName } from "../net/account";
 import { session } from "../net/session";
 import { CopyButton, PlayerName, RankingHead, Waiting, classes } from "../parts/common";
-import { rating } from "../text";
+import { rating, record } from "../text";
 
 function Ranking({ title, standings }: { title: string; standings: Standing[] }): JSX.Element {
   return (
@@ -17,14 +17,14 @@ function Ranking({ title, standings }: { title: string; standings: Standing[] })
         <table class="ranking">
           <RankingHead by="Rating" />
           <tbody>
-            {standings.map(({ player, wins, draws, losses }, place) => (
+            {standings.map(({ player, ...games }, place) => (
               <tr key={player?.name} class={classes({ own: player?.name === ownName() })}>
                 <td class="rank">{place + 1}</td>
                 <th class="who" scope="row">
                   <PlayerName player={player} />
                 </th>
                 <td class="points">{player && rating(player)}</td>
-                <td>{`${wins}–${draws}–${losses}`}</td>
+                <td>{record(games)}</td>
               </tr>
             ))}
           </tbody>

@@ -11,7 +11,7 @@ import { QrCode } from "../parts/qr_code";
 import { titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { moverAt, type Seat } from "../rules";
-import { number } from "../text";
+import { number, record } from "../text";
 import { Facts, Winner, absenceOf, isFinished, isLeader, points, useTournament } from "../tournament/facts";
 
 /** A longer table goes on in a second column, and one that is longer still on further pages. */
@@ -41,7 +41,7 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
       <tbody>
         {standings.slice(from, to).map((line) => {
           const opponent = line.opponent === undefined ? undefined : standings[line.opponent]?.player?.name;
-          const record = line.disqualified ? undefined : `${line.wins}–${line.draws}–${line.losses}`;
+          const games = line.disqualified ? undefined : record(line);
           return (
             <tr key={line.player?.name} class={classes({ leader: isLeader(line) })}>
               <td class="rank">
@@ -51,9 +51,9 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
                 <bdi>{line.player?.name}</bdi>
               </th>
               <td class="points">{points(line.points)}</td>
-              {roomy && <td class="record">{record}</td>}
+              {roomy && <td class="record">{games}</td>}
               <td class="versus">
-                {(finished ? record : opponent && <bdi>{opponent}</bdi>) ?? <i>{absenceOf(line)}</i>}
+                {(finished ? games : opponent && <bdi>{opponent}</bdi>) ?? <i>{absenceOf(line)}</i>}
               </td>
             </tr>
           );
