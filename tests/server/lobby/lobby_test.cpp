@@ -235,6 +235,22 @@ TEST_F(Lobby, ASeekThatNamesTheDefaultSizeMeetsOneThatDoesNot) {
   EXPECT_EQ(service->counts().live_matches, 1U);
 }
 
+TEST_F(Lobby, ThePairedSeeksUnseenDealServesOneLaterSeekOfItsSize) {
+  meet();
+  ask(north, "seek {}");
+  ask(south, "seek {}");
+  const auto deals_made_for = [&](ConnectionId connection, const std::string& request) {
+    send(connection, request);
+    const size_t jobs = edge->jobs.size();
+    settle();
+    return jobs;
+  };
+  EXPECT_EQ(deals_made_for(north, "seek { deal { letters: 10 } }"), 1U);
+  EXPECT_EQ(deals_made_for(north, "seek {}"), 0U);
+  EXPECT_EQ(deals_made_for(south, "seek {}"), 1U);
+  EXPECT_NE(match(2).deal().pile(), match(1).deal().pile());
+}
+
 TEST_F(Lobby, ASeekPrefersANearRatingAndThenTakesAnyone) {
   std::vector<server::Batch> batches(1);
   for (const int rating : {1000, 1900, 2000, 2900}) {
