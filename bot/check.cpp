@@ -7,8 +7,8 @@
 namespace letterpile::bot {
 namespace {
 
-/// About a tenth of a second for a position that is too large to solve. It is a count, so that a check says the same
-/// on every machine.
+/// A few hundredths of a second for a position that is too large to solve in that time. It is a count, so that a check
+/// says the same on every machine.
 Budget checking_budget(const Deal& deal) { return {.nodes = 100'000'000 / (deal.entries().size() + 100)}; }
 
 /// Keeps the program's clock as a server does.

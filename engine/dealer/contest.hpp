@@ -7,7 +7,7 @@
 namespace letterpile {
 
 inline constexpr std::string_view contest_alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-/// No pile can be longer, so it is the number of words that puts a deal beyond the engine.
+/// No pile can be longer, so it is the number of words that makes a deal costly to search.
 inline constexpr int contest_words_per_letter = 100;
 
 /// How many different words a contest pile of `letters` letters has room for.

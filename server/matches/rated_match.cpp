@@ -48,7 +48,7 @@ std::string explain_unrated(WhyUnrated why) {
       return "This match does not count for a rating: only fair deals and full-size contest deals do.";
     case WhyUnrated::clock:
       return "This match does not count for a rating: its clock is too short for the house bot's usual strength. "
-             "2 seconds are enough on a fair deal, and 20 on a contest deal.";
+             "2 seconds are enough on a fair deal, and 10 on a contest deal.";
     case WhyUnrated::house_time:
       return "This match does not count for a rating: the host gives the house bots too little time for their usual "
              "strength on a contest deal.";

@@ -18,10 +18,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-std::string unsolvable_puzzle() {
-  Random random(1);
-  return format_puzzle(random_deal(random, 62, 3000, 1, 30));
-}
+std::string unsolvable_puzzle() { return format_puzzle(hard_deal()); }
 
 TEST(SolveCommand, ReadsStandardInput) {
   const Finished run = run_letterpile({"solve"}, example_puzzle);

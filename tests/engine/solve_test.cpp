@@ -201,6 +201,12 @@ TEST(Search, GivesTheSameAnswerWithAnyThreadsAndAnyTable) {
   }
 }
 
+TEST(Search, SolvesAFullContestDealInFewNodes) {
+  Random random(1);
+  const Deal deal = contest_deal(62, 62 * contest_words_per_letter, random);
+  EXPECT_TRUE(solve(deal, deal.start(), {.nodes = 1'000'000}).exact);
+}
+
 TEST(Search, CanBeCalledFromManyThreadsAtOnce) {
   Random random(1);
   const Deal deal = random_deal(random, 32, 100);
@@ -233,8 +239,7 @@ class LongPile : public testing::Test {
     EXPECT_EQ(solution.scores, deal_.scores(play(deal_.start(), solution.line)));
   }
 
-  Random random_{1};
-  Deal deal_ = random_deal(random_, 62, 3000, 1, 30);
+  Deal deal_ = hard_deal();
 };
 
 TEST_F(LongPile, ANodeLimitGivesTheSameEstimateEveryTime) {

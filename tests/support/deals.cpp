@@ -25,6 +25,15 @@ Deal random_deal(Random& random, int letters, int words, int low, int high) {
   return {Pile::parse(alphabet).value(), Dictionary::make(std::move(list)).value()};
 }
 
+Deal hard_deal(int letters) {
+  Random random(1);
+  const Deal base = random_deal(random, letters, 200, 1, 30);
+  std::vector<Word> words(base.dictionary().words().begin(), base.dictionary().words().end());
+  for (int place = 0; place < letters; ++place)
+    words.push_back({base.pile().letter(place), base.pile().letter(place), Score{1000} * (letters - place)});
+  return {base.pile(), Dictionary::make(std::move(words)).value()};
+}
+
 Position random_position(Random& random, const Pile& pile, int plies) {
   Position position(pile);
   while (position.ply() < plies) {

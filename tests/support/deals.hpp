@@ -14,6 +14,10 @@ Deal deal_of(std::string_view puzzle);
 /// `letters` of the 62 contest letters, and `words` words of one to four of them, scoring from `low` to `high`.
 Deal random_deal(Random& random, int letters, int words, int low = -9, int high = 9);
 
+/// Each letter is worth more than those beneath it, which is the worst case for the search: 62 letters take it far
+/// longer than any test runs.
+Deal hard_deal(int letters = 62);
+
 /// The position after `plies` random moves.
 Position random_position(Random& random, const Pile& pile, int plies);
 

@@ -1,4 +1,4 @@
-// What dealing and reading lists cost, and how far contest deals are beyond the engine.
+// What dealing and reading lists cost, and how long the engine takes to solve contest deals.
 // Usage: bench_dealer [SECONDS]     with the time that the engine gets for each contest deal (default: 1)
 #include <fmt/format.h>
 

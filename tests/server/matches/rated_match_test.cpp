@@ -125,9 +125,9 @@ TEST_F(RatedMatches, AgainstTheHouseCountOnlyOnAClockThatAllowsItsStrength) {
   const auto on_clock = [](std::string_view terms, int ms) {
     return fmt::format("{} time_control {{ base_ms: {} }}", terms, ms);
   };
-  EXPECT_THAT(offer("house-perfect", on_clock(contest_terms, 10'000)).rating_note(), HasSubstr("clock is too short"));
+  EXPECT_THAT(offer("house-perfect", on_clock(contest_terms, 5'000)).rating_note(), HasSubstr("clock is too short"));
   EXPECT_THAT(offer("house-perfect", on_clock("rated: true", 100)).rating_note(), HasSubstr("clock is too short"));
-  EXPECT_TRUE(offer("house-perfect", on_clock(contest_terms, 20'000)).rated());
+  EXPECT_TRUE(offer("house-perfect", on_clock(contest_terms, 10'000)).rated());
   EXPECT_TRUE(offer("house-perfect", on_clock(contest_terms, 0)).rated());
   EXPECT_TRUE(offer("house-perfect", on_clock("rated: true deal { spec { letters: 26 } }", 2'000)).rated());
   EXPECT_TRUE(offer("south", on_clock(contest_terms, 1'000)).rated());
