@@ -13,5 +13,7 @@ bool bench_pairing();
 bool bench_store();
 /// The anchors' ratings, from games between them.
 bool bench_anchors();
+/// Whether more search still wins on the default deal.
+bool bench_search();
 
 }  // namespace letterpile::bench
