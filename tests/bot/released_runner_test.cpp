@@ -1,4 +1,4 @@
-// The runner that people downloaded from release 0.1.0, unchanged, against today's server.
+// The runner that people downloaded from each release, unchanged, against today's server.
 #include "tests/bot/fixture.hpp"
 
 namespace letterpile::test {
@@ -17,7 +17,7 @@ class ReleasedRunner : public Connected {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, ReleasedRunner, testing::Values("0.1.0"));
+INSTANTIATE_TEST_SUITE_P(, ReleasedRunner, testing::Values("0.1.0", "0.2.0"));
 
 TEST_P(ReleasedRunner, PlaysItsOwnDealAcrossARestart) {
   Process bot = challenge("gated", {"--trace"});

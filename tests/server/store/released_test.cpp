@@ -1,5 +1,6 @@
 // What users stored with a release opens, whole, in this one. released/ holds a store of each schema version.
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/file.hpp"
@@ -8,24 +9,47 @@
 namespace letterpile::test {
 namespace {
 
+using testing::AllOf;
 using testing::ContainsRegex;
+using testing::EndsWith;
 using testing::HasSubstr;
+using testing::StartsWith;
 
 std::string tables_of(const std::string& path) {
   return SQLite::Database(path).execAndGet(
       "SELECT group_concat(sql) FROM (SELECT sql FROM sqlite_schema ORDER BY name)");
 }
 
-TEST(ReleasedStore, OfSchemaOneOpensWhole) {
-  Served server;
-  const Scratch old;
-  SQLite::Database(old.path("letterpile.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
-      .exec(read_file(source_path("tests/server/store/released/schema_1.sql")).value());
-  server.flags = {"--data", old.path()};
-  server.restart();
-  EXPECT_EQ(tables_of(old.path("letterpile.db")), tables_of(server.data() + "/letterpile.db"))
-      << "a released step of the schema has changed: add a new step instead";
+class ReleasedStore : public testing::Test {
+ protected:
+  /// Serves from the store of that version, which must come out with the tables of a new one.
+  void open(int version, Words flags = {}) {
+    const std::string dump = source_path(fmt::format("tests/server/store/released/schema_{}.sql", version));
+    SQLite::Database(old.path("letterpile.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+        .exec(read_file(dump).value());
+    flags.insert(flags.end(), {"--data", old.path()});
+    server.flags = std::move(flags);
+    server.restart();
+    EXPECT_EQ(tables_of(old.path("letterpile.db")), tables_of(server.data() + "/letterpile.db"))
+        << "a released step of the schema has changed: add a new step instead";
+  }
 
+  Finished as_player(Words command, std::string_view input = "", const std::string& token = "a token of the fixture") {
+    command.insert(command.end(), {"--server", server.address()});
+    return run_letterpile(command, input, {"LETTERPILE_TOKEN=" + token});
+  }
+
+  std::string as_host(Words command) {
+    command.insert(command.end(), {"--data", old.path()});
+    return server.run(std::move(command)).out;
+  }
+
+  const Scratch old;
+  Served server;
+};
+
+TEST_F(ReleasedStore, OfSchemaOneOpensWhole) {
+  open(1);
   EXPECT_EQ(server.run({"history"}).out,
             "match 5 east house-perfect 0-0 house-perfect resigned\n"
             "match 4 house-random south 3-14 south finished\n"
@@ -36,15 +60,61 @@ TEST(ReleasedStore, OfSchemaOneOpensWhole) {
   EXPECT_THAT(server.run({"leaderboard"}).out, ContainsRegex("south +1720\\? +2 +0 +0"));
   EXPECT_THAT(server.run({"tournament", "show", "1"}).out, ContainsRegex("south +2.0 +2 +0 +0 +0 +\\+7.0"));
 
-  const auto as_player = [&](Words command, std::string_view input) {
-    command.insert(command.end(), {"--server", server.address()});
-    return run_letterpile(command, input, {"LETTERPILE_TOKEN=a token of the fixture"});
-  };
   EXPECT_EQ(as_player({"play", "--name", "Zoë"}, "").err, "the host has banned Zoë\n");
   EXPECT_EQ(as_player({"play", "--name", "north"}, "E\n").out, "match 7 north house-perfect 4-1 north finished\n");
   EXPECT_THAT(as_player({"bot", "--name", "east", "--tournament", "2"}, "").out,
               HasSubstr("match 6 house-perfect east"));
   EXPECT_THAT(server.run({"tournament", "show", "2"}).out, HasSubstr("finished, 2 of 2 games played"));
+}
+
+TEST_F(ReleasedStore, OfSchemaTwoKeepsItsMatchesAndTournaments) {
+  open(2);
+  EXPECT_THAT(server.run({"history"}).out,
+              AllOf(StartsWith("match 15 bob@ladder ada@ladder 115-160 ada@ladder finished\n"),
+                    EndsWith("match 7 north house-perfect 0-0 house-perfect resigned\n"
+                             "match 6 house-easy south 3-12 south finished\n"
+                             "match 5 south house-easy 9-7 south finished\n"
+                             "match 4 anonymous@8 house-easy 16-16 draw finished\n"
+                             "match 3 house-random south 0-15 south finished\n"
+                             "match 2 south house-random 17-6 south finished\n"
+                             "match 1 north house-perfect 4-1 north finished\n")));
+  EXPECT_THAT(server.run({"history", "--export", "1"}).out, HasSubstr("# clocks: 60 60 61 61\n"));
+  EXPECT_THAT(server.run({"history", "--export", "6"}).out, HasSubstr("# annulled: void\n"));
+  EXPECT_THAT(server.run({"tournament", "show", "1"}).out,
+              AllOf(HasSubstr("Swiss of 1 round"), ContainsRegex("south +1.0 +1 +0 +0 +0 +\\+2.0")));
+  EXPECT_THAT(server.run({"tournament", "show", "2"}).out,
+              AllOf(HasSubstr("timed, 20 minutes"), HasSubstr("not started"), HasSubstr("late")));
+  EXPECT_EQ(as_player({"play", "--name", "north"}, "E\n").out, "match 16 north house-perfect 4-1 north finished\n");
+  EXPECT_EQ(run_letterpile({"admin", "check", "--data", old.path()}).status, 0);
+}
+
+TEST_F(ReleasedStore, OfSchemaTwoKeepsItsPeopleAndWhatTheHostDid) {
+  open(2);
+  EXPECT_THAT(server.run({"leaderboard"}).out, ContainsRegex("south +1741\\? +4 +0 +0"));
+  EXPECT_THAT(as_player({"bot", "--name", "west", "--challenge", "house-easy"}).out, HasSubstr(" south "));
+  EXPECT_THAT(
+      as_player({"bot", "--name", "Zoë.Lee", "--challenge", "house-easy", "--dictionary", "pets", "--kind", "random"},
+                "", "34271981ede34dff09522630f61ad162")
+          .out,
+      AllOf(HasSubstr("Zoë.Lee"), EndsWith("finished\n")));
+  EXPECT_THAT(as_player({"play", "--name", "stranger"}).err, HasSubstr("enrol"));
+  EXPECT_THAT(as_host({"admin", "actions"}), ContainsRegex("erase_player +anonymous@8"));
+  EXPECT_THAT(as_host({"admin", "new-season"}), HasSubstr("season 3 "));
+}
+
+TEST_F(ReleasedStore, OfSchemaTwoKeepsItsLadder) {
+  open(2, {"--ladder", "--workers", "0"});
+  EXPECT_THAT(server.run({"ladder"}).out, ContainsRegex("1 +bob +1 .* python +2 +0.*2 +ada +1 .* python +4 +0"));
+  EXPECT_THAT(server.run({"ladder", "final"}).out, ContainsRegex("1 +bob +1.0 +1 +0 +1 +0 +\\+2.0"));
+  EXPECT_THAT(as_player({"ladder", "versions", "--name", "ada"}).out,
+              ContainsRegex("rejected +c.*current, frozen +python"));
+  EXPECT_THAT(as_player({"ladder", "build", "2", "--name", "ada"}).out, HasSubstr("not a program"));
+  EXPECT_THAT(as_player({"ladder", "log", "8", "--name", "ada"}).out, HasSubstr("top\n"));
+  as_host({"ladder", "download", old.path("entries"), "--frozen"});
+  EXPECT_THAT(read_file(old.path("entries/ada/top.py")).value(), StartsWith("import sys\n"));
+  // Its deal is stored as a seed.
+  const std::string record = server.run({"history", "--export", "8"}).out;
+  EXPECT_THAT(run_letterpile({"solve", "--after", "all"}, record).out, StartsWith("- 143-198"));
 }
 
 }  // namespace
