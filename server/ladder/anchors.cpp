@@ -9,7 +9,7 @@ const std::array<Anchor, anchor_count> all_anchors{{
     {"medium", Level::medium, 1, 1330},
     {"hard", Level::hard, 1, 1520},
     {"shallow", Level::perfect, 1, 1680},
-    {"deep", Level::perfect, 5'000, 1770},
+    {"deep", Level::perfect, 5'000, 1910},
 }};
 
 Contender Anchor::contender() const {

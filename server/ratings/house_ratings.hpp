@@ -24,10 +24,10 @@ struct HouseRatings {
 /// From the weakest up.
 inline constexpr std::array<HouseRatings, 5> house_ratings{{
     {"house-random", 1300, 1300},
-    {"house-easy", 1455, 1395},
-    {"house-medium", 1571, 1659},
-    {"house-hard", 1643, 1802},
-    {"house-perfect", 1826, 2105},
+    {"house-easy", 1455, 1411},
+    {"house-medium", 1571, 1688},
+    {"house-hard", 1643, 1870},
+    {"house-perfect", 1826, 2247},
 }};
 
 constexpr double best_house_rating(RatingKind kind) { return house_ratings.back().of(kind); }

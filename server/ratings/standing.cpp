@@ -34,9 +34,17 @@ double steepness_of(const RatedResult& result) {
   return result.kind == RatingKind::fair && !result.in_tournament ? std::pow(result.letters / usual_letters, power) : 1;
 }
 
+/// An unbroken run of wins or losses says only that two players are far apart, so it cannot widen the gap without end.
+double within_reach(double next, double own, double opponent) {
+  // A program that always beats house-random on contest deals then ends midway between the two best house bots.
+  constexpr double widest_gap = 760;
+  return std::clamp(next, std::min(own, opponent - widest_gap), std::max(own, opponent + widest_gap));
+}
+
 Rating after_game(const Rating& own, const Rating& opponent, const RatedResult& result, bool may_pass) {
   const RatedGame game{opponent, result.points, steepness_of(result)};
   Rating next = after_games(own, {&game, 1});
+  if (!result.in_tournament) next.value = within_reach(next.value, own.value, opponent.value);
   const double ceiling = best_house_rating(result.kind);
   if (may_pass || next.value <= ceiling) return next;
   next.value = std::min(next.value, std::max(own.value, ceiling));

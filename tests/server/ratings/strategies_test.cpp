@@ -138,6 +138,17 @@ TEST_F(Strategies, NoChoiceOfHouseBotDealOrWalkingOutGainsMoreThanTheMargin) {
   for (const auto& [what, points] : most) fmt::print("the largest {}: {:.0f}\n", what, points);
 }
 
+TEST_F(Strategies, AnEndlessRunOfWinsOrLossesStopsMovingARating) {
+  const auto after_run = [](const HouseRatings& opponent, double points) {
+    Standing house = house_standing(opponent, RatingKind::contest);
+    Standing own;
+    for (int game = 0; game < 5'000; ++game) play(own, house, RatingKind::contest, points);
+    return own.rounded() - house.rounded();
+  };
+  EXPECT_EQ(after_run(server::house_ratings.front(), 1), 760);
+  EXPECT_EQ(after_run(server::house_ratings.back(), 0), -760);
+}
+
 TEST_F(Strategies, WalkingOutOfLostGamesGainsLittleAgainstAnEqual) {
   const HouseRatings& bot = server::house_ratings[2];
   const auto rating = [&](bool walks_out) {
