@@ -151,8 +151,8 @@ void print_against(const std::string& earlier, const std::string& word_list) {
       return arguments;
     });
   };
-  print_deals("the default deal", 20, 100, [&] { return builtin_dealer().deal({}, random.next()).value(); });
-  print_deals("26 letters, 100 words", 20, 100, [&] { return invented_deal(random, 26, 100, 4); });
+  print_deals("the default deal", 20, 1000, [&] { return builtin_dealer().deal({}, random.next()).value(); });
+  print_deals("26 letters, 100 words", 10, 500, [&] { return invented_deal(random, 26, 100, 4); });
   const Words english = lower_case_words(word_list);
   const std::string list = folder.write(fmt::format("{}\n", fmt::join(english, "\n")));
   print_row(fmt::format("26 letters, {} words", english.size()), 20, 1,

@@ -82,6 +82,27 @@ void compare_paths() {
       rates[2].with_joining, rates[2].with_joining / rates[0].with_joining);
 }
 
+/// This build against another, in speed and in memory.
+void compare_with_earlier(const std::string& earlier) {
+  if (earlier.empty()) throw std::runtime_error("name the other build with --earlier FILE");
+  const std::array programs{earlier, test::executable()};
+  std::vector<std::unique_ptr<Contender>> contenders;
+  for (const Carrier carrier : {Carrier::frames, Carrier::web_socket}) {
+    for (const std::string& program : programs) contenders.push_back(make_letterpile(carrier, Deals::brought, program));
+  }
+  const auto rates = race(contenders, 1.5s);
+  const auto row = [](std::string_view what, double before, double now) {
+    say("  {:34} {:9.1f} {:9.1f} {:6.2f}", what, before, now, now / before);
+  };
+  say("  {:34} {:>9} {:>9} {:>6}", "", "earlier", "now", "ratio");
+  row("moves per CPU-second, frames", rates[0].playing, rates[1].playing);
+  row("moves per CPU-second, WebSocket", rates[2].playing, rates[3].playing);
+  const auto kb_for_a_match = [](const std::string& program) {
+    return measure_footprint(*make_letterpile(Carrier::web_socket, Deals::brought, program), 1000).begun;
+  };
+  row("kB for each of 1,000 live matches", kb_for_a_match(programs[0]), kb_for_a_match(programs[1]));
+}
+
 constexpr std::array<std::string_view, 3> rivals{"letterpile", "colyseus", "boardgame"};
 
 std::unique_ptr<MatchServer> make_rival(std::string_view name) {
@@ -233,9 +254,15 @@ void soak() {
 }
 
 int run_parts(Arguments parts) {
+  std::string earlier;
+  if (const auto flag = std::ranges::find(parts, "--earlier"); parts.end() - flag >= 2) {
+    earlier = flag[1];
+    parts.erase(flag, flag + 2);
+  }
   const std::map<std::string, std::function<void()>> known{
       {"relay", [] { compare_with_relay(1.5s); }},
       {"paths", compare_paths},
+      {"against", [&] { compare_with_earlier(earlier); }},
       {"peers", compare_with_peers},
       {"memory", compare_memory},
       {"disk", [] { say("The disk alone, with a sync due every 2 ms: {}", describe(measure_disk())); }},
@@ -256,7 +283,7 @@ int run_parts(Arguments parts) {
   if (!std::ranges::all_of(parts, [&](const std::string& part) { return known.contains(part); })) {
     std::fputs(
         "usage: ./run bench server [--quick | relay paths peers memory disk sockets matches house history neighbours "
-        "soak]\n",
+        "soak] [against --earlier FILE]\n",
         stderr);
     return 2;
   }

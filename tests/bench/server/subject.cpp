@@ -16,8 +16,8 @@ Subject::Subject(const Arguments& command) : process_(command) {
   port_ = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
 }
 
-Subject Subject::letterpile(const std::string& data, const Arguments& flags) {
-  Arguments command{test::executable(), "serve", "--listen", "127.0.0.1:0", "--data", data};
+Subject Subject::letterpile(const std::string& data, const Arguments& flags, const std::string& program) {
+  Arguments command{program, "serve", "--listen", "127.0.0.1:0", "--data", data};
   command.insert(command.end(), flags.begin(), flags.end());
   return Subject(command);
 }

@@ -21,7 +21,8 @@ class Subject {
   explicit Subject(const Arguments& command);
 
   /// `letterpile serve` on `data`, syncing to disk as always.
-  static Subject letterpile(const std::string& data, const Arguments& flags);
+  static Subject letterpile(const std::string& data, const Arguments& flags,
+                            const std::string& program = test::executable());
 
   std::uint16_t port() const { return port_; }
   /// Of all its threads, user and system.

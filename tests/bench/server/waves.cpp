@@ -15,7 +15,8 @@ constexpr int pairs_at_once = 50;
 
 class Letterpile final : public MatchServer {
  public:
-  Letterpile(Carrier carrier, Deals deals) : carrier_(carrier), deals_(deals) {}
+  Letterpile(Carrier carrier, Deals deals, const std::string& program)
+      : carrier_(carrier), deals_(deals), server_(Subject::letterpile(data_.path(), {}, program)) {}
 
   const Subject& server() const override { return server_; }
   void join(int matches) override {
@@ -37,7 +38,7 @@ class Letterpile final : public MatchServer {
   Carrier carrier_;
   Deals deals_;
   test::Scratch data_;
-  Subject server_ = Subject::letterpile(data_.path(), {});
+  Subject server_;
   std::optional<Crowd> crowd_;
   Latencies latencies_;
 };
@@ -119,8 +120,8 @@ Seconds cpu_at_rest(const Subject& server) {
 
 }  // namespace
 
-std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals) {
-  return std::make_unique<Letterpile>(carrier, deals);
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals, const std::string& program) {
+  return std::make_unique<Letterpile>(carrier, deals, program);
 }
 std::unique_ptr<Contender> make_relay(bool both_ways) { return std::make_unique<Relay>(both_ways); }
 

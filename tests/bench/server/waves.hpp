@@ -31,7 +31,8 @@ class MatchServer : public Contender {
 
 enum class Deals { brought, sought };
 
-std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals = Deals::brought);
+std::unique_ptr<MatchServer> make_letterpile(Carrier carrier, Deals deals = Deals::brought,
+                                             const std::string& program = test::executable());
 std::unique_ptr<Contender> make_relay(bool both_ways);
 /// `colyseus` or `boardgame`. It installs their packages the first time.
 std::unique_ptr<MatchServer> make_peer(const std::string& name);
