@@ -175,9 +175,12 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
   }
 
   const std::optional<DealOrder> order = offer->order;
-  return submit(request, std::move(*offer), challenge.deal().own().ByteSizeLong(), [&](Dealing::Done done) {
+  // A deal with too many words is refused below, without the cost of measuring it.
+  const v1::Deal& own = challenge.deal().own();
+  const bool too_many_words = std::cmp_greater(own.words_size(), context_.limits().own_deal_words);
+  return submit(request, std::move(*offer), too_many_words ? 0 : own.ByteSizeLong(), [&](Dealing::Done done) {
     if (order) return dealing_.deal(request.session, *order, std::move(done));
-    if (played == nullptr) return dealing_.adopt(request.session, challenge.deal().own(), std::move(done));
+    if (played == nullptr) return dealing_.adopt(request.session, own, std::move(done));
     done.deliver(Dealt{played->deal});
     return Handled();
   });

@@ -12,7 +12,7 @@ google::protobuf::ArenaOptions large_blocks() {
   return options;
 }
 
-/// On an arena, so that the I/O thread frees a message of many parts in a few steps.
+/// On an arena, so that a message of many parts is freed in a few steps.
 struct LargeRequest {
   google::protobuf::Arena arena{large_blocks()};
   v1::ClientMessage& message = *v1::ClientMessage::default_instance().New(&arena);

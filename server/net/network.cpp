@@ -340,15 +340,17 @@ class AsioNetwork final : public Network {
 
   void offload(const Conversation& talk, Conversion conversion, std::function<void()> job,
                std::function<void(Conversation&)> done) {
-    auto finish = [this, id = talk.id(), done = std::move(done)] {
-      Connection* connection = find(id);
-      if (connection == nullptr || connection->doomed) return;
-      done(connection->talk);
-      unsettle(*connection);
+    auto finish = [this, id = talk.id(), conversion, done = std::move(done)]() mutable {
+      if (Connection* connection = find(id); connection != nullptr && !connection->doomed) {
+        done(connection->talk);
+        unsettle(*connection);
+      }
+      // A decoded request can fill many megabytes, which take milliseconds to give back to the system.
+      if (conversion == Conversion::decode) disposer_.submit([spent = std::exchange(done, nullptr)] {});
     };
     (conversion == Conversion::encode ? encoder_ : decoder_)
         .submit(client_of(talk), [this, job = std::move(job), finish = std::move(finish)]() mutable {
-          job();
+          std::exchange(job, nullptr)();
           asio::post(context_, std::move(finish));
         });
   }
@@ -525,6 +527,7 @@ class AsioNetwork final : public Network {
   bool turns_posted_ = false;
   std::uint64_t buffered_bytes_ = 0;
   // The threads come last, so that they stop before what they use. A slow request to decode delays nobody's replies.
+  ThreadPool disposer_{1, encoder_niceness};
   FairThread encoder_{encoder_niceness};
   FairThread decoder_{decoder_niceness};
 };
