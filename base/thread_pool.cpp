@@ -1,8 +1,5 @@
 #include "base/thread_pool.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -10,13 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "base/scheduling.hpp"
+
 namespace letterpile {
 
 struct ThreadPool::Inner {
   void run() {
-    // On Linux a priority belongs to one thread. If it cannot be lowered, the work is still done.
-    const auto self = static_cast<id_t>(gettid());
-    if (niceness != 0) setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
+    if (niceness != 0) lower_priority(niceness);
     std::unique_lock lock(mutex);
     while (true) {
       wake.wait(lock, [this] { return stopping || !jobs.empty(); });

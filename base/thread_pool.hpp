@@ -8,7 +8,7 @@ namespace letterpile {
 
 class ThreadPool {
  public:
-  /// A thread starts only when a job finds the others busy. `niceness` lowers the threads' priority.
+  /// A thread starts only when a job finds the others busy. `niceness` goes to `lower_priority`.
   explicit ThreadPool(int most_threads, int niceness = 0);
   /// Drops the jobs that have not started, and waits for the rest.
   ~ThreadPool();

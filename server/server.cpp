@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/private_file.hpp"
+#include "base/scheduling.hpp"
 #include "base/text.hpp"
 #include "server/core/game_clock.hpp"
 #include "server/metrics.hpp"
@@ -23,7 +24,6 @@ namespace letterpile::server {
 namespace {
 
 constexpr int reader_niceness = 5;
-constexpr int slow_queue_niceness = 10;
 
 GameClock::Instant instant() { return std::chrono::steady_clock::now(); }
 
@@ -76,6 +76,7 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   }
 
   Result<void> run() override {
+    prefer_short_turns();
     network_->run();
     return ending_;
   }
@@ -178,7 +179,7 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   Committer committer_;
   FairThread reader_{reader_niceness};
   FairThread quick_;
-  FairThread slow_{slow_queue_niceness};
+  FairThread slow_{background_niceness};
 };
 
 }  // namespace

@@ -22,6 +22,7 @@
 #include <list>
 #include <unordered_map>
 
+#include "base/scheduling.hpp"
 #include "server/model/fair_thread.hpp"
 #include "server/model/limits.hpp"
 #include "server/model/log.hpp"
@@ -42,7 +43,6 @@ constexpr milliseconds stop_sweep_period{10};
 constexpr milliseconds certificate_check_period{1'000};
 constexpr int accepts_per_turn = 64;
 constexpr int encoder_niceness = 5;
-constexpr int decoder_niceness = 10;
 
 milliseconds sweep_period(const NetworkLimits& limits) {
   milliseconds shortest = std::min(limits.hello_time, limits.frame_time);
@@ -529,7 +529,7 @@ class AsioNetwork final : public Network {
   // The threads come last, so that they stop before what they use. A slow request to decode delays nobody's replies.
   ThreadPool disposer_{1, encoder_niceness};
   FairThread encoder_{encoder_niceness};
-  FairThread decoder_{decoder_niceness};
+  FairThread decoder_{background_niceness};
 };
 
 }  // namespace
