@@ -7,6 +7,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "tests/support/certificate.hpp"
 #include "tests/support/served.hpp"
 
 namespace letterpile::test {
@@ -118,7 +119,7 @@ TEST(ServerTls, KeepsTheSystemsMinimumAndWarnsOfAnExpiredCertificate) {
   Process(
       {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-keyout", key, "-out", fresh})
       .finish();
-  Process({"openssl", "x509", "-in", fresh, "-signkey", key, "-days", "-1", "-out", expired}).finish();
+  write_expired_copy(fresh, key, expired);
   server.flags = {"--tls-cert", expired, "--tls-key", key};
   const auto accepts = [&](const char* version) {
     return Process({"openssl", "s_client", version, "-connect", server.address()}).finish().status == 0;

@@ -9,6 +9,7 @@
 #include "tests/server/net/linked.hpp"
 #include "tests/server/net/node_client.hpp"
 #include "tests/server/net/talk.hpp"
+#include "tests/support/certificate.hpp"
 
 namespace letterpile::test {
 namespace {
@@ -98,7 +99,7 @@ TEST_F(WithTls, ALinkRefusesAWrongCertificateBeforeItSendsAnything) {
 TEST_F(WithTls, ALinkRefusesAnExpiredCertificate) {
   server::NetworkOptions options = make("new");
   options.tls_certificate = pem("old");
-  openssl({"x509", "-in", pem("new"), "-signkey", key("new"), "-days", "-1", "-out", pem("old")});
+  write_expired_copy(pem("new"), key("new"), pem("old"));
   const FakeServer server(options);
   expect_lasting({server.address(), pem("old")}, "has expired");
 }
