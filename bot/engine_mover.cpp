@@ -17,9 +17,6 @@ constexpr size_t short_words = 300;
 constexpr Millis cut_short{10};
 constexpr int long_niceness = 5;
 constexpr int niceness_beside_a_server = 15;
-/// Beside a server, this many long searches get all the memory that they ask for, and the others an eighth of it: they
-/// have only a share of a processor to fill it with.
-constexpr int searches_with_full_memory = 2;
 
 std::uint64_t seed_for(const EngineSettings& settings, const client::MatchView& match) {
   if (!settings.seed) return fresh_seed();
@@ -47,8 +44,7 @@ class EngineMover final : public Mover {
         std::popcount(match.position.left()) <= short_letters && match.deal->entries().size() <= short_words;
     // Beside a server, unrated games leave half of the threads to rated ones.
     const int threads = Engines::long_searches / (engines_.beside_a_server_ && !match.rated ? 2 : 1);
-    const int running = engines_.long_running_;
-    const bool is_long = !small && running < threads;
+    const bool is_long = !small && engines_.long_running_ < threads;
     const Millis time = std::min(thinking_time(match, turn), settings_.most_time.value_or(Millis::max()));
     const Millis slice = small || is_long ? time : cut_short;
     Budget budget{.nodes = settings_.nodes,
@@ -59,8 +55,6 @@ class EngineMover final : public Mover {
     if (is_long) {
       counted = {nullptr, [&count = engines_.long_running_](void*) { --count; }};
       ++engines_.long_running_;
-      if (engines_.beside_a_server_ && running >= searches_with_full_memory)
-        budget.hash_mb = std::max<size_t>(budget.hash_mb / 8, 1);
     }
 
     (small     ? engines_.small_

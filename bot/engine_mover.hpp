@@ -27,7 +27,7 @@ struct EngineSettings {
 class Engines {
  public:
   /// `beside_a_server` is for bots that share a machine with a server and play whoever comes. Their long searches then
-  /// yield to everything else, and together take about four times the memory of one.
+  /// yield to everything else.
   explicit Engines(client::Loop& loop, bool beside_a_server = false);
 
   MoverFactory factory(const EngineSettings& settings);

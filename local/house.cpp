@@ -6,6 +6,7 @@
 #include "bot/bot.hpp"
 #include "bot/engine_mover.hpp"
 #include "proto/name.hpp"
+#include "server/model/limits.hpp"
 #include "server/model/log.hpp"
 #include "server/ratings/house_ratings.hpp"
 
@@ -36,6 +37,7 @@ class BotHouse final : public House {
     };
     const auto movers = [this, settings](const client::MatchView& match) {
       bot::EngineSettings own = settings;
+      own.hash_mb = server::search_hash_mb;
       if (match.rated) own.nodes = server::rated_house_nodes;
       return engines_.factory(own)(match);
     };

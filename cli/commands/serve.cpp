@@ -171,10 +171,11 @@ Result<std::vector<std::string>> own_worker_flags(const ServeOptions& options, c
   return flags;
 }
 
-/// Left to itself, glibc keeps for each thread the largest block that it has freed, such as a search's table.
+/// Left to itself, glibc keeps for each thread the largest block that it has freed, such as a decoded request.
 void return_large_blocks_at_once() {
 #ifdef M_MMAP_THRESHOLD
-  // Above the size of a request or a deal, since a thread that maps memory may have to wait for a slower one that does.
+  // Above a request, a deal or a search's table, since a thread that maps memory may have to wait for a slower one that
+  // does.
   constexpr int large_bytes = 4 << 20;
   mallopt(M_MMAP_THRESHOLD, large_bytes);
   mallopt(M_TRIM_THRESHOLD, 4 * large_bytes);

@@ -84,7 +84,9 @@ Handled Reviews::answer(const Request& request, const Match& match, Job job) {
   const std::stop_token stop = request.session.until_closed();
   return jobs_.compute(
       request.session, quick ? Queue::quick : Queue::slow, quick ? Millis(20) : time,
-      [job, record = match.record(), time, stop] { return job(record, Budget{.time = time, .stop = stop}); },
+      [job, record = match.record(), time, stop] {
+        return job(record, Budget{.time = time, .hash_mb = search_hash_mb, .stop = stop});
+      },
       [this, caller = request.caller](v1::ServerMessage reply) { context_.outbox.reply(caller, std::move(reply)); },
       stop);
 }

@@ -306,4 +306,8 @@ inline constexpr int tries_for_a_job = 3;
 inline constexpr std::chrono::milliseconds pause_after_failed_job{1'000};
 inline constexpr int most_pause_doublings = 10;
 
+/// For each search of a house bot, a hint or a review. More would not speed up a contest deal, and a block this small
+/// needs no mapping of its own.
+inline constexpr std::size_t search_hash_mb = 3;
+
 }  // namespace letterpile::server

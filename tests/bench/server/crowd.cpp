@@ -176,9 +176,11 @@ void Crowd::take_move(int socket, const v1::Moved& moved) {
 void Crowd::take_end(int socket, const v1::MatchEnded& ended) {
   Game& game = games_.at(ended.match_id());
   const v1::Outcome& outcome = ended.outcome();
-  const BySeat<Score> scores = game.deal->scores(game.position);
+  const BySeat<Score> scores{outcome.first().score(), outcome.second().score()};
+  // The words of a large dictionary are not fetched.
+  const bool words_known = game.deal->dictionary().size() > 0;
   const bool right = game.position.over() && outcome.reason() == v1::END_REASON_FINISHED &&
-                     scores == BySeat<Score>{outcome.first().score(), outcome.second().score()} &&
+                     (!words_known || scores == game.deal->scores(game.position)) &&
                      from_proto(outcome.winner()) == leader(scores);
   if (!right) throw std::runtime_error("a wrong result: " + ended.ShortDebugString());
   game.sockets[game.sockets.first == socket ? Seat::first : Seat::second] = -1;
