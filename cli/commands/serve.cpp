@@ -171,14 +171,15 @@ Result<std::vector<std::string>> own_worker_flags(const ServeOptions& options, c
   return flags;
 }
 
-/// Left to itself, glibc keeps for each thread the largest block that it has freed, such as a decoded request.
-void return_large_blocks_at_once() {
+/// A thread that maps memory, or that shares a heap, may have to wait for a background thread that has no processor.
+void tune_allocator() {
 #ifdef M_MMAP_THRESHOLD
-  // Above a request, a deal or a search's table, since a thread that maps memory may have to wait for a slower one that
-  // does.
+  // Above a request, a deal or a search's table. Left to itself, glibc keeps the largest block that each thread frees.
   constexpr int large_bytes = 4 << 20;
+  constexpr int most_heaps = 64;  // More than the server has threads.
   mallopt(M_MMAP_THRESHOLD, large_bytes);
-  mallopt(M_TRIM_THRESHOLD, 4 * large_bytes);
+  mallopt(M_TRIM_THRESHOLD, large_bytes);
+  mallopt(M_ARENA_MAX, most_heaps);
 #endif
 }
 
@@ -197,7 +198,7 @@ Exit run_serve(const ServeOptions& options) {
   if (!worker_flags) return report(worker_flags.error(), Exit::usage);
   // A reader of the output may leave. Child processes would inherit SIG_IGN, and do not inherit a handler.
   std::signal(SIGPIPE, [](int /*number*/) {});
-  return_large_blocks_at_once();
+  tune_allocator();
   server::set_log_level(options.log_level);
   const auto server = server::Server::open(*settings);
   server::flush_log();
