@@ -268,8 +268,8 @@ bool runs_wide() { return false; }
 #endif
 
 template <typename Lane, typename Set>
-constexpr Kernels<Lane> kernels_of{Set::add_patterns, Set::add_many, Set::add,  Set::back_up,
-                                   Set::back_up_tail, Set::clear};
+constexpr Kernels<Lane> kernels_of{Set::add_patterns, Set::add_many,     Set::add,
+                                   Set::back_up,      Set::back_up_tail, Set::clear};
 
 }  // namespace
 
