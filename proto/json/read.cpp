@@ -10,6 +10,7 @@
 #include "proto/json/plain.hpp"
 #include "proto/json/unknown_fields.hpp"
 #include "proto/protocol.hpp"
+#include "proto/transport/quiet_protobuf.hpp"
 
 namespace letterpile {
 namespace {
@@ -50,9 +51,7 @@ Result<void> from_json(std::string_view text, google::protobuf::Message& message
   if (start == std::string_view::npos || text[start] != '{') return fail("it is no JSON object");
   if (!decode_utf8(text)) return fail("it is not valid UTF-8");
   if (read_plain_json(text, message)) return {};
-#if GOOGLE_PROTOBUF_VERSION < 4022000
-  const google::protobuf::LogSilencer silence;
-#endif
+  const QuietProtobuf quiet;
   if (auto parsed = parse_json(text, message, true); !parsed) return parsed;
   const UnknownParts unknown = find_unknown_parts(text, *message.GetDescriptor());
   // Protobuf's one switch has also ignored the names that an enum lacks. Without it, protobuf refuses them.

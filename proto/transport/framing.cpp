@@ -1,13 +1,13 @@
 #include "proto/transport/framing.hpp"
 
-#include <google/protobuf/stubs/common.h>
-
 #include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
 #include <tuple>
 #include <utility>
+
+#include "proto/transport/quiet_protobuf.hpp"
 
 namespace letterpile {
 namespace {
@@ -41,9 +41,7 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
 }
 
 bool parse_binary(std::string_view bytes, google::protobuf::MessageLite& message) {
-#if GOOGLE_PROTOBUF_VERSION < 4022000
-  const google::protobuf::LogSilencer silence;
-#endif
+  const QuietProtobuf quiet;
   return std::in_range<int>(bytes.size()) && message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 

@@ -129,7 +129,7 @@ TEST(Examples, TheProtobufBotPlaysWithClassesFromTheServersSchema) {
   const Served served;
   const std::string folder = served.scratch.path("examples");
   const std::string bot = download(served, "examples/protobuf_bot.py");
-  Words protoc{"protoc", "-I", served.scratch.path("proto"), "--python_out=" + folder};
+  Words protoc{"/usr/bin/protoc", "-I", served.scratch.path("proto"), "--python_out=" + folder};
   EXPECT_EQ(Process({"curl", "-fsS", "--noproxy", "*", served.address() + "/examples/"}).finish().out,
             "greedy.py\ngreedy.c\ngreedy.cpp\nMain.java\ngreedy.js\nminimax.cpp\nprotobuf_bot.py\n");
   for (const auto& name :
@@ -137,7 +137,7 @@ TEST(Examples, TheProtobufBotPlaysWithClassesFromTheServersSchema) {
     protoc.push_back(download(served, "proto/" + name));
   }
   ASSERT_EQ(Process(protoc).finish().status, 0);
-  // Debian's protobuf package serves Debian's Python.
+  // Debian's protobuf package serves Debian's Python and protoc.
   const Finished done =
       Process({"/usr/bin/python3", bot, served.address(), "direct", "house-easy"}, {"LETTERPILE_TOKEN=a-secret"})
           .finish();

@@ -49,7 +49,7 @@ class RatedMatches : public TournamentTest {
   std::uint32_t practise_on(v1::Deal deal, ConnectionId player, const std::string& more = "seat: SEAT_FIRST") {
     deal.clear_word_count();
     return begin(player, join("house-easy", "bot: true"), "house-easy",
-                 fmt::format("deal {{ own {{ {} }} }} {}", deal.ShortDebugString(), more));
+                 fmt::format("deal {{ own {{ {} }} }} {}", as_text(deal), more));
   }
 
   v1::ServerMessage hint(ConnectionId player, std::uint32_t id) {
@@ -73,8 +73,7 @@ TEST_F(RatedMatches, OnOtherDealsArePlayedAndSayWhyTheyDoNotCount) {
     EXPECT_FALSE(match(id).rated());
     EXPECT_THAT(match(id).rating_note(), HasSubstr("does not count"));
   }
-  EXPECT_EQ(standing("north").ShortDebugString(),
-            R"(player { name: "north" rating: 1500 provisional: true } deviation: 350)");
+  EXPECT_EQ(as_text(standing("north")), R"(player { name: "north" rating: 1500 provisional: true } deviation: 350)");
 }
 
 TEST_F(RatedMatches, OnContestDealsChangeTheContestRatingAlone) {
@@ -86,12 +85,12 @@ TEST_F(RatedMatches, OnContestDealsChangeTheContestRatingAlone) {
   restart();
   const v1::Match played = match(2);
   const bool north_first = played.first().player().name() == "north";
-  EXPECT_EQ((north_first ? played.first() : played.second()).player().ShortDebugString(),
+  EXPECT_EQ(as_text((north_first ? played.first() : played.second()).player()),
             R"(name: "north" rating: 1338 provisional: true contest { rating: 1500 provisional: true })");
   const v1::Tally& tally = north_first ? played.outcome().first() : played.outcome().second();
   EXPECT_EQ(tally.rating_change(), 0);
   EXPECT_EQ(tally.contest_rating_change(), 162);
-  EXPECT_EQ(history("north").contest().ShortDebugString(),
+  EXPECT_EQ(as_text(history("north").contest()),
             R"(player { name: "north" rating: 1662 provisional: true } deviation: 290 wins: 1)");
   EXPECT_EQ(standing("north").player().rating(), 1338);
   EXPECT_EQ(ask(join(""), "get_leaderboard {}").leaderboard().people(0).player().name(), "south");
@@ -113,7 +112,7 @@ TEST_F(RatedMatches, LeaveAHouseBotsRatingsAsMeasuredWhateverWasStored) {
   const ConnectionId house = join("house-hard", "bot: true");
   resign(house, begin(north, house, "house-hard", "rated: true"));
   resign(north, begin(north, house, "house-hard", std::string(contest_terms)));
-  EXPECT_EQ(standing("house-hard").ShortDebugString(),
+  EXPECT_EQ(as_text(standing("house-hard")),
             fmt::format(R"(player {{ name: "house-hard" bot: true rating: {:.0f} }} losses: 1)",
                         server::house_ratings[3].fair));
   EXPECT_EQ(history("house-hard").contest().player().rating(), server::house_ratings[3].contest);
@@ -291,7 +290,7 @@ TEST_F(RatedMatches, ListAPersonAmongTheBotsAfterAWarningUntilTheHostClearsTheMa
   EXPECT_TRUE(as_host(R"(clear_bot_mark { name: "NORTH" })").has_ok());
   EXPECT_EQ(board().bots_size(), 0);
   restart();
-  EXPECT_EQ(board().people(0).player().ShortDebugString(), R"(name: "north" rating: 1662 provisional: true)");
+  EXPECT_EQ(as_text(board().people(0).player()), R"(name: "north" rating: 1662 provisional: true)");
   join("house-easy", "bot: true");
   EXPECT_EQ(as_host(R"(clear_bot_mark { name: "house-easy" })").error().code(), v1::ERROR_CODE_INVALID);
 }
