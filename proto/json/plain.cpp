@@ -51,7 +51,7 @@ class PlainReader {
     const bool quoted = take("\"");
     Number value = 0;
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    const std::string_view digits(rest_.data(), end);
+    const std::string_view digits = rest_.substr(0, static_cast<size_t>(end - rest_.data()));
     if (error != std::errc() || (digits.size() > 1 && (digits.starts_with('0') || digits.starts_with("-0"))))
       return std::nullopt;
     rest_.remove_prefix(digits.size());
