@@ -38,9 +38,8 @@ constexpr const char* harmless_calls =
     // Files
     "read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 open openat creat close close_range "
     "lseek stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents "
-    "getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink "
-    "symlinkat chmod fchmod fchmodat umask truncate ftruncate fallocate fsync fdatasync utimensat fadvise64 dup dup2 "
-    "dup3 pipe pipe2 "
+    "getdents64 getcwd chdir fchdir mkdir mkdirat rename renameat renameat2 link linkat symlink symlinkat chmod "
+    "fchmod fchmodat umask fallocate fsync fdatasync utimensat fadvise64 dup dup2 dup3 pipe pipe2 "
     // Waiting, and a pair of sockets
     "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd "
     "eventfd2 timerfd_create timerfd_settime timerfd_gettime futex nanosleep clock_nanosleep pause sched_yield "
@@ -137,6 +136,9 @@ Result<std::string> make_filter() {
   FilterRules rules;
   std::istringstream names(harmless_calls);
   for (std::string name; names >> name;) rules.allow(name.c_str());
+  for (const char* call : {"unlink", "unlinkat", "rmdir", "truncate", "ftruncate"}) {
+    rules.add(report(Reported::removal), call);
+  }
   add_memory_rules(rules);
   add_process_rules(rules);
   rules.allow_each("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});

@@ -9,7 +9,7 @@
 namespace letterpile::bot {
 
 /// Why the filter stops a process for its tracer.
-enum class Reported { large_mapping = 1, sigkill = 2 };
+enum class Reported { large_mapping = 1, sigkill = 2, removal = 3 };
 
 /// The BPF program, as bubblewrap's `--seccomp` reads it.
 const Result<std::string>& seccomp_filter();

@@ -54,6 +54,8 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(std::shared_ptr<const SandboxSpe
       sandbox.scratch_ = std::move(space);
     });
   };
+  // A compiler that runs out of space removes its output at once, between two looks.
+  const auto removing = [&sandbox] { sandbox.measure_scratch(); };
   const auto gone = [&sandbox] {
     const std::lock_guard lock(sandbox.mutex_);
     sandbox.look({});
@@ -62,7 +64,8 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(std::shared_ptr<const SandboxSpe
     eventfd_write(sandbox.ending_.get(), 1);
   };
   const std::lock_guard lock(sandbox.mutex_);
-  sandbox.tracer_ = std::make_unique<Tracer>(sandbox.spec_->limits, Tracer::Hooks{std::move(*launch), entered, gone});
+  sandbox.tracer_ =
+      std::make_unique<Tracer>(sandbox.spec_->limits, Tracer::Hooks{std::move(*launch), entered, removing, gone});
   sandbox.watcher_ = std::thread([&sandbox] { sandbox.watch(); });
   return made;
 }
@@ -121,7 +124,13 @@ void Sandbox::watch() {
   }
 }
 
+void Sandbox::measure_scratch() {
+  const std::lock_guard lock(scratch_mutex_);
+  if (scratch_) scratch_->measure();
+}
+
 Millis Sandbox::look(Millis passed) {
+  measure_scratch();
   const Tracer::Usage usage = tracer_->usage();
   turn_time_ += passed;
   if (usage.idle) idle_ += passed;
@@ -139,7 +148,7 @@ std::optional<Sandbox::Breach> Sandbox::passed_limit(const Tracer::Usage& usage)
     return over(fmt::format("{} MB of memory", limits.memory_mb));
   }
   if (const std::lock_guard lock(scratch_mutex_); scratch_) {
-    const ScratchSpace::Use use = scratch_->growth();
+    const ScratchSpace::Use use = scratch_->peak_growth();
     if (use.bytes > limits.scratch_mb << 20) return over(fmt::format("{} MB of scratch space", limits.scratch_mb));
     if (use.files > limits.scratch_files) return over(fmt::format("{} scratch files", limits.scratch_files));
   }

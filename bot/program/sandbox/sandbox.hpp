@@ -52,6 +52,7 @@ class Sandbox final : public Child {
   void watch();
   /// The caller holds `mutex_`. `passed` is the real time since the last look.
   Millis look(Millis passed);
+  void measure_scratch();
   std::optional<Breach> passed_limit(const Tracer::Usage& usage) const;
 
   std::shared_ptr<const SandboxSpec> spec_;

@@ -72,7 +72,7 @@ Result<ScratchSpace> ScratchSpace::fill(pid_t inside, const ProgramFiles& files)
     if (const auto put = put_file(space.root_, file); !put)
       return fail("{}: {}", quote(file.path), put.error().message);
   }
-  space.filled_ = space.use();
+  space.peak_ = space.filled_ = space.use();
   return space;
 }
 
@@ -82,9 +82,9 @@ ScratchSpace::Use ScratchSpace::use() const {
   return {(counts.f_blocks - counts.f_bfree) * static_cast<size_t>(counts.f_bsize), counts.f_files - counts.f_ffree};
 }
 
-ScratchSpace::Use ScratchSpace::growth() const {
+void ScratchSpace::measure() {
   const Use now = use();
-  return {now.bytes - std::min(now.bytes, filled_.bytes), now.files - std::min(now.files, filled_.files)};
+  peak_ = {std::max(peak_.bytes, now.bytes), std::max(peak_.files, now.files)};
 }
 
 Result<ProgramFiles> ScratchSpace::collect(size_t most_bytes) const {

@@ -29,8 +29,10 @@ class ScratchSpace {
   /// Takes hold of the space of the process `inside`, which must not have run yet, and puts `files` there.
   static Result<ScratchSpace> fill(pid_t inside, const ProgramFiles& files);
 
-  /// Since it was filled.
-  Use growth() const;
+  /// Measures the space now.
+  void measure();
+  /// The most that `measure` has found, beyond the files that it was filled with.
+  Use peak_growth() const { return {peak_.bytes - filled_.bytes, peak_.files - filled_.files}; }
   /// The regular files in and below the working directory. No process of the sandbox may be left.
   Result<ProgramFiles> collect(size_t most_bytes) const;
 
@@ -39,6 +41,7 @@ class ScratchSpace {
 
   Descriptor root_;
   Use filled_;
+  Use peak_;
 };
 
 }  // namespace letterpile::bot

@@ -229,8 +229,11 @@ void Tracer::note_exec(pid_t task) {
 void Tracer::note_reported_call(pid_t task) {
   __ptrace_syscall_info call{};
   ptrace(PTRACE_GET_SYSCALL_INFO, task, sizeof call, &call);
-  if (static_cast<Reported>(event_message(task)) == Reported::sigkill) {
+  const auto why = static_cast<Reported>(event_message(task));
+  if (why == Reported::sigkill) {
     sent_own_sigkill_ = true;
+  } else if (why == Reported::removal) {
+    hooks_.removing();
   } else if (call.seccomp.args[1] > limits_.reserved_bytes()) {
     ending_.too_large_mapping = true;
     end_all();

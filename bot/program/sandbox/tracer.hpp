@@ -31,6 +31,8 @@ class Tracer {
     std::function<void(int gate)> become_bubblewrap;
     /// The sandbox stands, and the program with this id is about to run its first instruction.
     std::function<Result<void>(pid_t)> entered;
+    /// The program is about to remove or shorten a file.
+    std::function<void()> removing;
     /// Nothing is left.
     std::function<void()> gone;
   };

@@ -103,9 +103,12 @@ static void go_too_far(void) {
   }
   if (is("reserve")) say("reserve", (long)mmap(NULL, amount * mb, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   static char zeros[mb];
-  if (is("scribble")) {
+  if (is("scribble") || is("scribble-and-remove") || is("scribble-and-shorten")) {
     const int file = creat("/tmp/large", 0600);
     for (int count = 0; count < amount && write(file, zeros, mb) > 0;) ++count;
+    if (is("scribble-and-shorten")) say("shorten", ftruncate(file, 0));
+    close(file);
+    if (is("scribble-and-remove")) say("remove", unlink("/tmp/large"));
   }
   for (int count = 0; is("litter") && count < amount; ++count) {
     char name[32];

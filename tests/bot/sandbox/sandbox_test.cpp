@@ -136,6 +136,13 @@ TEST(Sandbox, NamesTheLimitThatAProgramPassesAndHarmsNoOther) {
   for (const char* modest : {"scribble 3", "litter 90", "reserve 100"}) EXPECT_EQ(first_turn(modest).letter, "A");
 }
 
+TEST(Sandbox, NoticesScratchSpaceThatIsGivenBackAtOnce) {
+  for (const std::string behaviour : {"scribble-and-remove", "scribble-and-shorten"}) {
+    EXPECT_THAT(first_turn(behaviour + " 10").fault, HasSubstr("the limit of 4 MB of scratch space")) << behaviour;
+    EXPECT_EQ(first_turn(behaviour + " 3").letter, "A") << behaviour;
+  }
+}
+
 TEST(Sandbox, EndsAProgramThatSleepsOrSpins) {
   for (const char* behaviour : {"sleep", "sleep-in-child", "stop"}) {
     bot::SandboxSpec spec = probe(behaviour);
