@@ -8,7 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
@@ -30,6 +29,7 @@ class Folder {
  public:
   Folder() : root_(std::filesystem::temp_directory_path() / "letterpile-bench-XXXXXX") {
     if (mkdtemp(root_.data()) == nullptr) throw std::runtime_error("no temporary folder could be made");
+    trivial_ = write("2 1\nA B\nA 1\n");
   }
   ~Folder() {
     std::error_code ignored;
@@ -65,18 +65,23 @@ class Folder {
             static_cast<double>(usage.ru_maxrss) / 1024};
   }
 
-  /// The middle one of several runs of `letterpile solve` on one thread.
-  Run solve(Words arguments, int times, const std::string& executable = LETTERPILE_EXECUTABLE) const {
-    arguments.insert(arguments.begin(), {executable, "solve", "--threads", "1"});
-    std::vector<Run> runs(static_cast<size_t>(times));
-    for (Run& each : runs) each = run(arguments);
-    std::ranges::sort(runs, {}, &Run::seconds);
-    return runs[runs.size() / 2];
+  /// `letterpile solve` on one thread, less its start-up. That is timed just before, as a machine's speed drifts.
+  Run solve(const Words& arguments, const std::string& executable = LETTERPILE_EXECUTABLE) const {
+    Words command{executable, "solve", "--threads", "1"};
+    const double start_up = run(command, trivial_).seconds;
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    Run work = run(command);
+    work.seconds -= start_up;
+    return work;
   }
+
+  /// A puzzle that takes no time.
+  const std::string& trivial() const { return trivial_; }
 
  private:
   std::string root_;
   int files_ = 0;
+  std::string trivial_;
 };
 
 }  // namespace letterpile::bench

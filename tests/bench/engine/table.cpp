@@ -60,14 +60,14 @@ double time_exhaustive(const Deal& deal) {
   return seconds;
 }
 
-double time_baseline(const Folder& folder, const std::string& command, const Words& puzzles, const std::string& trivial,
+double time_baseline(const Folder& folder, const std::string& command, const Words& puzzles,
                      const std::string& answers) {
   std::string theirs;
   double seconds = 0;
   for (const std::string& puzzle : puzzles) {
     const Run run = folder.run({"/bin/sh", "-c", command}, puzzle);
     theirs += run.out.substr(0, run.out.find_first_of("\r\n")) + "\n";
-    seconds += run.seconds - folder.run({"/bin/sh", "-c", command}, trivial).seconds;
+    seconds += run.seconds - folder.run({"/bin/sh", "-c", command}, folder.trivial()).seconds;
   }
   if (theirs != answers) throw std::runtime_error("the answers differ:\n" + answers + "against\n" + theirs);
   return seconds / static_cast<double>(puzzles.size());
@@ -79,44 +79,37 @@ void print_table(const std::string& baseline, const std::string& word_list) {
   Random random(1);
   Folder folder;
   const Words english = lower_case_words(word_list);
-  const std::string trivial = folder.write("2 1\nA B\nA 1\n");
-  const double start_up = folder.solve({trivial}, 9).seconds;
 
   const std::vector<Deal> deals = full_size_deals(random, english);
   Words puzzles;
   for (const Deal& deal : deals) puzzles.push_back(folder.write(format_puzzle(deal)));
-  const Run full_size = folder.solve(puzzles, 9);
-  const double theirs =
-      baseline.empty() ? time_exhaustive(deals[0]) : time_baseline(folder, baseline, puzzles, trivial, full_size.out);
+  const double theirs = baseline.empty() ? time_exhaustive(deals[0])
+                                         : time_baseline(folder, baseline, puzzles, folder.solve(puzzles).out);
   fmt::print("baseline ({}): {:.1f} ms for 26 letters and 100 words\n",
              baseline.empty() ? "the exhaustive search" : baseline, 1000 * theirs);
-  fmt::print("{:34} {:>9} {:>16} {:>8}\n", "work, on one thread", "ms", "baseline / ours", "peak MB");
-  const auto print_row = [&](const std::string& work, double seconds, double megabytes) {
-    fmt::print("{:34} {:9.3f} {:15.1f}x {:8.0f}\n", work, 1000 * seconds, theirs / seconds, megabytes);
-  };
-  print_row("26 letters, 100 words (mean)", (full_size.seconds - start_up) / static_cast<double>(puzzles.size()),
-            full_size.megabytes);
-
-  const auto print_median = [&](const std::string& work, const auto& next_arguments) {
+  fmt::print("{:34} {:>9} {:>16} {:>8}\n", "median of 21, on one thread", "ms", "baseline / ours", "peak MB");
+  const auto print_median = [&](const std::string& work, size_t deals_in_a_run, const auto& next_arguments) {
     std::vector<double> seconds;
     double megabytes = 0;
     while (seconds.size() < 21) {
-      const Run run = folder.solve(next_arguments(), 1);
-      seconds.push_back(run.seconds - start_up);
+      const Run run = folder.solve(next_arguments());
+      seconds.push_back(run.seconds / static_cast<double>(deals_in_a_run));
       megabytes = std::max(megabytes, run.megabytes);
     }
-    print_row(work + " (median)", median(seconds), megabytes);
+    fmt::print("{:34} {:9.3f} {:15.1f}x {:8.0f}\n", work, 1000 * median(seconds), theirs / median(seconds), megabytes);
   };
-  std::string lines;
-  for (const std::string& word : english) lines += word + "\n";
-  const std::string list = folder.write(lines);
-  print_median(fmt::format("26 letters, {} words", english.size()), [&] {
-    const std::string pile = invented_deal(random, 26, 0).pile().text();
-    return Words{"--pile", pile, "--dictionary", list};
-  });
-  print_median("48 letters, 200 words", [&] {
-    const std::string puzzle = folder.write(format_puzzle(invented_deal(random, 48, 200)));
-    return Words{"--hash", "64", puzzle};
+  Words repeated;
+  for (int count = 0; count < 20; ++count) repeated.insert(repeated.end(), puzzles.begin(), puzzles.end());
+  print_median("26 letters, 100 words", repeated.size(), [&] { return repeated; });
+  const std::string list = folder.write(fmt::format("{}\n", fmt::join(english, "\n")));
+  print_median(fmt::format("26 letters, {} words", english.size()), 1,
+               [&] { return Words{"--pile", invented_deal(random, 26, 0).pile().text(), "--dictionary", list}; });
+  constexpr size_t long_deals = 30;
+  print_median("48 letters, 200 words", long_deals, [&] {
+    Words arguments{"--hash", "64"};
+    for (size_t count = 0; count < long_deals; ++count)
+      arguments.push_back(folder.write(format_puzzle(invented_deal(random, 48, 200))));
+    return arguments;
   });
 }
 
@@ -124,9 +117,7 @@ void print_against(const std::string& earlier, const std::string& word_list) {
   if (earlier.empty()) throw std::runtime_error("name the other build with --earlier FILE");
   Random random(1);
   Folder folder;
-  const std::string trivial = folder.write("2 1\nA B\nA 1\n");
   const std::array<std::string, 2> programs{earlier, LETTERPILE_EXECUTABLE};
-  const std::array start_up{folder.solve({trivial}, 9, programs[0]).seconds, folder.solve({trivial}, 9).seconds};
   fmt::print("{:40} {:>11} {:>11} {:>8}\n", "mean, on one thread", "earlier ms", "ms", "ratio");
   const auto print_row = [&](std::string_view work, int runs, int deals_in_a_run, const auto& next_arguments) {
     std::array<double, 2> seconds{};
@@ -134,9 +125,9 @@ void print_against(const std::string& earlier, const std::string& word_list) {
       const Words arguments = next_arguments();
       std::array<std::string, 2> answers;
       for (const int turn : {count % 2, 1 - count % 2}) {
-        const Run run = folder.solve(arguments, 1, programs.at(turn));
+        const Run run = folder.solve(arguments, programs.at(turn));
         answers.at(turn) = run.out;
-        seconds.at(turn) += (run.seconds - start_up.at(turn)) / runs / deals_in_a_run;
+        seconds.at(turn) += run.seconds / runs / deals_in_a_run;
       }
       if (answers[0] != answers[1]) throw std::runtime_error("the answers differ:\n" + answers[0] + answers[1]);
     }
@@ -151,11 +142,11 @@ void print_against(const std::string& earlier, const std::string& word_list) {
       return arguments;
     });
   };
-  print_deals("the default deal", 20, 1000, [&] { return builtin_dealer().deal({}, random.next()).value(); });
-  print_deals("26 letters, 100 words", 10, 500, [&] { return invented_deal(random, 26, 100, 4); });
+  print_deals("the default deal", 20, 4000, [&] { return builtin_dealer().deal({}, random.next()).value(); });
+  print_deals("26 letters, 100 words", 20, 500, [&] { return invented_deal(random, 26, 100, 4); });
   const Words english = lower_case_words(word_list);
   const std::string list = folder.write(fmt::format("{}\n", fmt::join(english, "\n")));
-  print_row(fmt::format("26 letters, {} words", english.size()), 20, 1,
+  print_row(fmt::format("26 letters, {} words", english.size()), 100, 1,
             [&] { return Words{"--pile", invented_deal(random, 26, 0).pile().text(), "--dictionary", list}; });
   print_deals("a contest deal of 54 letters", 4, 1,
               [&] { return contest_deal(54, 54 * contest_words_per_letter, random); });
