@@ -49,16 +49,27 @@ std::vector<std::uint32_t> ids_of_lines(std::string_view lines) {
   return ids;
 }
 
-TEST(Sharing, ATurnEndsWhenItsTimeIsUp) {
-  Talk talk;
-  server::Load::Instant now;
-  talk.shared.clock = [&now] { return now += 200us; };
-  talk.shared.turn_ends = now + server::turn_time;
-  std::string burst;
-  for (std::uint32_t id = 1; id <= 10; ++id) burst += frame_of(ping(id));
-  talk.conversation.receive(burst);
-  EXPECT_THAT(talk.ids, ElementsAre(1, 2, 3));
-  EXPECT_TRUE(talk.conversation.behind());
+TEST(Sharing, ATurnEndsWhenItsTimeIsUpOnEveryCarrier) {
+  using Carry = std::string (*)(const v1::ClientMessage&);
+  const std::pair<std::string, Carry> carriers[] = {
+      {"", [](const v1::ClientMessage& message) { return frame_of(message); }},
+      {"", [](const v1::ClientMessage& message) { return to_json(message) + "\n"; }},
+      {upgrade_request(),
+       [](const v1::ClientMessage& message) { return web_frame(0x82, message.SerializeAsString()); }}};
+  for (const auto& [opening, carry] : carriers) {
+    Talk talk;
+    talk.say(opening + carry(hello(1)));
+    server::Load::Instant now;
+    talk.shared.clock = [&now] { return now += 200us; };
+    talk.shared.turn_ends = now + server::turn_time;
+    std::string burst;
+    for (std::uint32_t id = 2; id <= 10; ++id) burst += carry(ping(id));
+    talk.conversation.receive(burst);
+    EXPECT_THAT(talk.ids, ElementsAre(1, 2, 3, 4));
+    EXPECT_TRUE(talk.conversation.behind());
+    while (talk.conversation.behind()) talk.conversation.resume();
+    EXPECT_THAT(talk.ids, ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+  }
 }
 
 TEST(Sharing, OnlyCostlyWorkMakesTheThreadContendedAndThatPasses) {
