@@ -9,7 +9,7 @@ import struct
 import sys
 from typing import Any, List
 
-from letterpile.v1 import envelope_pb2, match_pb2  # type: ignore[import]
+from letterpile.v1 import envelope_pb2, match_pb2  # type: ignore  # protoc writes these
 
 address, name, opponent = sys.argv[1:]
 host, _, port = address.rpartition(":")
