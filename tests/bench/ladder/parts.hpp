@@ -13,6 +13,8 @@ bool bench_pairing();
 bool bench_store();
 /// The anchors' ratings, from games between them.
 bool bench_anchors();
+/// The same for the house bots. It also rewrites the results from which the tests simulate players.
+bool bench_house();
 /// Whether more search still wins on the default deal.
 bool bench_search();
 
