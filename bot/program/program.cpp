@@ -14,6 +14,11 @@
 namespace letterpile::bot {
 namespace {
 
+constexpr std::string_view flush_advice = "end each answer with a newline, and flush the output";
+/// A clock at zero still leaves the server's allowance for each move.
+constexpr Millis least_answer_time{100};
+/// How long a command that has never answered may be silent before its author gets a hint.
+constexpr Millis reminder_time{10'000};
 constexpr size_t shown_error_length = 200;
 /// Enough reads to empty the largest pipe.
 constexpr int draining_reads = 64;
@@ -43,12 +48,13 @@ std::string turn_line(const Pile& pile, const Position& position, std::uint32_t 
   return fmt::format("{} {} {} {}", pile.spell(position.left()), hand(seat), hand(other(seat)), clock_ms);
 }
 
-Program::Program(client::Loop& loop, std::shared_ptr<const ProgramSettings> settings, const client::MatchView& match)
+Program::Program(client::Loop& loop, std::shared_ptr<const ProgramSettings> settings, std::shared_ptr<const Deal> deal,
+                 client::MatchId match, const std::string& name)
     : loop_(loop),
       settings_(std::move(settings)),
-      deal_(match.deal),
-      match_(match.id),
-      log_(settings_->log_directory, fmt::format("{}-match-{}", match.name(*match.seat), match.id)) {
+      deal_(std::move(deal)),
+      match_(match),
+      log_(settings_->log_directory, fmt::format("{}-match-{}", name, match)) {
   send(format_puzzle(*deal_));
 }
 
@@ -81,6 +87,12 @@ void Program::ask(const Position& position, std::uint32_t clock_ms, Millis limit
   question_ = Question{position, line.size(), std::move(answer)};
   if (fault_) return settle();
   send(line);
+  if (!has_answered) {
+    reminder_ = loop_.after(reminder_time, [this] {
+      notice(fmt::format("no answer yet after {} s; a program must {}", format_seconds(reminder_time), flush_advice));
+    });
+  }
+  limit = std::max(limit, least_answer_time);
   if (sandbox_ != nullptr) return sandbox_->begin_turn(limit);
   deadline_ = loop_.after(limit, [this, limit, has_answered] { ran_out(limit, has_answered); });
 }
@@ -88,7 +100,7 @@ void Program::ask(const Position& position, std::uint32_t clock_ms, Millis limit
 void Program::dismiss(std::function<void()> gone) {
   dismissed_ = true;
   question_.reset();
-  writable_ = deadline_ = delivery_ = nullptr;
+  writable_ = deadline_ = reminder_ = delivery_ = nullptr;
   gone_ = std::move(gone);
   tree_->stop(true);
 }
@@ -239,7 +251,7 @@ void Program::fault(const std::string& what) {
 
 void Program::settle() {
   if (!question_) return;
-  deadline_ = nullptr;
+  deadline_ = reminder_ = nullptr;
   delivery_ = loop_.after({}, [this] {
     if (!question_->letter && running_) drain();
     delivery_ = nullptr;

@@ -12,8 +12,6 @@ namespace letterpile::bot {
 
 class Sandbox;
 
-inline constexpr std::string_view flush_advice = "end each answer with a newline, and flush the output";
-
 /// `PILE MINE THEIRS MILLISECONDS_LEFT` for the seat to move, without the line's end.
 std::string turn_line(const Pile& pile, const Position& position, std::uint32_t clock_ms);
 
@@ -25,7 +23,9 @@ class Program {
   /// The most that one holds: five of its process tree, four for the loop's waits, and its log.
   static constexpr size_t descriptors = 10;
 
-  Program(client::Loop& loop, std::shared_ptr<const ProgramSettings> settings, const client::MatchView& match);
+  /// `match` and `name` are for its traces and its log.
+  Program(client::Loop& loop, std::shared_ptr<const ProgramSettings> settings, std::shared_ptr<const Deal> deal,
+          client::MatchId match, const std::string& name);
   /// Waits until its processes are gone.
   ~Program();
 
@@ -97,6 +97,7 @@ class Program {
   client::Pending errors_ready_;
   client::Pending ending_;
   client::Pending deadline_;
+  client::Pending reminder_;
   client::Pending delivery_;
 };
 

@@ -11,10 +11,6 @@
 namespace letterpile::bot {
 namespace {
 
-/// A clock at zero still leaves the server's allowance for each move.
-constexpr Millis least_answer_time{100};
-/// How long a command that has never answered may be silent before its author gets a hint.
-constexpr Millis reminder_time{10'000};
 constexpr Millis start_pause{50};
 /// For the loop, and for what a start, a wait and a reconnect hold for a moment.
 constexpr size_t spare_descriptors = 10;
@@ -44,7 +40,7 @@ class ProgramMover final : public Mover {
       : programs_(programs),
         settings_(std::move(settings)),
         match_(match.id),
-        program_(std::make_unique<Program>(programs.loop_, settings_, match)) {
+        program_(std::make_unique<Program>(programs.loop_, settings_, match.deal, match.id, match.name(*match.seat))) {
     const auto place =
         std::ranges::find_if(programs.leaving_, [](const auto& leaving) { return leaving.successor.expired(); });
     if (place == programs.leaving_.end()) {
@@ -92,17 +88,11 @@ class ProgramMover final : public Mover {
       limit = std::min(limit + settings_->start_time, Millis(turn.first_move_ms()));
       if (timed) shown = std::min(shown, turn.first_move_ms());
     }
-    program_->ask(position, shown, std::max(limit, least_answer_time), settings_->has_answered,
+    program_->ask(position, shown, limit, settings_->has_answered,
                   [this, answer = std::move(answer)](const Result<int>& letter) {
-                    reminder_ = nullptr;
                     settings_->has_answered |= letter.has_value();
                     answer(letter);
                   });
-    if (settings_->has_answered || !settings_->notice) return;
-    reminder_ = programs_.loop_.after(reminder_time, [this] {
-      settings_->notice(fmt::format("match {}: no answer yet after {} s; a program must {}", match_,
-                                    format_seconds(reminder_time), flush_advice));
-    });
   }
 
   Programs& programs_;
@@ -113,7 +103,6 @@ class ProgramMover final : public Mover {
   client::Pending retry_;
   client::Pending complaint_;
   std::shared_ptr<std::function<void()>> start_;
-  client::Pending reminder_;
 };
 
 Programs::Programs(client::Loop& loop, size_t connections) : loop_(loop), capacity_(programs_that_fit(connections)) {}

@@ -1,7 +1,8 @@
 #include "bot/worker/job.hpp"
 
 #include "base/text.hpp"
-#include "bot/worker/players.hpp"
+#include "bot/playing.hpp"
+#include "engine/level.hpp"
 #include "game/record.hpp"
 #include "proto/convert.hpp"
 
@@ -10,11 +11,12 @@ namespace {
 
 /// With the compiler's words, it fits in what the server keeps of a log.
 constexpr size_t check_error_bytes = 3 << 10;
+constexpr size_t anchor_hash_mb = 16;
 
 class JobRun {
  public:
-  JobRun(GameTerms terms, BuildCache& builds, const JobLine& line)
-      : terms_(std::move(terms)), builds_(builds), line_(line) {}
+  JobRun(GameTerms terms, Millis start_time, BuildCache& builds, const JobLine& line)
+      : terms_(std::move(terms)), start_time_(start_time), builds_(builds), line_(line) {}
 
   Result<v1::BuildReport> build_and_check(const v1::BuildJob& job) {
     const auto build = builds_.get(job.program(), line_.fetch_bundle, terms_.stop);
@@ -25,19 +27,16 @@ class JobRun {
     if (!build->program) return report;
 
     terms_.kept_error_bytes = check_error_bytes;
-    v1::Anchor anchor;
-    anchor.set_level("random");
-    const auto program = seat_program(build->program, terms_);
-    const auto opponent = seat_anchor(anchor, terms_);
-    if (!program || !opponent) return fail(program ? opponent.error() : program.error());
+    const auto program = seat_program(hosted_program(build->program, start_time_), terms_);
+    if (!program) return fail(program.error());
     // It gets the last move, on which only one letter is on offer.
     const Seat seat = terms_.deal->pile().size() % 2 == 0 ? Seat::second : Seat::first;
-    BySeat<SeatedPlayer*> players;
-    players[seat] = program->get();
-    players[other(seat)] = opponent->get();
-    const auto game = play_game(players, terms_);
+    BySeat<SeatedPlayer> players;
+    players[seat] = *program;
+    players[other(seat)] = seat_anchor(Level::random, 0, 0);
+    const auto game = play_game(players, terms_.deal->start(), terms_);
     if (!game) return fail(game.error());
-    report.set_accepted(!game->turns().rbegin()->letter().empty());
+    report.set_accepted(game->back().letter.has_value());
     *report.mutable_log() += describe_check(*game);
     return report;
   }
@@ -49,9 +48,10 @@ class JobRun {
       if (!first) return fail(first.error());
       const auto second = seat(swapped ? job.one() : job.another());
       if (!second) return fail(second.error());
-      auto game = play_game({first->get(), second->get()}, terms_);
+      const auto game = play_game({*first, *second}, terms_.deal->start(), terms_);
       if (!game) return fail(game.error());
-      *report.add_games() = std::move(*game);
+      v1::PlayedGame& played = *report.add_games();
+      for (const Turn& turn : *game) *played.add_turns() = reported(turn);
     }
     return report;
   }
@@ -67,50 +67,71 @@ class JobRun {
       if (!moves) return moves.error();
       const Position position = position_after(terms_.deal->pile(), *moves);
       if (position.over()) return {"the server asked for a move after the last"};
-      auto turn = (*player)->play(position, Millis(asked->clock_ms()));
+      const auto turn = (*player)(position, Millis(asked->clock_ms()));
       if (!turn) return turn.error();
       v1::JobMove move;
       move.set_job_id(asked->job_id());
       move.set_ply(static_cast<std::uint32_t>(position.ply()));
-      *move.mutable_turn() = std::move(*turn);
+      *move.mutable_turn() = reported(*turn);
       line_.send_move(move);
     }
   }
 
  private:
-  Result<std::unique_ptr<SeatedPlayer>> seat(const v1::HostedProgram& program) {
+  Result<SeatedPlayer> seat(const v1::HostedProgram& program) {
     const auto build = builds_.get(program, line_.fetch_bundle, terms_.stop);
     if (!build) return fail(build.error());
-    if (build->program) return seat_program(build->program, terms_);
+    if (build->program) return seat_program(hosted_program(build->program, start_time_), terms_);
     return fail("a version that was accepted does not build on this worker: {}", clip(build->log, 300));
   }
 
-  Result<std::unique_ptr<SeatedPlayer>> seat(const v1::Contestant& contestant) {
-    return contestant.has_anchor() ? seat_anchor(contestant.anchor(), terms_) : seat(contestant.program());
+  Result<SeatedPlayer> seat(const v1::Contestant& contestant) {
+    if (!contestant.has_anchor()) return seat(contestant.program());
+    const v1::Anchor& anchor = contestant.anchor();
+    return parse_level(anchor.level()).map([&](Level level) {
+      return seat_anchor(level, anchor.nodes(), anchor.seed());
+    });
   }
 
-  std::string describe_check(const v1::PlayedGame& game) const {
+  SeatedPlayer seat_anchor(Level level, std::uint64_t nodes, std::uint64_t seed) const {
+    const Budget budget{.nodes = nodes, .hash_mb = anchor_hash_mb, .stop = terms_.stop};
+    return seat_function([deal = terms_.deal, level, seed, budget](const Position& position) {
+      return choose_letter(*deal, position, level, seed, budget);
+    });
+  }
+
+  v1::PlayedTurn reported(const Turn& turn) const {
+    v1::PlayedTurn played;
+    if (turn.letter) played.set_letter(terms_.deal->pile().letter(*turn.letter));
+    if (!turn.letter && !turn.late) played.set_fault(turn.letter.error().message);
+    played.set_cpu_ms(static_cast<std::uint32_t>(turn.used.count()));
+    played.set_errors(turn.errors);
+    return played;
+  }
+
+  std::string describe_check(const std::vector<Turn>& turns) const {
     Millis used{0};
     std::string errors;
-    for (const v1::PlayedTurn& turn : game.turns()) {
-      used += Millis(turn.cpu_ms());
-      errors += turn.errors();
+    for (const Turn& turn : turns) {
+      used += turn.used;
+      errors += turn.errors;
     }
-    const v1::PlayedTurn& last = *game.turns().rbegin();
+    const Turn& last = turns.back();
     const std::string played =
         fmt::format("a game on {} letters and {}, with a clock of {}", terms_.deal->pile().size(),
                     counted(terms_.deal->entries().size(), "word"), terms_.clock.text());
-    if (!last.letter().empty()) {
+    if (last.letter) {
       return fmt::format("The check passed: {}. The program used {} s of CPU time.\n", played, format_seconds(used));
     }
-    return fmt::format("The check failed: {}. In its turn {}, {}.\n{}{}", played, (game.turns_size() + 1) / 2,
-                       last.fault().empty()
+    return fmt::format("The check failed: {}. In its turn {}, {}.\n{}{}", played, (turns.size() + 1) / 2,
+                       last.late
                            ? fmt::format("the program ran out of time, after {} s of CPU time", format_seconds(used))
-                           : last.fault(),
+                           : last.letter.error().message,
                        errors.empty() ? "" : "Its standard error:\n", errors);
   }
 
   GameTerms terms_;
+  Millis start_time_;
   BuildCache& builds_;
   const JobLine& line_;
 };
@@ -121,7 +142,7 @@ Result<v1::FinishJob> run_job(const v1::Job& job, std::shared_ptr<const Deal> de
                               const JobLine& line, std::stop_token stop) {
   const auto clock = from_proto(job.time_control());
   if (!clock) return fail(clock.error());
-  JobRun run({std::move(deal), *clock, Millis(job.start_ms()), job.kept_error_bytes(), stop}, builds, line);
+  JobRun run({std::move(deal), *clock, job.kept_error_bytes(), stop}, Millis(job.start_ms()), builds, line);
   v1::FinishJob finish;
   if (job.has_build()) {
     return run.build_and_check(job.build()).map([&](const v1::BuildReport& report) {

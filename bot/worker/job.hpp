@@ -3,6 +3,7 @@
 
 #include "bot/worker/build_cache.hpp"
 #include "game/deal.hpp"
+#include "letterpile/v1/worker.pb.h"
 
 namespace letterpile::bot {
 

@@ -4,9 +4,8 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "bot/program/program.hpp"
+#include "bot/playing.hpp"
 #include "bot/program/sandbox/sandbox.hpp"
-#include "bot/worker/players.hpp"
 #include "game/puzzle.hpp"
 
 namespace letterpile::local {
@@ -42,6 +41,20 @@ void read_prediction(const std::string& text, const Deal& deal, Attempt& attempt
   }
   attempt.letter = *letter;
   attempt.margin = std::stoll(parts.str(2)) - std::stoll(parts.str(3));
+}
+
+/// What the turns of a bot come to: those that have a line are its own.
+Attempt attempt_of(const Deal& deal, const std::vector<bot::Turn>& turns) {
+  Attempt attempt{.input = format_puzzle(deal)};
+  for (const bot::Turn& turn : turns) {
+    if (turn.line.empty()) continue;
+    attempt.input += turn.line;
+    attempt.cpu_time += turn.used;
+    attempt.letter = turn.letter;
+    if (!turn.letter && !turn.late)
+      attempt.letter = fail("{}", with_last_words(turn.letter.error().message, turn.errors));
+  }
+  return attempt;
 }
 
 }  // namespace
@@ -80,27 +93,17 @@ Result<Attempt> Examinee::solve_puzzle(const Deal& deal) const {
 }
 
 Result<Attempt> Examinee::take_turns(const Question& question, bool to_the_end) const {
-  const auto player = bot::seat_program(
-      program_, {.deal = question.deal, .start_time = start_time, .kept_error_bytes = kept_error_bytes});
-  if (!player) return fail(player.error());
-  const Pile& pile = question.deal->pile();
-  Attempt attempt{.input = format_puzzle(*question.deal)};
-  for (Position position = question.position; !position.over(); position = position.after(position.first_choice())) {
-    // The clock that it is told never depends on how fast it was, so its input is the same on every run.
-    attempt.input += bot::turn_line(pile, position, static_cast<std::uint32_t>(time_.count())) + '\n';
-    const auto turn = (*player)->play(position, time_);
-    if (!turn) return fail(turn.error());
-    attempt.cpu_time += Millis(turn->cpu_ms());
-    if (turn->letter().empty()) {
-      const std::string late = fmt::format("the program took more than its {} s of CPU time", format_seconds(time_));
-      attempt.letter = fail("{}", turn->fault().empty() ? late : with_last_words(turn->fault(), turn->errors()));
-      break;
-    }
-    attempt.letter = pile.find(turn->letter()).value();
-    position = position.after(*attempt.letter);
-    if (!to_the_end || position.over()) break;
-  }
-  return attempt;
+  const bot::GameTerms terms{.deal = question.deal, .kept_error_bytes = kept_error_bytes};
+  const auto program = bot::seat_program(bot::hosted_program(program_, start_time), terms);
+  if (!program) return fail(program.error());
+  const Position& start = question.position;
+  if (!to_the_end)
+    return (*program)(start, time_).map([&](const auto& turn) { return attempt_of(*terms.deal, {turn}); });
+  BySeat<bot::SeatedPlayer> players;
+  // The clock that it is told never depends on how fast it was, so its input is the same on every run.
+  players[start.to_move()] = [&](const Position& position, auto /*clock*/) { return (*program)(position, time_); };
+  players[other(start.to_move())] = bot::seat_function(&Position::first_choice);
+  return bot::play_game(players, start, terms).map([&](const auto& turns) { return attempt_of(*terms.deal, turns); });
 }
 
 }  // namespace letterpile::local

@@ -20,18 +20,17 @@ class Seated {
  public:
   explicit Seated(bot::SandboxSpec spec, std::string_view puzzle = example_puzzle)
       : deal_(std::make_shared<const Deal>(deal_of(puzzle))),
-        match_{.deal = deal_, .position = deal_->start(), .seat = Seat::first},
         program_(loop_,
                  std::make_shared<const bot::ProgramSettings>(
                      bot::ProgramSettings{.sandbox = std::make_shared<const bot::SandboxSpec>(std::move(spec)),
                                           .turn_ended = [this](const bot::TurnRecord& record) { last_ = {record}; }}),
-                 match_) {
+                 deal_, 0, "") {
     if (const auto started = program_.start(); !started) throw std::runtime_error(started.error().message);
   }
 
   SandboxedTurn turn(Millis allowance = Millis(20'000)) {
-    program_.ask(match_.position, 1000, allowance, false, [this](const Result<int>& letter) {
-      letter ? last_.letter = match_.deal->pile().letter(*letter) : last_.fault = letter.error().message;
+    program_.ask(deal_->start(), 1000, allowance, false, [this](const Result<int>& letter) {
+      letter ? last_.letter = deal_->pile().letter(*letter) : last_.fault = letter.error().message;
       loop_.stop();
     });
     loop_.run();
@@ -41,7 +40,6 @@ class Seated {
  private:
   client::Loop loop_;
   std::shared_ptr<const Deal> deal_;
-  client::MatchView match_;
   SandboxedTurn last_;
   bot::Program program_;
 };
