@@ -2,9 +2,9 @@
 import { create } from "@bufbuild/protobuf";
 import { DealKind, DealSpecSchema, type DealSpec } from "@proto/deal_pb";
 import type { Offer } from "@proto/lobby_pb";
-import type { MatchState } from "./net/matches";
-import { challenge, type ChallengeTerms } from "./net/offers";
 import { other, type Seat } from "./rules";
+import type { MatchState } from "./state/matches";
+import { challenge, type ChallengeTerms } from "./state/offers";
 import { kindOf, seatFromWire, seatToWire } from "./text";
 
 /** The most that the dealer takes by number. */

@@ -1,8 +1,8 @@
 // What the views share: asking the server, keeping time, keys and the page's title.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { session } from "./net/session";
-import { explain } from "./notices";
-import { setView } from "./title";
+import { explain } from "./state/notices";
+import { viewName } from "./state/title";
 
 export interface Answer<T> {
   value?: T;
@@ -65,5 +65,5 @@ export function useKeys(handle: (key: string) => boolean): void {
 }
 
 export function useTitle(title: string): void {
-  useLayoutEffect(() => setView(title), [title]);
+  useLayoutEffect(() => void (viewName.value = title), [title]);
 }

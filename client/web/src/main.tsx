@@ -1,29 +1,24 @@
 // Starts the page, and chooses the view for its address.
 import { render, type JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useCallingTitle } from "./calls";
-import { onChange } from "./changes";
-import { account, connect, start } from "./net/account";
-import { isSpoilerId } from "./net/daily";
-import { followConsoleLinks } from "./net/host";
-import { isOwnInvitation } from "./net/offers";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { session } from "./net/session";
-import { joinedTournament } from "./net/tournament";
-import { forgetProblems } from "./notices";
 import { onDemand } from "./on_demand";
 import { Problem } from "./parts/common";
-import { Spoiler } from "./parts/daily";
 import { Banners, Header, Toasts } from "./parts/frame";
 import { JoinCode, NameDialog } from "./parts/identity";
-import { currentRoute, followLinks, prefixLinks, type Route } from "./router";
-import { followTheme } from "./theme";
-import { SignInView, followSignInLink } from "./views/sign_in";
+import { account, connect, start } from "./state/account";
+import { followConsoleLinks } from "./state/host";
+import { forgetProblems } from "./state/notices";
+import { isOwnInvitation } from "./state/offers";
+import { address, followLinks, prefixLinks, route, type Route } from "./state/router";
+import { joinedTournament } from "./state/tournament";
 import { HistoryView } from "./views/history";
 import { InviteView } from "./views/invite";
 import { LearnView } from "./views/learn";
 import { LobbyView } from "./views/lobby";
 import { MatchView } from "./views/match";
 import { ReviewView } from "./views/review";
+import { SignInView, followSignInLink } from "./views/sign_in";
 
 const LeaderboardView = onDemand(async () => (await import("./views/leaderboard")).LeaderboardView);
 const LadderView = onDemand(async () => (await import("./views/ladder")).LadderView, "ladder");
@@ -36,7 +31,6 @@ const TournamentView = onDemand(async () => (await import("./views/tournament"))
 const ProjectorView = onDemand(async () => (await import("./views/projector")).ProjectorView, "tournament");
 
 function viewOf(route: Route): JSX.Element {
-  if ((route.view === "match" || route.view === "review") && isSpoilerId(route.id)) return <Spoiler />;
   switch (route.view) {
     case "signin":
       return <SignInView />;
@@ -59,7 +53,9 @@ function viewOf(route: Route): JSX.Element {
     case "tournaments":
       return <TournamentsView />;
     case "tournament":
-      return location.search === "?projector" ? <ProjectorView id={route.id} /> : <TournamentView id={route.id} />;
+      return <TournamentView id={route.id} />;
+    case "projector":
+      return <ProjectorView id={route.id} />;
     case "ladder":
       return <LadderView />;
     case "submit":
@@ -76,12 +72,9 @@ function viewOf(route: Route): JSX.Element {
 }
 
 function App(): JSX.Element {
-  const [, setVersion] = useState(0);
-  onChange(() => setVersion((version) => version + 1));
-  const route = currentRoute();
-  useCallingTitle(route);
-  const path = location.pathname;
-  const projector = route.view === "tournament" && location.search === "?projector";
+  const path = address.value.pathname;
+  const { view } = route.value;
+  const locked = view !== "console" && account.locked.value;
 
   // A new view starts at its top, for the eye and for a screen reader.
   const main = useRef<HTMLElement>(null);
@@ -96,18 +89,17 @@ function App(): JSX.Element {
 
   return (
     <>
-      {!projector && <Header route={route} />}
-      <Banners route={route} />
-      <main key={path} ref={main} tabIndex={-1} class={projector ? "projector" : undefined}>
-        {account.locked && route.view !== "console" ? <JoinCode wrong={account.locked.wrong} /> : viewOf(route)}
+      {view !== "projector" && <Header />}
+      <Banners />
+      <main key={path} ref={main} tabIndex={-1} class={view === "projector" ? "projector" : undefined}>
+        {locked ? <JoinCode wrong={locked.wrong} /> : viewOf(route.value)}
       </main>
       <Toasts />
-      {account.naming && <NameDialog />}
+      {account.naming.value && <NameDialog />}
     </>
   );
 }
 
-followTheme();
 prefixLinks();
 followLinks();
 followConsoleLinks(connect);
@@ -115,12 +107,12 @@ addEventListener("online", () => session.nudge());
 document.addEventListener("visibilitychange", () => document.hidden || session.nudge());
 
 start(() => {
-  const route = currentRoute();
-  if (route.view === "tournament" && location.search === "?projector") return "watch";
+  const shown = route.value;
+  if (shown.view === "projector") return "watch";
   const comesToPlay =
-    route.view === "lobby" ||
-    (route.view === "tournament" && route.id === joinedTournament()) ||
-    (route.view === "invite" && isOwnInvitation(route.code));
+    shown.view === "lobby" ||
+    (shown.view === "tournament" && shown.id === joinedTournament()) ||
+    (shown.view === "invite" && isOwnInvitation(shown.code));
   return comesToPlay ? "play" : "play if free";
 });
 followSignInLink();

@@ -1,6 +1,6 @@
 // Components whose script and styles are fetched when they are first shown.
+import { signal } from "@preact/signals";
 import type { ComponentType, JSX } from "preact";
-import { changed } from "./changes";
 import { prefix } from "./prefix";
 
 const sheets = new Map<string, Promise<unknown>>();
@@ -21,18 +21,16 @@ export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   ...styles: string[]
 ): (props: Props) => JSX.Element {
-  let Loaded: ComponentType<Props> | undefined;
-  let state: "unasked" | "asked" | "failed" = "unasked";
+  const part = signal<ComponentType<Props> | "failed">();
+  let loading: Promise<unknown> | undefined;
   return function OnDemand(props) {
-    if (Loaded) return <Loaded {...props} />;
-    if (state === "unasked") {
-      state = "asked";
-      void Promise.all([load(), ...styles.map(loadSheet)])
-        .then(([component]) => (Loaded = component))
-        .catch(() => (state = "failed"))
-        .finally(changed);
-    }
-    if (state !== "failed") return <p class="empty loading">Loading…</p>;
+    loading ??= Promise.all([load(), ...styles.map(loadSheet)]).then(
+      ([component]) => (part.value = component),
+      () => (part.value = "failed"),
+    );
+    const Part = part.value;
+    if (!Part) return <p class="empty loading">Loading…</p>;
+    if (Part !== "failed") return <Part {...props} />;
     // A browser remembers a failed import, and a server that was upgraded has other files. A reload mends both.
     return (
       <p class="problem" role="alert">

@@ -4,7 +4,7 @@ import type { History } from "@proto/history_pb";
 import type { MatchSummary } from "@proto/match_pb";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { session } from "./net/session";
-import { complain, explain } from "./notices";
+import { complain, explain } from "./state/notices";
 
 const pageSize = 30;
 /** Safari refuses an entry that changes too often. */

@@ -2,7 +2,7 @@
 import type { Hint } from "@proto/review_pb";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { complain } from "../notices";
+import { complain } from "../state/notices";
 
 export interface Hinting {
   hint?: Hint;

@@ -1,9 +1,9 @@
 // The pace at which a match appears, live or played back, and the buttons that control it.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ownSeat, unconfirmed, type MatchState } from "../net/matches";
 import { Icon, type IconName } from "../parts/icons";
 import { moverAt } from "../rules";
+import { ownSeat, unconfirmed, type MatchState } from "../state/matches";
 
 /** The least time between two moves. A bot answers faster than the eye can follow. */
 const watchingMs = 1000;

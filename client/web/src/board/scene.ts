@@ -1,8 +1,8 @@
 // A match at one ply, as its reader sees it.
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { pointsOf, spell, standingOf, wordCountOf, type Standing } from "../dictionary";
-import { ownSeat, view, matches, viewed, type MatchState } from "../net/matches";
 import { moverAt, positionAfter, type Position, type Seat } from "../rules";
+import { ownSeat, view, matches, viewed, type MatchState } from "../state/matches";
 import { count, signed } from "../text";
 
 export interface Scene {
@@ -20,7 +20,7 @@ export interface Scene {
 /** Follows a match while the calling view is shown. */
 export function useMatch(id: number): { match?: MatchState; problem?: string } {
   useLayoutEffect(() => view(id), [id]);
-  const problem = viewed?.id === id ? viewed.problem : undefined;
+  const problem = viewed.value?.id === id ? viewed.value.problem : undefined;
   return problem ? { problem } : { match: matches.get(id) };
 }
 

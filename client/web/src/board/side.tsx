@@ -3,9 +3,9 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { pointsOf } from "../dictionary";
 import { useTicks } from "../hooks";
-import { expectNews, isTicking, timeLeft } from "../net/matches";
 import { PlayerName, classes } from "../parts/common";
 import { moverAt, type Seat } from "../rules";
+import { expectNews, isTicking, timeLeft } from "../state/matches";
 import { duration, number, ratingChange, signed } from "../text";
 import { sideOf, type Scene } from "./scene";
 
@@ -28,8 +28,8 @@ function Clock({ scene, seat, moment }: { scene: Scene; seat: Seat; moment: Mome
   const left = moment === "now" ? timeLeft(match, seat) : timeAt(scene, seat);
   const empty = ticking && left === 0;
   useEffect(() => {
-    if (empty) expectNews(match);
-  }, [empty, match]);
+    if (empty) expectNews(match.id);
+  }, [empty, match.id, match.moves]);
   const unsure = moment === "now" && match.unheard && !match.outcome;
   const shown = left < lowTimeMs ? `0:0${(Math.floor(left / 100) / 10).toFixed(1)}` : duration(left);
   return (

@@ -2,10 +2,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { plain, type Entry, type WordSet } from "../dictionary";
-import { wordsLoaded } from "../net/matches";
 import { classes } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { other } from "../rules";
+import { wordsLoaded } from "../state/matches";
 import { count, number } from "../text";
 import { bandsOf, type Band, type BandKind } from "./bands";
 import { effectLooks, type Pointing } from "./pile";
@@ -127,7 +127,7 @@ export function Words({ scene, pointing, over }: { scene: Scene; pointing: Point
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
       )}
-      {bands ? bands.map(drawBand) : <progress aria-label="Loading the words" max={total} value={wordsLoaded} />}
+      {bands ? bands.map(drawBand) : <progress aria-label="Loading the words" max={total} value={wordsLoaded.value} />}
       {bands?.length === 0 && <p class="empty">No word fits.</p>}
       {unshown > 0 && (
         <button onClick={() => setLimit(limit + 3 * pageSize)}>Show more ({count(unshown, "word")} left)</button>

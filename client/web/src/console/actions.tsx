@@ -1,22 +1,22 @@
 // How the console asks and acts: answers that are fetched again after each action, and the dialog that asks first.
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { changed } from "../changes";
 import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import "../net/whole_schema";
-import { complain, explain } from "../notices";
+import { complain, explain } from "../state/notices";
 import { Refusal } from "./fields";
 
 export const refreshMs = 2000;
 /** For this long a question takes no yes, or the second tap of two would answer the question that the first one opened. */
 const unarmedMs = 500;
 
-let actionsDone = 0;
+const actionsDone = signal(0);
 
 /** As `useAnswer`, and again after each of the console's actions. */
 export const useFresh = <T,>(ask: () => Promise<T>, everyMs?: number, key: string | number = ""): Answer<T> =>
-  useAnswer(ask, `${actionsDone} ${key}`, everyMs);
+  useAnswer(ask, `${actionsDone.value} ${key}`, everyMs);
 
 /** Runs one action at a time, so that a second tap does nothing. */
 export function useAction(onProblem: (problem: unknown) => void = complain) {
@@ -33,8 +33,7 @@ export function useAction(onProblem: (problem: unknown) => void = complain) {
       .finally(() => {
         running.current = false;
         setBusy(false);
-        actionsDone++;
-        changed();
+        actionsDone.value++;
       });
   };
   return { busy, run };
@@ -59,12 +58,10 @@ export interface Question {
   action?: (form: FormData) => Promise<unknown>;
 }
 
-let open: { question: Question; id: number } | undefined;
-let questionsAsked = 0;
+const open = signal<Question>();
 
 export function ask(question: Question | undefined): void {
-  open = question && { question, id: ++questionsAsked };
-  changed();
+  open.value = question;
 }
 
 export function AskButton({ label, about, ...question }: Question & { label: string; about?: string }): JSX.Element {
@@ -80,7 +77,7 @@ function Dialog({ question }: { question: Question }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [problem, setProblem] = useState<string>();
   const [armed, setArmed] = useState(!!question.harmless);
-  const isOpen = (): boolean => open?.question === question;
+  const isOpen = (): boolean => open.value === question;
   const { busy, run } = useAction((why) => (isOpen() ? setProblem(explain(why)) : complain(why)));
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -129,5 +126,5 @@ function Dialog({ question }: { question: Question }): JSX.Element {
 /** A question does not outlast the section that asked it. */
 export function Questions(): JSX.Element | null {
   useLayoutEffect(() => () => ask(undefined), []);
-  return open ? <Dialog key={open.id} question={open.question} /> : null;
+  return open.value ? <Dialog key={open.value} question={open.value} /> : null;
 }

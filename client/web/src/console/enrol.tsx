@@ -2,9 +2,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { explain } from "../notices";
 import { FileButton, bytesOf } from "../parts/files";
-import { go } from "../router";
+import { explain } from "../state/notices";
+import { go } from "../state/router";
 import { count } from "../text";
 import { ask, useAction } from "./actions";
 import { cardsPath } from "./cards";

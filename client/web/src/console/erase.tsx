@@ -1,7 +1,7 @@
 // Erasing a person: what would go, then the erasure, then the copies of the store that still hold them.
 import type { Erasure } from "@proto/corrections_pb";
 import { session } from "../net/session";
-import { tell } from "../notices";
+import { tell } from "../state/notices";
 import { count, date } from "../text";
 import { ask } from "./actions";
 import { Check, textsIn } from "./fields";

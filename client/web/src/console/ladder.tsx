@@ -2,12 +2,12 @@
 import type { Ladder } from "@proto/ladder_pb";
 import { zipSync } from "fflate";
 import type { JSX } from "preact";
-import { randomHex } from "../identity";
 import { FinalStandings, isRunning, useFinal } from "../ladder/final";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { download } from "../parts/files";
+import { randomHex } from "../state/identity";
 import { count, date } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
 import { Card, Field, dateIn, numberIn } from "./fields";

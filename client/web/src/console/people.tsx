@@ -2,12 +2,12 @@
 import type { Account } from "@proto/admin_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { randomHex } from "../identity";
 import { session } from "../net/session";
-import { tell } from "../notices";
 import { Waiting } from "../parts/common";
-import { playerPath } from "../router";
-import { isHouse } from "../settings";
+import { randomHex } from "../state/identity";
+import { tell } from "../state/notices";
+import { playerPath } from "../state/router";
+import { isHouse } from "../state/settings";
 import { count, rating } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
 import { SignInCard, cardsPath } from "./cards";

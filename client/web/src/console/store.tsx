@@ -1,9 +1,9 @@
 // The store as a whole: a backup to download, and removing old matches, ratings or a name.
 import type { JSX } from "preact";
-import { randomHex } from "../identity";
 import { session } from "../net/session";
-import { tell } from "../notices";
 import { download } from "../parts/files";
+import { randomHex } from "../state/identity";
+import { tell } from "../state/notices";
 import { count, date } from "../text";
 import { ActionButton, AskButton, ask } from "./actions";
 import { askToErase } from "./erase";

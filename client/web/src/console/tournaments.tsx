@@ -6,7 +6,7 @@ import { Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { stateOf, titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
-import { go } from "../router";
+import { go } from "../state/router";
 import { clockName, count, duration, record } from "../text";
 import { isFinished } from "../tournament/facts";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";

@@ -1,15 +1,13 @@
 // The field for pasted code, with a starter for each language. A draft outlasts a reload of its tab.
 import type { Language } from "@proto/ladder_pb";
 import type { JSX } from "preact";
-import { changed } from "../changes";
 import { Confirm } from "../parts/common";
-import { savedInTab } from "../storage";
+import { savedInTab } from "../state/storage";
 import type { Picked } from "./program_files";
 
 export function setDraft(language: string, code: string | undefined): void {
   savedInTab.set("draft.language", language);
   savedInTab.set("draft.code", code);
-  changed();
 }
 
 export function Editor(props: {

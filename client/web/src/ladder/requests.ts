@@ -1,10 +1,11 @@
 // What the ladder's views ask of the server.
 import type { Ladder, Language, Version } from "@proto/ladder_pb";
 import { useAnswer, type Answer } from "../hooks";
-import { isHost } from "../net/host";
-import { challenge } from "../net/offers";
 import { session } from "../net/session";
 import "../net/whole_schema";
+import { ownName } from "../state/account";
+import { isHost } from "../state/host";
+import { challenge } from "../state/offers";
 
 export const refreshMs = 2000;
 /** A hosted program takes no challenge without a clock. */
@@ -21,7 +22,7 @@ export const listVersions = async (author: string): Promise<Version[]> =>
   (await session.ask({ case: "listVersions", value: { author } }, "versions")).versions;
 
 /** Whether the server shows this connection the source and the words of `author`'s programs. */
-export const seesInside = (author: string): boolean => isHost() || session.welcome?.you?.name === author;
+export const seesInside = (author: string): boolean => isHost() || ownName() === author;
 
 export const challengeHosted = (author: string): void =>
   challenge({ opponent: `${author}@ladder`, timeControl: challengeClock });

@@ -1,5 +1,6 @@
 // The WebSocket to the server: its hello, requests and replies, heartbeats, and coming back after a break.
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { batch, signal } from "@preact/signals";
 import {
   ClientMessageSchema,
   ErrorCode,
@@ -9,7 +10,6 @@ import {
   type ServerMessage,
   type Welcome,
 } from "@proto/envelope_pb";
-import { changed } from "../changes";
 import { pageUrl } from "../prefix";
 
 export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
@@ -43,9 +43,12 @@ const firstPauseMs = 200;
 const longestPauseMs = 3000;
 const ratePauseMs = 500;
 
+type State = "connecting" | "online" | "reconnecting" | "closed";
+
+const state = signal<State>("connecting");
+const welcome = signal<Welcome>();
+
 class Session {
-  state: "connecting" | "online" | "reconnecting" | "closed" = "connecting";
-  welcome: Welcome | undefined;
   /** These know a player's messages only, until whole_schema.ts is loaded. */
   schemas = { client: ClientMessageSchema, server: ServerMessageSchema };
   pass: Pass | undefined;
@@ -60,6 +63,15 @@ class Session {
   private readonly listeners: Listener[] = [];
   private readonly waiting = new Map<number, { request: Request; resolve: (reply: Body) => void }>();
 
+  get state(): State {
+    return state.value;
+  }
+
+  /** The latest, also during a break. */
+  get welcome(): Welcome | undefined {
+    return welcome.value;
+  }
+
   listen(listener: Listener): void {
     this.listeners.push(listener);
   }
@@ -67,26 +79,25 @@ class Session {
   /** Connects, in place of any connection so far. `hello` is asked again after each break. */
   open(hello: () => Hello): void {
     this.hello = () => ({ ...hello(), protocolVersion });
-    if (this.state !== "reconnecting") this.state = "connecting";
+    if (state.value !== "reconnecting") state.value = "connecting";
     this.connect();
-    changed();
   }
 
   /** Until the next `open`. */
   close(): void {
     this.drop();
-    this.state = "closed";
+    state.value = "closed";
   }
 
   /** Sends a request if there is a connection now, and ignores its reply. */
   sendOnce(request: Request): void {
-    if (this.state === "online") this.send(pingId, request);
+    if (state.value === "online") this.send(pingId, request);
   }
 
   /** For a phone that wakes or finds its network again: do not sit out a pause, nor trust a quiet socket for long. */
   nudge(): void {
-    if (this.state === "reconnecting" && !this.socket) this.connect();
-    if (this.state !== "online") return;
+    if (state.value === "reconnecting" && !this.socket) this.connect();
+    if (state.value !== "online") return;
     this.silentPeriods = 2;
     this.send(pingId, { case: "ping", value: {} });
     this.watchSilence();
@@ -115,7 +126,7 @@ class Session {
     socket.onopen = () => this.send(helloId, { case: "hello", value: { ...this.hello(), ...this.passSent } });
     socket.onclose = () => this.lost();
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-      this.received(fromBinary(this.schemas.server, new Uint8Array(data)));
+      batch(() => this.received(fromBinary(this.schemas.server, new Uint8Array(data))));
     };
     this.socket = socket;
     this.silentPeriods = 0;
@@ -132,19 +143,18 @@ class Session {
 
   private lost(): void {
     this.drop();
-    this.state = "reconnecting";
+    state.value = "reconnecting";
     for (const listener of this.listeners) listener.lost?.();
     // Jitter keeps a room full of phones from all coming back at the same moment.
     const pause = Math.min(firstPauseMs * 2 ** this.attempts++, longestPauseMs);
     this.timer = setTimeout(() => this.connect(), (pause * (1 + Math.random())) / 2);
-    changed();
   }
 
   private watchSilence(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       if (++this.silentPeriods >= 3) return this.lost();
-      if (this.state === "online") this.send(pingId, { case: "ping", value: {} });
+      if (state.value === "online") this.send(pingId, { case: "ping", value: {} });
       this.watchSilence();
     }, silenceMs);
   }
@@ -155,7 +165,7 @@ class Session {
 
   private transmit(id: number): void {
     const waiting = this.waiting.get(id);
-    if (waiting && this.state === "online") this.send(id, waiting.request);
+    if (waiting && state.value === "online") this.send(id, waiting.request);
   }
 
   private received({ id, body }: ServerMessage): void {
@@ -172,21 +182,20 @@ class Session {
       this.waiting.get(id)?.resolve(body);
       this.waiting.delete(id);
     }
-    if (id === 0 || id === helloId) changed();
   }
 
-  private welcomed(welcome: Welcome): void {
-    this.welcome = welcome;
+  private welcomed(reply: Welcome): void {
+    welcome.value = reply;
     this.attempts = 0;
-    for (const listener of this.listeners) listener.welcomed?.(welcome);
-    this.state = "online";
+    for (const listener of this.listeners) listener.welcomed?.(reply);
+    state.value = "online";
     for (const id of this.waiting.keys()) this.transmit(id);
   }
 
   private turnedAway(why: Refusal): void {
     if (why.code === ErrorCode.FORBIDDEN && this.passSent.consoleToken) {
       this.pass?.refused(this.passSent, why.message);
-      if (this.welcome) this.welcome.consoleSession = undefined;
+      welcome.value &&= { ...welcome.value, consoleSession: undefined };
       return this.open(this.hello);
     }
     this.close();

@@ -1,10 +1,10 @@
 // What a player can do after a match: play the same opponent again, or share the daily deal.
 import type { JSX } from "preact";
 import { newDeal, replay } from "../again";
-import { isDaily } from "../net/daily";
-import type { MatchState } from "../net/matches";
 import { other, type Seat } from "../rules";
-import { isHouse } from "../settings";
+import { isDaily } from "../state/daily";
+import type { MatchState } from "../state/matches";
+import { isHouse } from "../state/settings";
 import { seatFromWire } from "../text";
 import { DailyResult } from "./daily";
 

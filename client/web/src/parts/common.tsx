@@ -3,11 +3,11 @@ import { EndReason, type MatchSummary, type Player } from "@proto/match_pb";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTitle } from "../hooks";
-import { isSpoiler } from "../net/daily";
-import { complain, tell } from "../notices";
-import { playerPath } from "../router";
 import { other, seats, type BySeat } from "../rules";
-import { isHouse } from "../settings";
+import { isSpoiler } from "../state/daily";
+import { complain, tell } from "../state/notices";
+import { playerPath } from "../state/router";
+import { isHouse } from "../state/settings";
 import {
   clockName,
   count,

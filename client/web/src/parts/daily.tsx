@@ -1,14 +1,14 @@
 // The daily deal: its card in the lobby, its streak, and a result to share.
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
-import { daily, playDaily, secondsPerDay } from "../net/daily";
 import { session } from "../net/session";
 import { pageUrl } from "../prefix";
+import { daily, playDaily, secondsPerDay } from "../state/daily";
 import { count } from "../text";
 import { CopyButton } from "./common";
 
 function streaks(): string {
-  const { streak = 0, winningStreak = 0 } = daily ?? {};
+  const { streak = 0, winningStreak = 0 } = daily.value ?? {};
   if (streak === 0) return "";
   return `Streak: ${count(streak, "day")}${winningStreak > 1 ? `, ${winningStreak} wins in a row` : ""}`;
 }
@@ -22,11 +22,12 @@ function timeToNext(endsAt: number): string {
 export function DailyResult({ matchId }: { matchId: number }): JSX.Element | null {
   const ask = () => session.ask({ case: "getAnalysis", value: { matchId } }, "analysis");
   const { value, problem } = useAnswer(ask, matchId);
-  if (daily?.matchId !== matchId || !daily.finished || !(value ?? problem)) return null;
+  const today = daily.value;
+  if (today?.matchId !== matchId || !today.finished || !(value ?? problem)) return null;
   const best = (value?.plies ?? []).filter(({ ply }) => ply % 2 === 0).map(({ givenAway }) => givenAway === 0n);
   const text = [
-    `Letterpile daily ${new Date(daily.day * secondsPerDay * 1000).toISOString().slice(0, 10)}`,
-    `${best.map((right) => (right ? "🟩" : "⬛")).join("")} ${daily.won ? "Won!" : "Not this time."}`.trim(),
+    `Letterpile daily ${new Date(today.day * secondsPerDay * 1000).toISOString().slice(0, 10)}`,
+    `${best.map((right) => (right ? "🟩" : "⬛")).join("")} ${today.won ? "Won!" : "Not this time."}`.trim(),
     streaks(),
     `${pageUrl}/`,
   ].join("\n");
@@ -39,7 +40,7 @@ export function DailyResult({ matchId }: { matchId: number }): JSX.Element | nul
           ))}
         </span>
         <small>{streaks()}</small>
-        <small>Next deal in {timeToNext(daily.endsAt)}</small>
+        <small>Next deal in {timeToNext(today.endsAt)}</small>
       </span>
       <CopyButton text={text} label="Share" look="plain" />
     </div>
@@ -47,8 +48,8 @@ export function DailyResult({ matchId }: { matchId: number }): JSX.Element | nul
 }
 
 export function DailyCard(): JSX.Element {
-  const { matchId = 0, finished, won } = daily ?? {};
-  const date = daily && new Date(daily.day * secondsPerDay * 1000);
+  const { matchId = 0, finished, won } = daily.value ?? {};
+  const date = daily.value && new Date(daily.value.day * secondsPerDay * 1000);
   const invitation = matchId ? "Your try is waiting." : "One try to find the win against the perfect bot.";
   return (
     <section class="card daily" aria-labelledby="daily">

@@ -1,16 +1,16 @@
 // What surrounds every view: the header, banners about the connection and other matches, and toasts.
 import type { JSX } from "preact";
-import { account, asPlayer, connect, mustSignIn, openNaming, ownName, shownName } from "../net/account";
-import { isHost } from "../net/host";
-import { isOwnLive, matches, ownSeat } from "../net/matches";
-import { accept, cancel, challenges, decline, ownOffers, type OwnOffer } from "../net/offers";
 import { session } from "../net/session";
-import { dismiss, notices } from "../notices";
-import type { Route } from "../router";
 import { moverAt } from "../rules";
-import { isHouse } from "../settings";
+import { account, asPlayer, connect, mustSignIn, openNaming, ownName, shownName } from "../state/account";
+import { isHost } from "../state/host";
+import { onBoard, ownSeat, playedHere } from "../state/matches";
+import { dismiss, notices } from "../state/notices";
+import { accept, cancel, challenges, decline, ownOffers, type OwnOffer } from "../state/offers";
+import { route, type Route } from "../state/router";
+import { isHouse } from "../state/settings";
+import { isDark, switchTheme } from "../state/theme";
 import { offerTerms } from "../text";
-import { isDark, switchTheme } from "../theme";
 import { classes } from "./common";
 import { Icon } from "./icons";
 import { NextGameBanner } from "./next_game";
@@ -26,10 +26,10 @@ const sections: [path: string, label: string, views: Route["view"][], shown?: ()
 
 const stateNames = { connecting: "Connecting", online: "Connected", reconnecting: "Offline", closed: "Not connected" };
 
-export function Header({ route }: { route: Route }): JSX.Element {
-  const onlyWatching = session.state === "online" && session.welcome?.you && !account.playing;
+export function Header(): JSX.Element {
+  const onlyWatching = session.state === "online" && session.welcome?.you && !account.playing.value;
   return (
-    <header class={classes({ top: true, compact: ["match", "review", "learn"].includes(route.view) })}>
+    <header class={classes({ top: true, compact: ["match", "review", "learn"].includes(route.value.view) })}>
       <a class="brand" href="/" aria-label="Letterpile">
         <img src="/icon.svg" alt="" width={28} height={28} />
         <span>Letterpile</span>
@@ -38,7 +38,7 @@ export function Header({ route }: { route: Route }): JSX.Element {
         {sections
           .filter(([, , , shown]) => !shown || shown())
           .map(([path, label, views]) => (
-            <a key={path} href={path} aria-current={views.includes(route.view) ? "true" : undefined}>
+            <a key={path} href={path} aria-current={views.includes(route.value.view) ? "true" : undefined}>
               {label}
             </a>
           ))}
@@ -46,7 +46,7 @@ export function Header({ route }: { route: Route }): JSX.Element {
       <span class={`connection ${session.state}`} role="status">
         <span>{onlyWatching ? "Watching" : stateNames[session.state]}</span>
       </span>
-      {!account.locked && (
+      {!account.locked.value && (
         <button
           class="quiet me"
           onClick={openNaming}
@@ -56,26 +56,24 @@ export function Header({ route }: { route: Route }): JSX.Element {
           <bdi>{mustSignIn() ? "Sign in" : shownName()}</bdi>
         </button>
       )}
-      <button class="quiet square" onClick={switchTheme} aria-label={isDark() ? "Light theme" : "Dark theme"}>
-        <Icon name={isDark() ? "sun" : "moon"} />
+      <button class="quiet square" onClick={switchTheme} aria-label={isDark.value ? "Light theme" : "Dark theme"}>
+        <Icon name={isDark.value ? "sun" : "moon"} />
       </button>
     </header>
   );
 }
 
-export function Banners({ route }: { route: Route }): JSX.Element {
-  const elsewhere = [...matches.values()].filter(
-    (match) => account.playing && isOwnLive(match) && !(route.view === "match" && route.id === match.id),
-  );
+export function Banners(): JSX.Element {
+  const elsewhere = playedHere.value.filter((match) => match !== onBoard.value);
   return (
     <aside class="banners" aria-label="Connection and other matches" aria-live="polite">
       {session.state === "reconnecting" && <p class="banner warning">The server is out of reach. Trying again…</p>}
-      {account.shutOut && (
+      {account.shutOut.value && (
         <p class="banner warning">
-          {account.shutOut} <button onClick={connect}>Try again</button>
+          {account.shutOut.value} <button onClick={connect}>Try again</button>
         </p>
       )}
-      {account.displaced && (
+      {account.displaced.value && (
         <p class="banner warning">
           <span>
             You are playing as <bdi>{ownName()}</bdi> in another tab or on another device.
@@ -83,7 +81,7 @@ export function Banners({ route }: { route: Route }): JSX.Element {
           <button onClick={() => asPlayer()}>Play here</button>
         </p>
       )}
-      <NextGameBanner route={route} />
+      <NextGameBanner />
       {elsewhere.slice(-3).map((match) => (
         <p class="banner" key={match.id}>
           <span>
@@ -119,7 +117,7 @@ export function Toasts(): JSX.Element {
   const shown = (offer: OwnOffer): boolean => !offer.cancelled && !offer.open?.code;
   return (
     <aside class="toasts" aria-label="Offers and notices" aria-live="polite">
-      {[...challenges.values()].slice(0, 3).map((offer) => (
+      {challenges.all.slice(0, 3).map((offer) => (
         <div class="toast challenge" key={offer.offerId}>
           <p class="grow">
             <b>
@@ -134,10 +132,10 @@ export function Toasts(): JSX.Element {
           <button onClick={() => decline(offer)}>Decline</button>
         </div>
       ))}
-      {[...ownOffers.values()].filter(shown).map((offer) => (
+      {ownOffers.all.filter(shown).map((offer) => (
         <OwnOfferToast key={offer.key} offer={offer} />
       ))}
-      {notices.map((notice) => (
+      {notices.value.map((notice) => (
         <div class={classes({ toast: true, refusal: notice.problem })} key={notice.text}>
           <p class="grow" role={notice.problem ? "alert" : undefined}>
             {notice.text}

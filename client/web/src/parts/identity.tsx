@@ -1,9 +1,9 @@
 // Saying who one is: a new name, a sign-in code, a token, and the join code of a private server.
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { changed } from "../changes";
 import { useTitle } from "../hooks";
-import { forgetToken, spareLogins } from "../identity";
+import { session } from "../net/session";
+import { onDemand } from "../on_demand";
 import {
   account,
   claim,
@@ -15,9 +15,8 @@ import {
   shownName,
   signIn,
   signInByCode,
-} from "../net/account";
-import { session } from "../net/session";
-import { onDemand } from "../on_demand";
+} from "../state/account";
+import { forgetToken, spareLogins } from "../state/identity";
 import { Icon } from "./icons";
 
 const Profile = onDemand(async () => (await import("./profile")).Profile);
@@ -96,7 +95,7 @@ export function Entry({ label, button, note, initial = "", refusal, onSubmit, ch
 
 function NameEntry(): JSX.Element {
   const [token, setToken] = useState("");
-  const refusal = account.refusal?.ofCode ? undefined : account.refusal;
+  const refusal = account.refusal.value?.ofCode ? undefined : account.refusal.value;
   const [taken, setTaken] = useState(false);
   if (refusal?.taken && !taken) setTaken(true);
   return (
@@ -127,7 +126,7 @@ export function CodeEntry({ then }: { then?: () => void }): JSX.Element {
       label="Sign-in code"
       button="Sign in"
       note={`It is ${session.welcome?.enrolment === false ? "" : "on your card, or "}under your name on your other device.`}
-      refusal={account.refusal?.ofCode ? account.refusal : undefined}
+      refusal={account.refusal.value?.ofCode ? account.refusal.value : undefined}
       onSubmit={(code) => signInByCode(code, then)}
     />
   );
@@ -144,7 +143,7 @@ function SpareLogins(): JSX.Element | null {
           <li class="row" key={login.name}>
             <bdi class="grow">{login.name}</bdi>
             <button onClick={() => signIn(login)}>Use</button>
-            <button onClick={() => (forgetToken(login.name), changed())}>Forget</button>
+            <button onClick={() => forgetToken(login.name)}>Forget</button>
           </li>
         ))}
       </ul>
@@ -209,7 +208,7 @@ export function JoinCode({ wrong }: { wrong: boolean }): JSX.Element {
         refusal={wrong ? { problem: "That join code is wrong." } : undefined}
         onSubmit={giveJoinCode}
       />
-      <details open={account.refusal?.ofCode}>
+      <details open={account.refusal.value?.ofCode}>
         <summary>I have a card with a sign-in code</summary>
         <CodeEntry />
       </details>

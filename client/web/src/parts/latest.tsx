@@ -1,8 +1,8 @@
 // The latest finished matches, each to be played back.
 import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
-import { isSpoiler } from "../net/daily";
 import { session } from "../net/session";
+import { isSpoiler } from "../state/daily";
 import { MatchList } from "./common";
 
 const matchesAsked = 12;

@@ -3,9 +3,9 @@ import { Seat } from "@proto/deal_pb";
 import { Wait, type NextGame } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useTicks } from "../hooks";
-import { isOwnLive, matches } from "../net/matches";
-import { join, nextGame, sayReady } from "../net/tournament";
-import type { Route } from "../router";
+import { isOwnLive, onBoard } from "../state/matches";
+import { route } from "../state/router";
+import { join, nextGame, sayReady } from "../state/tournament";
 import { duration } from "../text";
 
 function headline({ wait, game, games, opponent }: NextGame): string {
@@ -69,14 +69,13 @@ export function NextGameLines({ game, until }: { game: NextGame; until: number }
 }
 
 /** Over every view but the tournament's own. It disturbs another game or a projector only with a countdown. */
-export function NextGameBanner({ route }: { route: Route }): JSX.Element | null {
-  const next = nextGame();
+export function NextGameBanner(): JSX.Element | null {
+  const next = nextGame.value;
   if (!next || next.game.wait === Wait.PLAYING) return null;
   const { wait, tournamentId } = next.game;
-  const projector = location.search === "?projector";
-  if (route.view === "tournament" && route.id === tournamentId && !projector) return null;
-  const shown = route.view === "match" ? matches.get(route.id) : undefined;
-  if (wait !== Wait.READY && (projector || (shown && isOwnLive(shown)))) return null;
+  if (route.value.view === "tournament" && route.value.id === tournamentId) return null;
+  const shown = onBoard.value;
+  if (wait !== Wait.READY && (route.value.view === "projector" || (shown && isOwnLive(shown)))) return null;
   return (
     <div class={wait === Wait.READY ? "banner warning" : "banner"}>
       <NextGameLines {...next} />

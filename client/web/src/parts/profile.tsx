@@ -3,14 +3,14 @@ import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
-import { savedLogin } from "../identity";
-import { account, closeNaming, rename, signOut } from "../net/account";
-import { isOwnLive, matches } from "../net/matches";
-import { cancel, ownOffers } from "../net/offers";
 import { session } from "../net/session";
-import { tell } from "../notices";
 import { pageUrl } from "../prefix";
-import { go, playerPath } from "../router";
+import { account, closeNaming, rename, signOut } from "../state/account";
+import { login } from "../state/identity";
+import { isOwnLive, matches } from "../state/matches";
+import { tell } from "../state/notices";
+import { cancel, ownOffers } from "../state/offers";
+import { go, playerPath } from "../state/router";
 import { rating } from "../text";
 import { CopyButton, Waiting } from "./common";
 import { Entry } from "./identity";
@@ -33,7 +33,7 @@ function Ratings({ name }: { name: string }): JSX.Element {
 }
 
 function Token(): JSX.Element {
-  const token = savedLogin()?.token ?? "";
+  const token = login.value?.token ?? "";
   return (
     <div class="copy">
       <input readOnly aria-label="Your token" value={token} onFocus={(event) => event.currentTarget.select()} />
@@ -81,7 +81,7 @@ function OtherDevice(): JSX.Element {
 export function LeavingWarning({ name }: { name: string }): JSX.Element {
   return (
     <>
-      {[...matches.values()].some(isOwnLive) && (
+      {matches.all.some(isOwnLive) && (
         <p class="problem">You are in a match. You lose it unless you come back in time.</p>
       )}
       <p class="note">
@@ -94,7 +94,7 @@ export function LeavingWarning({ name }: { name: string }): JSX.Element {
 
 export function Profile({ name }: { name: string }): JSX.Element {
   const leave = (): void => {
-    ownOffers.forEach(cancel);
+    ownOffers.all.forEach(cancel);
     signOut();
     go("/");
     tell(`${name} is signed out.`);
@@ -110,7 +110,7 @@ export function Profile({ name }: { name: string }): JSX.Element {
           button="Use this name"
           initial={name}
           note="Your rating, your matches and your invitations stay yours."
-          refusal={account.refusal}
+          refusal={account.refusal.value}
           onSubmit={(newName) => (newName === name ? closeNaming() : void rename(newName))}
         />
       )}

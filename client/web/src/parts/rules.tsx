@@ -1,7 +1,6 @@
 // The rules, in three sentences and a picture, and the way to the guided game.
 import type { JSX } from "preact";
-import { changed } from "../changes";
-import { saved } from "../storage";
+import { saved } from "../state/storage";
 import { Icon } from "./icons";
 
 const tiles = (letters: string, look: string): JSX.Element[] =>
@@ -18,10 +17,6 @@ export function stopOfferingToLearn(): void {
 
 export function LearnOffer(): JSX.Element | null {
   if (saved.get("learned")) return null;
-  const skip = (): void => {
-    stopOfferingToLearn();
-    changed();
-  };
   return (
     <section class="card buttons learn" aria-label="New here?">
       <p class="grow">
@@ -30,7 +25,7 @@ export function LearnOffer(): JSX.Element | null {
       <a class="button primary" href="/learn">
         Learn
       </a>
-      <button class="quiet" onClick={skip}>
+      <button class="quiet" onClick={stopOfferingToLearn}>
         Skip
       </button>
     </section>

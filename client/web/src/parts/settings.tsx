@@ -3,7 +3,7 @@ import { DealKind } from "@proto/deal_pb";
 import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
-import { choose, chosenDeal, parseClock, setting, soughtDeal, type Setting } from "../settings";
+import { choose, chosenDeal, parseClock, setting, soughtDeal, type Setting } from "../state/settings";
 import { capital, clockName, count } from "../text";
 
 type Option = [value: string, label: string];

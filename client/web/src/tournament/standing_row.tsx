@@ -1,8 +1,8 @@
 // A line of the standings, in a tournament or in the ladder's final.
 import type { TournamentStanding } from "@proto/tournament_pb";
 import type { ComponentChildren, JSX } from "preact";
-import { ownName } from "../net/account";
 import { classes } from "../parts/common";
+import { ownName } from "../state/account";
 import { record } from "../text";
 import { isLeader, points } from "./facts";
 

@@ -11,10 +11,11 @@ import { challengeHosted, listVersions, refreshMs, seesInside, useLadder, useLan
 import { fitted } from "../ladder/text";
 import { Output, StateTag, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
-import { complain } from "../notices";
 import { Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
-import { go } from "../router";
+import { ownName } from "../state/account";
+import { complain } from "../state/notices";
+import { address, go } from "../state/router";
 import { count, record } from "../text";
 
 function textOf({ content }: SourceFile): string | undefined {
@@ -77,7 +78,7 @@ function VersionCard({ version, onChange }: { version: Version; onChange: () => 
       </div>
       {rating && <Figures figures={figures} />}
       {seesInside(author) ? (
-        <Inside version={version} own={session.welcome?.you?.name === author} />
+        <Inside version={version} own={ownName() === author} />
       ) : (
         <p class="note">Only its author and the host see its source.</p>
       )}
@@ -106,7 +107,7 @@ export function AuthorView({ name }: { name: string }): JSX.Element {
   useTitle(`${author} on the ladder`);
   if (!versions) return problem ? <Problem title="No such author">{problem}</Problem> : <Waiting />;
 
-  const wanted = Number(new URLSearchParams(location.search).get("version"));
+  const wanted = Number(address.value.searchParams.get("version"));
   const current = versions.find((version) => version.current);
   const shown = wanted ? versions.find(({ number }) => number === wanted) : (current ?? versions[0]);
   const rank = ladder?.entries.find((entry) => entry.name === author)?.rank;
@@ -118,7 +119,7 @@ export function AuthorView({ name }: { name: string }): JSX.Element {
           <small>{ladder && (rank ? `rank ${rank} of ${ladder.entries.length}` : "not on the ladder")}</small>
         </h1>
         {current && <button onClick={() => challengeHosted(author)}>Play against it</button>}
-        {session.welcome?.you?.name === author && (
+        {ownName() === author && (
           <a class="button primary" href="/submit">
             New version
           </a>

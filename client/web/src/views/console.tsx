@@ -11,10 +11,11 @@ import { Store } from "../console/store";
 import { Tournaments } from "../console/tournaments";
 import { WordLists } from "../console/word_lists";
 import { useTitle } from "../hooks";
-import { hostRefusal } from "../net/host";
 import { session } from "../net/session";
-import { forgetProblems } from "../notices";
 import { Waiting } from "../parts/common";
+import { hostRefusal } from "../state/host";
+import { forgetProblems } from "../state/notices";
+import { address } from "../state/router";
 
 const sections = {
   overview: "Overview",
@@ -52,9 +53,9 @@ function SignedOut(): JSX.Element {
   return (
     <section class="card narrow">
       <h1>The host’s console</h1>
-      {hostRefusal && (
+      {hostRefusal.value && (
         <p class="problem" role="alert">
-          {hostRefusal}
+          {hostRefusal.value}
         </p>
       )}
       <p>
@@ -66,11 +67,10 @@ function SignedOut(): JSX.Element {
 }
 
 export function ConsoleView(): JSX.Element {
-  const query = new URLSearchParams(location.search);
+  const { search, searchParams: query } = address.value;
   const [name = "overview"] = Array.from(query.keys());
   const tab = name === "cards" ? "people" : name;
   const own = session.welcome?.consoleSession;
-  const { search } = location;
   useTitle("Console");
   useLayoutEffect(() => {
     forgetProblems();

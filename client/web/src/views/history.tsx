@@ -2,12 +2,12 @@
 import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
 import { usePages } from "../pages";
 import { CopyButton, MatchList, Problem, Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
-import { playerPath } from "../router";
+import { ownName } from "../state/account";
+import { playerPath } from "../state/router";
 import { rating } from "../text";
 
 function Record({ standing, title }: { standing: Standing; title: string }): JSX.Element {

@@ -3,22 +3,22 @@ import type { Offer } from "@proto/lobby_pb";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
-import { ownName, resumePlaying } from "../net/account";
-import { accept, awaited, cancel, ownOffers, stopAwaiting } from "../net/offers";
 import { errorOf, session } from "../net/session";
 import { CopyButton, Problem, Waiting } from "../parts/common";
 import { PlayingAs } from "../parts/identity";
 import { LearnOffer, Rules } from "../parts/rules";
 import { pageUrl } from "../prefix";
-import { go } from "../router";
-import { saved } from "../storage";
+import { ownName, resumePlaying } from "../state/account";
+import { accept, awaited, cancel, ownOffers, stopAwaiting } from "../state/offers";
+import { go } from "../state/router";
+import { saved } from "../state/storage";
 import { offerTerms } from "../text";
 
 function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
   useTitle("Invite a friend");
   useEffect(() => void resumePlaying(), []);
   const link = `${pageUrl}/invite/${code}`;
-  const own = [...ownOffers.values()].find((made) => made.open?.code === code);
+  const own = ownOffers.all.find((made) => made.open?.code === code);
   return (
     <section class="card narrow">
       <h1>Invite a friend</h1>
@@ -73,7 +73,7 @@ function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
         </h1>
         <p>{offerTerms(offer)}</p>
         {offer.ratingNote && <p>{offer.ratingNote}</p>}
-        {awaited === code && offer.makerAway ? (
+        {awaited.value === code && offer.makerAway ? (
           <div class="buttons awaiting" role="status">
             <p class="grow">
               <b>
@@ -138,8 +138,7 @@ export function InviteView({ code }: { code: string }): JSX.Element {
   if (reply?.case === "offerClosed") return <Used matchId={reply.value.matchId} />;
 
   const offer =
-    [...ownOffers.values()].find((made) => made.open?.code === code)?.open ??
-    (reply?.case === "offer" ? reply.value : undefined);
+    ownOffers.all.find((made) => made.open?.code === code)?.open ?? (reply?.case === "offer" ? reply.value : undefined);
   if (!offer) return problem ? <Problem title="No invitation">{problem}</Problem> : <Waiting />;
   return offer.from?.name === ownName() ? <Own offer={offer} code={code} /> : <Guest offer={offer} code={code} />;
 }

@@ -6,9 +6,9 @@ import { RatingChart, mostLines } from "../ladder/chart";
 import { FinalStandings, useFinal } from "../ladder/final";
 import { challengeHosted, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, gameCount, languageName } from "../ladder/text";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
 import { Problem, Waiting, classes } from "../parts/common";
+import { ownName } from "../state/account";
 import { clockName, count, date, number } from "../text";
 
 function Row({ entry, languages }: { entry: LadderEntry; languages?: Language[] }): JSX.Element {

@@ -2,9 +2,9 @@
 import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
 import { CopyButton, PlayerName, RankingHead, Waiting, classes } from "../parts/common";
+import { ownName } from "../state/account";
 import { rating, record } from "../text";
 
 function Ranking({ title, standings }: { title: string; standings: Standing[] }): JSX.Element {

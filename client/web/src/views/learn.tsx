@@ -9,12 +9,12 @@ import { describeLastMove, useScene } from "../board/scene";
 import { Words } from "../board/words";
 import { DictionaryBuilder, pointsOf } from "../dictionary";
 import { useTitle } from "../hooks";
-import type { MatchState } from "../net/matches";
 import { Icon } from "../parts/icons";
 import { stopOfferingToLearn } from "../parts/rules";
-import { go } from "../router";
 import { moverAt } from "../rules";
-import { offerMatch } from "../settings";
+import type { MatchState } from "../state/matches";
+import { go } from "../state/router";
+import { offerMatch } from "../state/settings";
 import { scoreline } from "../text";
 
 const pile = Array.from("TDAOGSCE");

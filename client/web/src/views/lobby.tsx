@@ -4,11 +4,7 @@ import { TournamentState } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
-import { account, asPlayer, mustSignIn, ownName, resumePlaying } from "../net/account";
-import { isSpoiler } from "../net/daily";
-import { accept, cancel, ownOffers } from "../net/offers";
 import { session } from "../net/session";
-import { sawOnline } from "../notices";
 import { MatchList, PlayerName, Waiting, classes } from "../parts/common";
 import { DailyCard } from "../parts/daily";
 import { Icon } from "../parts/icons";
@@ -17,7 +13,11 @@ import { LatestMatches } from "../parts/latest";
 import { LearnOffer, Rules } from "../parts/rules";
 import { Settings, useChoices } from "../parts/settings";
 import { TournamentList, listTournaments } from "../parts/tournament_list";
-import { choose, levels, offerMatch, seekMatch, setting } from "../settings";
+import { account, asPlayer, mustSignIn, ownName, resumePlaying } from "../state/account";
+import { isSpoiler } from "../state/daily";
+import { sawOnline } from "../state/notices";
+import { accept, cancel, ownOffers } from "../state/offers";
+import { choose, levels, offerMatch, seekMatch, setting } from "../state/settings";
 import { count, offerTerms } from "../text";
 
 const refreshMs = 2000;
@@ -54,7 +54,7 @@ function House(): JSX.Element {
 }
 
 function Invitations(): JSX.Element | null {
-  const invitations = [...ownOffers.values()].filter((offer) => offer.open?.code && !offer.cancelled);
+  const invitations = ownOffers.all.filter((offer) => offer.open?.code && !offer.cancelled);
   if (invitations.length === 0) return null;
   return (
     <section class="card" aria-labelledby="invitations">
@@ -133,7 +133,7 @@ function Online({ lobby }: { lobby: Lobby }): JSX.Element {
       {found.length === 0 && wanted.trim() && (
         <button onClick={() => offerMatch(wanted.trim())}>Challenge {wanted}</button>
       )}
-      {!account.playing && (
+      {!account.playing.value && (
         <button class="link" onClick={() => asPlayer()}>
           Let others challenge me
         </button>
@@ -155,7 +155,7 @@ export function LobbyView(): JSX.Element {
   return (
     <div class="lobby">
       <div class="stack">
-        {mustSignIn() && !account.naming && (
+        {mustSignIn() && !account.naming.value && (
           <section class="card" aria-labelledby="who">
             <h2 id="who">Who are you?</h2>
             <SignIn />

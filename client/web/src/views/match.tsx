@@ -9,15 +9,17 @@ import { Handling, Pile, Preview, usePointing } from "../board/pile";
 import { Result } from "../board/result";
 import { describeLastMove, useMatch, useScene } from "../board/scene";
 import { Words } from "../board/words";
-import { isSoundOn, switchSound } from "../calls";
 import { useKeys, useTitle } from "../hooks";
-import { account, resumePlaying } from "../net/account";
-import { isOwnLive, move, resign, unconfirmed, type MatchState } from "../net/matches";
 import { Confirm, CopyButton, Problem, Waiting, classes } from "../parts/common";
+import { Spoiler } from "../parts/daily";
 import { Icon } from "../parts/icons";
 import { stopOfferingToLearn } from "../parts/rules";
-import { go } from "../router";
 import { moverAt } from "../rules";
+import { account, resumePlaying } from "../state/account";
+import { isSoundOn, switchSound } from "../state/calls";
+import { spoilsDaily } from "../state/daily";
+import { isOwnLive, move, resign, unconfirmed, type MatchState } from "../state/matches";
+import { address, go } from "../state/router";
 import { clockName, signed, stakes } from "../text";
 
 function Terms({ match: { id, terms } }: { match: MatchState }): JSX.Element {
@@ -43,14 +45,14 @@ function SoundButton(): JSX.Element {
 
 function Table({ match }: { match: MatchState }): JSX.Element {
   const live = !match.outcome;
-  const replay = new URLSearchParams(location.search).has("replay");
+  const replay = address.value.searchParams.has("replay");
   const pace = usePace(match, replay && !live && match.moves.length > 0);
   const scene = useScene(match, pace.moves);
   const { you, ply, position } = scene;
   const mover = moverAt(ply);
   const outcome = pace.behind ? undefined : match.outcome;
   const ownLive = isOwnLive(match);
-  const seated = account.playing !== undefined && ownLive;
+  const seated = account.playing.value && ownLive;
   const unsent = match.unheard ? unconfirmed(match) : undefined;
   const yourMove =
     seated && mover === you && ply === match.moves.length && position.left.length > 0 && unsent === undefined;
@@ -163,5 +165,6 @@ function Table({ match }: { match: MatchState }): JSX.Element {
 export function MatchView({ id }: { id: number }): JSX.Element {
   const { match, problem } = useMatch(id);
   if (problem) return <Problem title="No such match">{problem}</Problem>;
+  if (match && spoilsDaily(match.terms)) return <Spoiler />;
   return match ? <Table match={match} /> : <Waiting />;
 }

@@ -4,13 +4,13 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useMatch, useScene } from "../board/scene";
 import { pointsOf } from "../dictionary";
-import type { MatchState } from "../net/matches";
 import { Problem, Waiting, classes } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { QrCode } from "../parts/qr_code";
 import { titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { moverAt, type Seat } from "../rules";
+import type { MatchState } from "../state/matches";
 import { number, record } from "../text";
 import { Facts, Winner, absenceOf, isFinished, isLeader, points, useTournament } from "../tournament/facts";
 

@@ -12,14 +12,16 @@ import { Result } from "../board/result";
 import { nameOf, sideOf, useMatch, useScene, type Scene } from "../board/scene";
 import { Words } from "../board/words";
 import { useAnswer, useKeys, useTitle } from "../hooks";
-import { ownSeat, type MatchState } from "../net/matches";
-import { challenge } from "../net/offers";
 import { session } from "../net/session";
 import { CopyButton, Problem, Waiting } from "../parts/common";
+import { Spoiler } from "../parts/daily";
 import { Icon, type IconName } from "../parts/icons";
-import { go } from "../router";
 import { moverAt, other } from "../rules";
-import { isHouse, levels } from "../settings";
+import { spoilsDaily } from "../state/daily";
+import { ownSeat, type MatchState } from "../state/matches";
+import { challenge } from "../state/offers";
+import { address, go } from "../state/router";
+import { isHouse, levels } from "../state/settings";
 import { count, seatFromWire, seatToWire, signed } from "../text";
 
 const swingsShown = 6;
@@ -29,7 +31,7 @@ const swingsShown = 6;
  * the match, or the first.
  */
 function openingPly(match: MatchState, analysis: Analysis | undefined): number {
-  if (/^#[1-9]\d*$/.test(location.hash)) return Number(location.hash.slice(1)) - 1;
+  if (/^#[1-9]\d*$/.test(address.value.hash)) return Number(address.value.hash.slice(1)) - 1;
   if (match.outcome?.reason === EndReason.TIMEOUT) return match.moves.length;
   const losing = analysis?.losingPly;
   const own = (analysis?.plies ?? []).filter(
@@ -250,5 +252,6 @@ export function ReviewView({ id }: { id: number }): JSX.Element {
     if (live) go(`/match/${id}`, "replace");
   }, [id, live]);
   if (problem) return <Problem title="No such match">{problem}</Problem>;
+  if (match && spoilsDaily(match.terms)) return <Spoiler />;
   return match?.outcome ? <Review match={match} /> : <Waiting />;
 }

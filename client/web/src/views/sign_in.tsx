@@ -1,16 +1,17 @@
 // Where a sign-in link leads: /signin#CODE. Without a code, it asks for one.
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useTitle } from "../hooks";
-import { account, ownName, signInByCode } from "../net/account";
-import { tell } from "../notices";
 import { onDemand } from "../on_demand";
 import { CodeEntry } from "../parts/identity";
-import { currentRoute, go } from "../router";
+import { account, ownName, signInByCode } from "../state/account";
+import { tell } from "../state/notices";
+import { go, route } from "../state/router";
 
 const LeavingWarning = onDemand(async () => (await import("../parts/profile")).LeavingWarning);
 
 /** The link's code, while someone who is signed in has yet to agree to it. */
-let linkCode = "";
+const linkCode = signal("");
 
 function arrive(): void {
   go("/", "replace");
@@ -18,14 +19,14 @@ function arrive(): void {
 }
 
 function acceptLink(): void {
-  signInByCode(linkCode, arrive);
-  linkCode = "";
+  signInByCode(linkCode.value, arrive);
+  linkCode.value = "";
 }
 
 /** Takes the code out of the address, and so out of the browser's history. */
 export function followSignInLink(): void {
-  if (currentRoute().view !== "signin" || !location.hash) return;
-  linkCode = location.hash.slice(1);
+  if (route.value.view !== "signin" || !location.hash) return;
+  linkCode.value = location.hash.slice(1);
   go("/signin", "replace");
   if (ownName() === undefined) acceptLink();
 }
@@ -37,17 +38,17 @@ export function SignInView(): JSX.Element {
     <section class="card narrow sign-in">
       <h1>{name === undefined ? "Sign in" : "Sign in as someone else?"}</h1>
       {name !== undefined && <LeavingWarning name={name} />}
-      {linkCode ? (
+      {linkCode.value ? (
         <div class="buttons">
           <button class="primary" onClick={acceptLink}>
             Sign in with this link
           </button>
-          <a class="button" href="/" onClick={() => (linkCode = "")}>
+          <a class="button" href="/" onClick={() => (linkCode.value = "")}>
             Stay <bdi>{name}</bdi>
           </a>
         </div>
       ) : (
-        !account.naming && <CodeEntry then={arrive} />
+        !account.naming.value && <CodeEntry then={arrive} />
       )}
     </section>
   );

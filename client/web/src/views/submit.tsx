@@ -9,12 +9,12 @@ import { chosenFiles, droppedFiles, submissionOf, type Picked, type Submission }
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, fitted, gameCount, isPending } from "../ladder/text";
 import { Output, VersionList, useWholeVersion } from "../ladder/versions";
-import { asPlayer } from "../net/account";
 import { session } from "../net/session";
-import { explain } from "../notices";
 import { Problem, Waiting, classes } from "../parts/common";
 import { FileButton } from "../parts/files";
 import { PlayingAs } from "../parts/identity";
+import { asPlayer, ownName } from "../state/account";
+import { explain } from "../state/notices";
 import { count } from "../text";
 
 const versionsShown = 5;
@@ -82,7 +82,7 @@ function Verdict(props: { version: Version; versions: Version[]; ladder: Ladder 
 
 function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): JSX.Element {
   const languages = useLanguages(ladder);
-  const author = session.welcome?.you?.name;
+  const author = ownName();
   const [sent, setSent] = useState<{ version?: Version; problem?: string; busy?: boolean }>({});
   const { value: answer } = useAnswer(
     async () => ({ author, sent, versions: author ? await listVersions(author) : [] }),

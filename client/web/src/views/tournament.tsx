@@ -2,14 +2,14 @@
 import { TournamentState, Wait, type Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
-import { ownName } from "../net/account";
 import { session } from "../net/session";
-import { join, joinedTournament, leave, nextGame } from "../net/tournament";
 import { Confirm, CopyButton, MatchList, Problem, Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { PlayingAs } from "../parts/identity";
 import { NextGameLines } from "../parts/next_game";
 import { TournamentList, listTournaments, titleOf } from "../parts/tournament_list";
+import { ownName } from "../state/account";
+import { join, joinedTournament, leave, nextGame } from "../state/tournament";
 import { Facts, Winner, isFinished, refreshMs, useTournament } from "../tournament/facts";
 import { CrossTable, Games, Standings } from "../tournament/tables";
 
@@ -38,7 +38,7 @@ function Entry({ tournament }: { tournament: Tournament }): JSX.Element | null {
   const id = tournament.tournamentId;
   const own = tournament.standings.find((line) => line.player?.name === ownName());
   if (isFinished(tournament) || own?.withdrawn || session.state !== "online") return null;
-  const next = nextGame();
+  const next = nextGame.value;
   if (next?.game.tournamentId === id) {
     return (
       <section class="card entry" aria-label="Your next game">

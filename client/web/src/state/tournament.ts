@@ -1,26 +1,28 @@
 // The tournament that this person is there to play in, and what stands before their next game. The browser remembers
 // it, since the server must be told again on each connection.
+import { computed, signal } from "@preact/signals";
 import { TournamentState, Wait, type NextGame, type Tournament } from "@proto/tournament_pb";
-import { changed } from "../changes";
-import { complain, tell } from "../notices";
-import { saved } from "../storage";
+import { session } from "../net/session";
 import { account, asPlayer, ownName } from "./account";
-import { session } from "./session";
+import { complain, tell } from "./notices";
+import { saved } from "./storage";
 
 const key = (): string => `tournament.${ownName() ?? ""}`;
 
-let told: { game: NextGame; until: number } | undefined;
+const told = signal<{ game: NextGame; until: number }>();
 
 /** What the server last said, while that still holds. `until` is when its wait ends, as a time of `Date.now`. */
-export const nextGame = (): typeof told =>
-  account.playing && session.state === "online" && told?.game.tournamentId === joinedTournament() ? told : undefined;
+export const nextGame = computed(() =>
+  account.playing.value && session.state === "online" && told.value?.game.tournamentId === joinedTournament()
+    ? told.value
+    : undefined,
+);
 
 /** Its id, or 0. */
 export const joinedTournament = (): number => Number(saved.get(key()) ?? 0);
 
 function remember(id: number): void {
   saved.set(key(), id ? String(id) : undefined);
-  changed();
 }
 
 /** Whether no game of it can be left for this person. */
@@ -56,17 +58,17 @@ export function sayReady(tournamentId: number): void {
   session.ask({ case: "ready", value: { tournamentId } }, "ok").catch(complain);
 }
 
-export const isCountingDown = (): boolean => nextGame()?.game.wait === Wait.READY;
+export const isCountingDown = (): boolean => nextGame.value?.game.wait === Wait.READY;
 
 session.listen({
   welcomed() {
-    told = undefined;
-    if (account.playing && joinedTournament()) void announce(joinedTournament());
+    told.value = undefined;
+    if (account.playing.value && joinedTournament()) void announce(joinedTournament());
   },
 
   event(event) {
     if (event.case === "nextGame") {
-      told = { game: event.value, until: Date.now() + event.value.leftMs };
+      told.value = { game: event.value, until: Date.now() + event.value.leftMs };
     } else if (event.case === "tournament" && isOut(event.value)) {
       if (event.value.tournamentId === joinedTournament()) remember(0);
       const finished = event.value.state === TournamentState.FINISHED;

@@ -1,17 +1,20 @@
 // The page's addresses. proto/page_paths.hpp lists them for the server.
+import { computed, signal } from "@preact/signals";
 import { options } from "preact";
-import { changed } from "./changes";
-import { prefix } from "./prefix";
+import { prefix } from "../prefix";
 
 export type Route =
   | { view: "lobby" | "learn" | "signin" | "history" | "leaderboard" | "tournaments" | "missing" }
   | { view: "ladder" | "submit" | "console" }
-  | { view: "match" | "review" | "tournament" | "log"; id: number }
+  | { view: "match" | "review" | "tournament" | "projector" | "log"; id: number }
   | { view: "invite"; code: string }
   | { view: "player" | "author"; name: string };
 
-export function currentRoute(): Route {
-  const [, view = "", part = ""] = location.pathname.slice(prefix.length).split("/");
+export const address = signal(new URL(location.href));
+export const route = computed(() => routeOf(address.value));
+
+function routeOf({ pathname, search }: URL): Route {
+  const [, view = "", part = ""] = pathname.slice(prefix.length).split("/");
   switch (view) {
     case "":
     case "index.html":
@@ -29,7 +32,8 @@ export function currentRoute(): Route {
     case "review":
     case "tournament":
     case "log":
-      return /^[1-9]\d*$/.test(part) && Number(part) < 2 ** 32 ? { view, id: Number(part) } : { view: "missing" };
+      if (!/^[1-9]\d*$/.test(part) || Number(part) >= 2 ** 32) return { view: "missing" };
+      return { view: view === "tournament" && search === "?projector" ? "projector" : view, id: Number(part) };
     case "invite":
       return { view, code: part };
     case "player":
@@ -50,7 +54,7 @@ export function go(path: string, how: "push" | "replace" = "push"): void {
   const whole = prefix + path;
   if (how === "replace" || whole === location.pathname + location.search) history.replaceState(null, "", whole);
   else history.pushState(null, "", whole);
-  changed();
+  address.value = new URL(location.href);
 }
 
 /** Puts the prefix before each path that an element links to or loads. */
@@ -70,7 +74,7 @@ export function prefixLinks(): void {
 
 /** Makes plain clicks on the page's links change the view without loading the page again. */
 export function followLinks(): void {
-  addEventListener("popstate", changed);
+  addEventListener("popstate", () => (address.value = new URL(location.href)));
   document.addEventListener("click", (event) => {
     const path = event.target instanceof Element ? event.target.closest("a")?.getAttribute("href") : undefined;
     if (!path?.startsWith("/") || event.button !== 0) return;

@@ -1,6 +1,6 @@
 // Short messages that show over any view: refusals, and news from elsewhere.
-import { changed } from "./changes";
-import { sentence } from "./text";
+import { signal } from "@preact/signals";
+import { sentence } from "../text";
 
 export interface Notice {
   text: string;
@@ -12,16 +12,14 @@ export interface Notice {
 const newsMs = 8000;
 const mostNotices = 3;
 
-export let notices: Notice[] = [];
+export const notices = signal<Notice[]>([]);
 
 export function dismiss(notice: Notice): void {
-  notices = notices.filter((other) => other !== notice);
-  changed();
+  notices.value = notices.value.filter((other) => other !== notice);
 }
 
 function add(notice: Notice): Notice {
-  notices = [...notices.filter((other) => other.text !== notice.text), notice].slice(-mostNotices);
-  changed();
+  notices.value = [...notices.value.filter((other) => other.text !== notice.text), notice].slice(-mostNotices);
   return notice;
 }
 
@@ -42,7 +40,7 @@ export function complainOfAbsence(text: string, absent: string): void {
 }
 
 export function sawOnline(name = ""): void {
-  for (const notice of notices) if (notice.absent === name.toLowerCase()) dismiss(notice);
+  for (const notice of notices.value) if (notice.absent === name.toLowerCase()) dismiss(notice);
 }
 
 export function explain(problem: unknown): string {
@@ -50,5 +48,5 @@ export function explain(problem: unknown): string {
 }
 
 export function forgetProblems(): void {
-  for (const notice of notices) if (notice.problem) dismiss(notice);
+  for (const notice of notices.value) if (notice.problem) dismiss(notice);
 }

@@ -1,39 +1,37 @@
 // Whether this tab plays, and as whom. A name has one playing connection, so a tab that is opened to look at something
 // plays only if no other does. Until the person has a name, it watches without one.
+import { signal } from "@preact/signals";
 import { ErrorCode } from "@proto/envelope_pb";
-import { changed } from "../changes";
+import { session, type Hello, type Refusal } from "../net/session";
+import { sentence } from "../text";
 import {
   forgetName,
   forgetToken,
+  login,
   newToken,
   randomHex,
   restoreLogin,
   saveLogin,
-  savedLogin,
   suggestedName,
   type Login,
-} from "../identity";
-import { complain } from "../notices";
-import { saved, savedInTab } from "../storage";
-import { sentence } from "../text";
-import { session, type Hello, type Refusal } from "./session";
+} from "./identity";
+import { complain } from "./notices";
+import { saved, savedInTab } from "./storage";
 
-interface Account {
-  /** Set while this tab plays, also across a break in the connection. */
-  playing?: Login;
+export const account = {
+  /** Whether this tab plays, also across a break in the connection. */
+  playing: signal(false),
   /** Another tab or device has taken over. */
-  displaced: boolean;
+  displaced: signal(false),
   /** Whether the dialog about the name is open. */
-  naming: boolean;
+  naming: signal(false),
   /** Why the last name or code that the person gave was refused. */
-  refusal?: { problem: string; ofCode?: boolean; taken?: boolean; suggestion?: string };
+  refusal: signal<{ problem: string; ofCode?: boolean; taken?: boolean; suggestion?: string }>(),
   /** Set while a private server waits for its join code. */
-  locked?: { wrong: boolean };
+  locked: signal<{ wrong: boolean }>(),
   /** Why the server will not even be watched. */
-  shutOut?: string;
-}
-
-export const account: Account = { displaced: false, naming: false };
+  shutOut: signal<string>(),
+};
 
 /** The hello that the server has yet to answer, and what to do once it is accepted. */
 let attempt: (Hello & { token: string; madeUp?: boolean; resumed?: boolean }) | undefined;
@@ -46,33 +44,32 @@ let refused = false;
 let restoring = false;
 
 /** The name that this tab plays under, if it is this person's already. */
-export const ownName = (): string | undefined => (account.playing ?? savedLogin())?.name;
+export const ownName = (): string | undefined => login.value?.name;
 /** Whether the server takes only the host's names, and this browser has none of them. */
 export const mustSignIn = (): boolean => !!session.welcome?.privateNames && ownName() === undefined;
 export const shownName = (): string => ownName() ?? suggestedName();
 
 function hello(): Hello {
-  const own = refused ? undefined : savedLogin();
-  const who = account.playing ?? (own && { ...own, readOnly: true });
-  return { ...(attempt ?? (who && { ...who, existingOnly: true })), joinCode: saved.get("join-code") };
+  const own = !refused && login.value && { ...login.value, readOnly: !account.playing.value, existingOnly: true };
+  return { ...(attempt ?? own), joinCode: saved.get("join-code") };
 }
 
 export function connect(): void {
-  account.shutOut = undefined;
-  connectedToken = savedLogin()?.token;
+  account.shutOut.value = undefined;
+  connectedToken = login.value?.token;
   session.open(hello);
 }
 
 function tryHello(next: typeof attempt): void {
   attempt = next;
-  account.refusal = undefined;
+  account.refusal.value = undefined;
   connect();
 }
 
 /** Claims a new name. */
 export const claim = (name: string): void => tryHello({ name, token: newToken() });
 /** Signs in to a name that exists, so that a mistyped one makes no account. */
-export const signIn = (login: Login): void => tryHello({ ...login, existingOnly: true });
+export const signIn = (given: Login): void => tryHello({ ...given, existingOnly: true });
 
 export function signInByCode(signInCode: string, then?: () => void): void {
   afterwards = then ?? afterwards;
@@ -81,27 +78,27 @@ export function signInByCode(signInCode: string, then?: () => void): void {
 
 /** Plays under the name that this browser has. `ifFree` leaves it to any connection that plays already. */
 function resume(ifFree: boolean): boolean {
-  const own = savedLogin();
-  if (!own || account.playing || (attempt && (ifFree || !attempt.unlessPlaying))) return false;
+  const own = login.value;
+  if (!own || account.playing.value || (attempt && (ifFree || !attempt.unlessPlaying))) return false;
   tryHello({ ...own, existingOnly: true, unlessPlaying: ifFree, resumed: true });
   return true;
 }
 
 /** The same, unless that would take the name back from a tab that has taken it from this one. */
-export const resumePlaying = (ifFree = false): boolean => !account.displaced && !refused && resume(ifFree);
+export const resumePlaying = (ifFree = false): boolean => !account.displaced.value && !refused && resume(ifFree);
 
 /** Finds a name for the action that waits, as soon as it is known where names come from. */
 function findName(): void {
-  if (!afterwards || resume(false) || attempt || restoring || !session.welcome || account.refusal) return;
+  if (!afterwards || resume(false) || attempt || restoring || !session.welcome || account.refusal.value) return;
   if (mustSignIn()) openNaming();
   else tryHello({ name: suggestedName(), token: newToken(), madeUp: true });
 }
 
 /** Does something that needs a name, claiming one or asking for it first if need be. */
 export function asPlayer(action = (): void => undefined): void {
-  if (account.playing) return action();
+  if (account.playing.value) return action();
   afterwards = action;
-  account.refusal = undefined;
+  account.refusal.value = undefined;
   findName();
 }
 
@@ -113,33 +110,32 @@ export function start(wish: () => "play" | "play if free" | "watch"): void {
     if (wish() === "watch" || !resumePlaying(wish() === "play if free" && !isLastToPlay())) connect();
   };
   addEventListener("storage", () => {
-    if (!attempt && savedLogin()?.token !== connectedToken) followOtherTab();
+    if (!attempt && login.value?.token !== connectedToken) followOtherTab();
   });
   addEventListener("focus", () => wish() === "watch" || resumePlaying(true));
   // In the back/forward cache a socket would live on, and with it a player who is not there.
   addEventListener("pagehide", () => session.close());
   addEventListener("pageshow", ({ persisted }) => {
     if (!persisted) return;
-    account.playing = undefined;
+    account.playing.value = false;
     if (attempt) connect();
     else begin();
   });
   begin();
-  if (savedLogin()) return;
+  if (login.value) return;
   restoring = true;
   void restoreLogin()
     .catch(() => undefined)
     .then(() => {
       restoring = false;
-      if (savedLogin() && !attempt && !account.playing) begin();
+      if (login.value && !attempt && !account.playing.value) begin();
       findName();
     });
 }
 
 /** Another tab has signed in or out. */
 function followOtherTab(): void {
-  account.playing = undefined;
-  account.displaced = account.naming = refused = false;
+  account.playing.value = account.displaced.value = account.naming.value = refused = false;
   connect();
 }
 
@@ -147,8 +143,7 @@ export async function rename(newName: string): Promise<void> {
   const reply = await session.request({ case: "rename", value: { newName } });
   if (reply.case !== "error") return closeNaming();
   const { message, suggestedName: suggestion } = reply.value;
-  account.refusal = { problem: sentence(message, newName), suggestion };
-  changed();
+  account.refusal.value = { problem: sentence(message, newName), suggestion };
 }
 
 /** The name goes from this browser at once, also if the server is out of reach. */
@@ -167,68 +162,67 @@ export function giveJoinCode(code: string): void {
 }
 
 export function openNaming(): void {
-  account.naming = true;
-  changed();
+  account.naming.value = true;
 }
 
 export function closeNaming(): void {
-  account.naming = false;
-  account.refusal = afterwards = undefined;
-  changed();
+  account.naming.value = false;
+  account.refusal.value = afterwards = undefined;
 }
 
-function takeName(login: Login): void {
-  if (account.playing) account.playing = login;
-  saveLogin(login);
-  connectedToken = login.token;
+function takeName(name: string, token: string): void {
+  saveLogin({ name, token });
+  connectedToken = token;
 }
 
 const aboutTheName = [ErrorCode.BAD_NAME, ErrorCode.NAME_TAKEN, ErrorCode.NOT_ADMITTED, ErrorCode.NOT_FOUND];
 
 /** The server no longer takes the login that this browser had. */
 function lostName({ name, token }: Login, { code, message }: Refusal): void {
-  account.playing = undefined;
+  account.playing.value = false;
   forgetName();
   const problem = code === ErrorCode.NOT_FOUND ? `This server no longer knows ${name}.` : sentence(message, name);
   if (code === ErrorCode.NOT_FOUND) saved.set("new-token", token);
-  if (afterwards) Object.assign(account, { naming: true, refusal: { problem, taken: code === ErrorCode.NAME_TAKEN } });
-  else complain(problem);
+  if (!afterwards) return complain(problem);
+  account.refusal.value = { problem, taken: code === ErrorCode.NAME_TAKEN };
+  openNaming();
 }
 
 function helloRefused(why: Refusal): void {
   const { code, message, suggestedName: suggestion } = why;
   const tried = attempt;
-  const own = account.playing ?? savedLogin();
+  const own = login.value;
   attempt = undefined;
   if (code === ErrorCode.DISPLACED) {
-    account.displaced = account.playing !== undefined;
-    account.playing = undefined;
+    account.displaced.value = account.playing.value;
+    account.playing.value = false;
   } else if (tried?.madeUp && code === ErrorCode.NAME_TAKEN) {
     attempt = { ...tried, name: suggestedName(true) };
   } else if (tried && !tried.resumed) {
     const problem = sentence(message, tried.name);
-    account.refusal = { problem, suggestion, ofCode: !!tried.signInCode, taken: code === ErrorCode.NAME_TAKEN };
-    account.naming ||= !!tried.madeUp;
+    account.refusal.value = { problem, suggestion, ofCode: !!tried.signInCode, taken: code === ErrorCode.NAME_TAKEN };
+    account.naming.value ||= !!tried.madeUp;
   } else if (own && aboutTheName.includes(code)) {
     lostName(own, why);
   } else {
     complain(message);
     refused = true;
-    account.playing = afterwards = undefined;
+    account.playing.value = false;
+    afterwards = undefined;
   }
   connect();
 }
 
 session.listen({
   welcomed({ you }) {
-    account.locked = undefined;
-    const token = (attempt ?? account.playing ?? savedLogin())?.token;
-    if (you && token && attempt) account.playing = { name: you.name, token };
-    if (you && token) takeName({ name: you.name, token });
+    account.locked.value = undefined;
+    const token = (attempt ?? login.value)?.token;
+    if (you && token) takeName(you.name, token);
     if (!you || !attempt) return queueMicrotask(findName);
     const action = afterwards;
-    if (!attempt.resumed) account.naming = false;
-    account.displaced = refused = false;
+    account.playing.value = true;
+    if (!attempt.resumed) account.naming.value = false;
+    account.displaced.value = refused = false;
     attempt = afterwards = undefined;
     const tab = randomHex(8);
     savedInTab.set("tab", tab);
@@ -238,19 +232,19 @@ session.listen({
   },
 
   event(event) {
-    const token = (account.playing ?? savedLogin())?.token;
-    if (event.case === "renamed" && event.value.player && token) takeName({ name: event.value.player.name, token });
+    const token = login.value?.token;
+    if (event.case === "renamed" && event.value.player && token) takeName(event.value.player.name, token);
   },
 
   turnedAway(why) {
     const { name, signInCode } = hello();
     if (why.code === ErrorCode.JOIN_CODE) {
-      account.locked = { wrong: saved.get("join-code") !== undefined };
+      account.locked.value = { wrong: saved.get("join-code") !== undefined };
       saved.set("join-code", undefined);
     } else if (name ?? signInCode) {
       helloRefused(why);
     } else {
-      account.shutOut = sentence(why.message);
+      account.shutOut.value = sentence(why.message);
     }
   },
 });

@@ -1,15 +1,16 @@
 // The matches that this tab plays or looks at, kept up to date from snapshots and events.
+import { computed, signal } from "@preact/signals";
 import type { Renamed } from "@proto/accounts_pb";
 import type { Deal } from "@proto/deal_pb";
-import { MatchPurpose, type Match, type Moved, type Outcome } from "@proto/match_pb";
-import { changed } from "../changes";
+import { MatchPurpose, type Match, type Moved, type Outcome, type Side } from "@proto/match_pb";
 import { DictionaryBuilder, type Dictionary } from "../dictionary";
-import { complain, explain, tell } from "../notices";
-import { currentRoute, go } from "../router";
+import { errorOf, session } from "../net/session";
 import { moverAt, seats, type BySeat, type Seat } from "../rules";
 import { resultNews, seatFromWire } from "../text";
 import { account, ownName } from "./account";
-import { errorOf, session } from "./session";
+import { complain, explain, tell } from "./notices";
+import { go, route } from "./router";
+import { SignalMap } from "./signal_map";
 import { isCountingDown } from "./tournament";
 
 export interface MatchState {
@@ -36,25 +37,30 @@ export interface MatchState {
   outcome?: Outcome;
 }
 
-export const matches = new Map<number, MatchState>();
+export const matches = new SignalMap<number, MatchState>();
 /** The match on the screen, and why it cannot be shown. */
-export let viewed: { id: number; problem?: string } | undefined;
+export const viewed = signal<{ id: number; problem?: string }>();
 
 /** How long the server may take over a move or an empty clock before the board says that it has not answered. */
 const overdueMs = 3000;
 
 const dictionaries = new Map<string, Promise<Dictionary>>();
-/** The matches that were live before this connection. Any other that arrives is new. */
-let resumed: number[] = [];
 /** A tab that opens on the lobby goes back to the match in progress. */
-let returning = currentRoute().view === "lobby";
+let returning = route.value.view === "lobby";
 
 /** How many words of the dictionary that is on its way have come. */
-export let wordsLoaded = 0;
+export const wordsLoaded = signal(0);
 
-export const isNew = (id: number): boolean => !resumed.includes(id);
+/** Whether a match of ours began during this connection. */
+export const isNew = (id: number): boolean => !session.welcome?.matchIds.includes(id);
 export const ownSeat = (match: MatchState): Seat | undefined => seats.find((seat) => match.names[seat] === ownName());
 export const isOwnLive = (match: MatchState): boolean => !match.outcome && ownSeat(match) !== undefined;
+
+/** The live matches that this tab plays. */
+export const playedHere = computed(() => (account.playing.value ? matches.all.filter(isOwnLive) : []));
+
+/** The match whose board the address shows. */
+export const onBoard = computed(() => (route.value.view === "match" ? matches.get(route.value.id) : undefined));
 
 export function isTicking(match: MatchState, seat: Seat): boolean {
   const ply = match.moves.length;
@@ -69,34 +75,35 @@ export const timeLeft = (match: MatchState, seat: Seat): number =>
 export const unconfirmed = ({ sent, moves, outcome }: MatchState): number | undefined =>
   sent?.ply === moves.length && !outcome ? sent.letter : undefined;
 
-/** Brings the clocks up to now, before something changes which of them runs. */
-function settleClocks(match: MatchState): void {
-  match.clocks = [timeLeft(match, 0), timeLeft(match, 1)];
-  match.clocksAt = Date.now();
-}
+/** The clocks as they stand now, for a change of which of them runs. */
+const settledClocks = (match: MatchState): Pick<MatchState, "clocks" | "clocksAt"> => ({
+  clocks: [timeLeft(match, 0), timeLeft(match, 1)],
+  clocksAt: Date.now(),
+});
+
+const withSeat = <T>(pair: BySeat<T>, seat: Seat, value: T): BySeat<T> =>
+  seat === 0 ? [value, pair[1]] : [pair[0], value];
 
 function markUnheard(match: MatchState): void {
-  settleClocks(match);
-  match.unheard = true;
+  matches.update(match.id, { ...settledClocks(match), unheard: true });
 }
 
-/** For when the server owes the match a move or an end. A server can fall silent without closing the connection. */
-export function expectNews(match: MatchState): void {
-  const ply = match.moves.length;
+/** For when the server owes a match a move or an end. A server can fall silent without closing the connection. */
+export function expectNews(id: number): void {
+  const moves = matches.get(id)?.moves;
   setTimeout(() => {
-    if (matches.get(match.id) !== match || match.moves.length !== ply || match.outcome) return;
-    if (unconfirmed(match) === undefined && timeLeft(match, moverAt(ply)) > 0) return;
+    const match = matches.get(id);
+    if (!match || match.moves !== moves || match.outcome) return;
+    if (unconfirmed(match) === undefined && timeLeft(match, moverAt(moves.length)) > 0) return;
     markUnheard(match);
-    void watch(match.id);
-    changed();
+    void watch(id);
   }, overdueMs);
 }
 
 async function fetchDictionary({ pile, dictionaryHash, wordCount }: Deal): Promise<Dictionary> {
   const builder = new DictionaryBuilder(Array.from(pile));
   while (builder.entries.length < wordCount) {
-    const offset = (wordsLoaded = builder.entries.length);
-    changed();
+    const offset = (wordsLoaded.value = builder.entries.length);
     const page = await session.ask({ case: "getWords", value: { dictionaryHash, offset } }, "words");
     if (page.words.length === 0) throw new Error("the server sent only part of the word list; reload to ask again");
     builder.add(page.words);
@@ -111,15 +118,17 @@ async function loadDictionary(id: number, deal: Deal): Promise<void> {
   dictionaries.clear();
   dictionaries.set(key, coming);
   try {
-    const dictionary = await coming;
-    const match = matches.get(id);
-    if (match) match.dictionary = dictionary;
-    changed();
+    matches.update(id, { dictionary: await coming });
   } catch (problem) {
     dictionaries.delete(key);
     complain(problem);
   }
 }
+
+const namesOf = (first?: Side, second?: Side): BySeat<string> => [
+  first?.player?.name ?? "",
+  second?.player?.name ?? "",
+];
 
 function takeSnapshot(snapshot: Match): void {
   const { matchId: id, deal, first, second } = snapshot;
@@ -134,7 +143,7 @@ function takeSnapshot(snapshot: Match): void {
   const match: MatchState = {
     id,
     terms: snapshot,
-    names: [first.player?.name ?? "", second.player?.name ?? ""],
+    names: namesOf(first, second),
     pile,
     dictionary:
       known?.dictionary ?? (deal.dictionaryHash ? undefined : new DictionaryBuilder(pile).add(deal.words).finish()),
@@ -149,41 +158,36 @@ function takeSnapshot(snapshot: Match): void {
   if (known?.moves.length === match.moves.length) match.firstMoveBy = known.firstMoveBy;
   matches.set(id, match);
   if (!match.dictionary) void loadDictionary(id, deal);
-  changed();
 }
 
 async function watch(id: number): Promise<void> {
   const reply = await session.request({ case: "watch", value: { matchId: id } });
-  if (viewed?.id !== id) return;
-  viewed.problem = reply.case === "match" ? undefined : explain(errorOf(reply));
+  if (viewed.value?.id !== id) return;
+  viewed.value = { id, problem: reply.case === "match" ? undefined : explain(errorOf(reply)) };
   if (reply.case === "match") takeSnapshot(reply.value);
-  changed();
 }
 
 /** Follows a match for as long as it is on the screen. Returns how to stop. */
 export function view(id: number): () => void {
-  viewed = { id };
-  if (!matches.has(id) && session.state === "online") void watch(id);
+  viewed.value = { id };
+  if (!matches.get(id) && session.state === "online") void watch(id);
   return () => {
-    if (viewed?.id === id) viewed = undefined;
+    if (viewed.value?.id === id) viewed.value = undefined;
     const match = matches.get(id);
-    if (match && isOwnLive(match) && account.playing) return;
+    if (match && isOwnLive(match) && account.playing.value) return;
     if (!match?.outcome) void session.request({ case: "unwatch", value: { matchId: id } });
-    const route = currentRoute();
-    if (!match?.outcome || !("id" in route) || route.id !== id) matches.delete(id);
+    if (!match?.outcome || !("id" in route.value) || route.value.id !== id) matches.delete(id);
   };
 }
 
 export async function move(match: MatchState, letter: number): Promise<void> {
   const { id } = match;
   const ply = match.moves.length;
-  match.sent = { ply, letter };
-  expectNews(match);
-  changed();
+  matches.update(id, { sent: { ply, letter } });
+  expectNews(id);
   const reply = await session.request({ case: "move", value: { matchId: id, ply, letter: match.pile[letter] } });
   if (reply.case !== "error") return;
-  const latest = matches.get(id);
-  if (latest) latest.sent = undefined;
+  matches.update(id, { sent: undefined });
   if (reply.value.match) takeSnapshot(reply.value.match);
   complain(errorOf(reply));
 }
@@ -195,11 +199,14 @@ export function resign(match: MatchState): void {
 function takeMove(match: MatchState, moved: Moved): void {
   if (moved.ply > match.moves.length) void watch(match.id);
   if (moved.ply !== match.moves.length) return;
-  match.moves = [...match.moves, match.pile.indexOf(moved.letter)];
-  match.clocks[moverAt(moved.ply)] = match.moveClocks[moved.ply] = moved.clockMs;
-  match.unheard = false;
-  match.clocksAt = Date.now();
-  match.firstMoveBy = undefined;
+  matches.update(match.id, {
+    moves: [...match.moves, match.pile.indexOf(moved.letter)],
+    moveClocks: [...match.moveClocks, moved.clockMs],
+    clocks: withSeat(match.clocks, moverAt(moved.ply), moved.clockMs),
+    clocksAt: Date.now(),
+    unheard: false,
+    firstMoveBy: undefined,
+  });
 }
 
 function tellResult(match: MatchState): void {
@@ -213,35 +220,35 @@ const canWait = (match: MatchState | undefined): boolean =>
 
 /** Shows a match of ours that has just begun, unless one that is as pressing is being played on the screen. */
 export function enter(id: number): void {
-  const route = currentRoute();
-  const current = route.view === "match" ? matches.get(route.id) : undefined;
+  const current = onBoard.value;
   const busy = current && isOwnLive(current) && (!canWait(current) || canWait(matches.get(id)));
   if (busy || current?.id === id) return;
   // Without a countdown, a tournament's next match comes before the last one's result can be read.
   if (current?.terms.tournamentId && !isCountingDown()) tellResult(current);
-  go(`/match/${id}`, route.view === "invite" ? "replace" : "push");
+  go(`/match/${id}`, route.value.view === "invite" ? "replace" : "push");
 }
 
 function followRename({ oldName, player }: Renamed): void {
-  for (const match of matches.values()) {
-    for (const seat of seats) {
-      const shown = (seat === 0 ? match.terms.first : match.terms.second)?.player;
-      if (shown?.name === oldName && player) shown.name = match.names[seat] = player.name;
-    }
+  const name = player?.name ?? oldName;
+  const renamed = (side?: Side) =>
+    side?.player?.name === oldName ? { ...side, player: { ...side.player, name } } : side;
+  for (const { id, terms } of matches.all) {
+    const [first, second] = [renamed(terms.first), renamed(terms.second)];
+    matches.update(id, { terms: { ...terms, first, second }, names: namesOf(first, second) });
   }
 }
 
 session.listen({
   welcomed({ matchIds }) {
-    resumed = matchIds;
-    for (const id of matches.keys()) if (id !== viewed?.id) matches.delete(id);
-    if (viewed && !matchIds.includes(viewed.id)) void watch(viewed.id);
-    if (returning && matchIds.length > 0 && currentRoute().view === "lobby") enter(Math.max(...matchIds));
+    const shown = viewed.value?.id;
+    for (const { id } of matches.all) if (id !== shown) matches.delete(id);
+    if (shown && !matchIds.includes(shown)) void watch(shown);
+    if (returning && matchIds.length > 0 && route.value.view === "lobby") enter(Math.max(...matchIds));
     returning = false;
   },
 
   lost() {
-    for (const match of matches.values()) markUnheard(match);
+    matches.all.forEach(markUnheard);
   },
 
   event(event) {
@@ -256,21 +263,20 @@ session.listen({
     if (event.case === "moved") {
       takeMove(match, event.value);
     } else if (event.case === "yourTurn") {
-      match.firstMoveBy = event.value.firstMoveMs ? Date.now() + event.value.firstMoveMs : undefined;
+      const { firstMoveMs } = event.value;
+      matches.update(match.id, { firstMoveBy: firstMoveMs ? Date.now() + firstMoveMs : undefined });
     } else if (event.case === "presence") {
       const seat = seatFromWire(event.value.seat);
       if (seat === undefined) return;
-      settleClocks(match);
       const { away, graceMs } = event.value;
-      match.away[seat] = away ? { until: Date.now() + graceMs, stopped: match.terms.hints } : undefined;
+      const absence = away ? { until: Date.now() + graceMs, stopped: match.terms.hints } : undefined;
+      matches.update(match.id, { ...settledClocks(match), away: withSeat(match.away, seat, absence) });
       // Only the server knows how much the absence cost.
-      if (!away && match.id === viewed?.id) void watch(match.id);
+      if (!away && match.id === viewed.value?.id) void watch(match.id);
     } else if (event.case === "matchEnded") {
-      settleClocks(match);
-      match.outcome = event.value.outcome;
-      match.sent = undefined;
-      if (match.id === viewed?.id) return;
-      tellResult(match);
+      const ended = { ...match, ...settledClocks(match), outcome: event.value.outcome, sent: undefined };
+      if (match.id === viewed.value?.id) return matches.set(match.id, ended);
+      tellResult(ended);
       matches.delete(match.id);
     }
   },

@@ -1,18 +1,19 @@
 // The browser's session of the host's console. While there is one, its token goes with every hello.
-import { randomHex } from "../identity";
-import { currentRoute } from "../router";
-import { saved, savedInTab } from "../storage";
+import { signal } from "@preact/signals";
+import { session } from "../net/session";
 import { sentence } from "../text";
-import { session } from "./session";
+import { randomHex } from "./identity";
+import { route } from "./router";
+import { saved, savedInTab } from "./storage";
 
 /** Why the server last turned the console away. */
-export let hostRefusal: string | undefined;
+export const hostRefusal = signal<string>();
 
 export const isHost = (): boolean => session.welcome?.consoleSession !== undefined;
 
 /** A bad link must not cost a good session, so its token is kept apart until the server has accepted it. */
 function takeLink(): boolean {
-  const link = currentRoute().view === "console" && location.hash.slice(1);
+  const link = route.value.view === "console" && location.hash.slice(1);
   if (!link) return false;
   savedInTab.set("console-link", `${randomHex(32)} ${link}`);
   history.replaceState(null, "", location.pathname + location.search);
@@ -33,7 +34,7 @@ function openingLink(): { consoleToken: string; consoleLink: string } | undefine
 session.pass = {
   hello: () => openingLink() ?? { consoleToken: saved.get("console") },
   refused(sent, message) {
-    hostRefusal = sentence(message);
+    hostRefusal.value = sentence(message);
     if (sent.consoleLink) savedInTab.set("console-link", undefined);
     // Another tab may have opened a newer session meanwhile.
     else if (saved.get("console") === sent.consoleToken) saved.set("console", undefined);
@@ -43,7 +44,7 @@ session.pass = {
 session.listen({
   welcomed({ consoleSession }) {
     const opened = openingLink();
-    if (consoleSession) hostRefusal = undefined;
+    if (consoleSession) hostRefusal.value = undefined;
     if (!consoleSession || !opened) return;
     saved.set("console", opened.consoleToken);
     savedInTab.set("console-link", undefined);

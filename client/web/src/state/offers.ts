@@ -1,18 +1,19 @@
 // Challenges, seeks and invitations: ours, sent again after each break, and those that wait for our answer.
 import { create, equals, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
+import { signal } from "@preact/signals";
 import { ErrorCode } from "@proto/envelope_pb";
 import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
 import type { Match } from "@proto/match_pb";
-import { changed } from "../changes";
-import { randomHex } from "../identity";
-import { complain, complainOfAbsence, sawOnline, tell } from "../notices";
-import { go } from "../router";
-import { saved } from "../storage";
+import { errorOf, session, type Body, type Request } from "../net/session";
 import { sentence } from "../text";
 import { account, asPlayer, ownName } from "./account";
+import { login, randomHex } from "./identity";
 import { enter, isNew } from "./matches";
-import { errorOf, session, type Body, type Request } from "./session";
+import { complain, complainOfAbsence, sawOnline, tell } from "./notices";
+import { go } from "./router";
+import { SignalMap } from "./signal_map";
+import { saved } from "./storage";
 
 export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
 type SeekTerms = Omit<MessageInitShape<typeof SeekSchema>, "$typeName">;
@@ -30,8 +31,8 @@ export interface OwnOffer {
   cancelled?: boolean;
 }
 
-export const ownOffers = new Map<string, OwnOffer>();
-export const challenges = new Map<number, Offer>();
+export const ownOffers = new SignalMap<string, OwnOffer>();
+export const challenges = new SignalMap<number, Offer>();
 /** The token of the name that made `ownOffers`. */
 let maker: string | undefined;
 
@@ -58,7 +59,7 @@ export const isOwnInvitation = (code: string): boolean => savedInvitations().som
 function restoreInvitations(): void {
   for (const value of savedInvitations().map(termsOf)) {
     const { key } = value;
-    if (ownOffers.has(key)) continue;
+    if (ownOffers.get(key)) continue;
     ownOffers.set(key, { key, kind: "invitation", opponent: "", request: { case: "challenge", value } });
   }
 }
@@ -66,12 +67,11 @@ function restoreInvitations(): void {
 function forget(offer: OwnOffer): void {
   ownOffers.delete(offer.key);
   unsave(offer);
-  changed();
 }
 
 /** A match has been agreed, so nobody else is wanted. An invitation stays, since its link is already out. */
 function stopAsking(): void {
-  for (const offer of ownOffers.values()) if (offer.kind !== "invitation") cancel(offer);
+  for (const offer of ownOffers.all) if (offer.kind !== "invitation") cancel(offer);
   stopAwaiting();
 }
 
@@ -84,7 +84,7 @@ function begin(matchId: number): void {
 function began({ first, second }: Match): void {
   stopAsking();
   const names = [first?.player?.name, second?.player?.name];
-  for (const offer of challenges.values()) if (names.includes(offer.from?.name)) decline(offer);
+  for (const offer of challenges.all) if (names.includes(offer.from?.name)) decline(offer);
 }
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
@@ -96,12 +96,13 @@ function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void 
 
 const isOffline = (reply: Body): boolean => reply.case === "error" && reply.value.code === ErrorCode.OFFLINE;
 
-async function send(offer: OwnOffer): Promise<void> {
-  if (offer.asking) return;
-  offer.asking = true;
-  const reply = await session.request(offer.request);
-  offer.asking = false;
-  if (!ownOffers.has(offer.key)) return;
+async function send({ key, request, asking }: OwnOffer): Promise<void> {
+  if (asking) return;
+  ownOffers.update(key, { asking: true });
+  const reply = await session.request(request);
+  ownOffers.update(key, { asking: false, ...(reply.case === "offer" && { open: reply.value }) });
+  const offer = ownOffers.get(key);
+  if (!offer) return;
   if (reply.case === "offerClosed") return closed(offer, reply.value);
   if (reply.case !== "offer") {
     forget(offer);
@@ -110,7 +111,6 @@ async function send(offer: OwnOffer): Promise<void> {
     else complain(errorOf(reply));
     return;
   }
-  offer.open = reply.value;
   if (offer.cancelled) return cancel(offer);
   const { code, expiresInMs, ratingNote } = reply.value;
   sawOnline(offer.opponent);
@@ -121,7 +121,6 @@ async function send(offer: OwnOffer): Promise<void> {
     saveInvitations([...savedInvitations(), [String(Date.now() + expiresInMs), code, terms]]);
     go(`/invite/${code}`);
   }
-  changed();
 }
 
 function asksTheSame(a: OwnOffer["request"], b: OwnOffer["request"]): boolean {
@@ -140,18 +139,17 @@ function make(
   asPlayer(() => {
     const key = randomHex(8);
     const offer = { key, kind, opponent, request: request(key), agrees };
-    const older = [...ownOffers.values()].filter((old) => old.kind === kind && !old.cancelled);
+    const older = ownOffers.all.filter((old) => old.kind === kind && !old.cancelled);
     if (older.some((old) => (kind === "challenge" ? asksTheSame(old.request, offer.request) : !old.open))) return;
     if (kind !== "invitation") older.forEach(cancel);
     ownOffers.set(key, offer);
     void send(offer);
-    changed();
   });
 }
 
 /** If the opponent has asked, or comes to ask, for a match that `agrees`, theirs is accepted instead. */
 export function challenge(terms: ChallengeTerms, agrees?: OwnOffer["agrees"]): void {
-  const theirs = [...challenges.values()].find((offer) => offer.from?.name === terms.opponent && agrees?.(offer));
+  const theirs = challenges.all.find((offer) => offer.from?.name === terms.opponent && agrees?.(offer));
   if (theirs) return accept(theirs);
   const kind = terms.invitation ? "invitation" : "challenge";
   make(kind, terms.opponent ?? "", (key) => ({ case: "challenge", value: { ...terms, key } }), agrees);
@@ -160,9 +158,7 @@ export function challenge(terms: ChallengeTerms, agrees?: OwnOffer["agrees"]): v
 /** Both pages see two challenges that crossed on the way, so only the one whose name sorts first accepts. */
 function settleCrossing(theirs: Offer): void {
   const from = theirs.from?.name ?? "";
-  const crossed = [...ownOffers.values()].some(
-    (own) => own.opponent === from && !own.cancelled && own.agrees?.(theirs),
-  );
+  const crossed = ownOffers.all.some((own) => own.opponent === from && !own.cancelled && own.agrees?.(theirs));
   if (crossed && theirs.opponent < from) accept(theirs);
 }
 
@@ -172,8 +168,7 @@ export function seek(terms: SeekTerms): void {
 
 export function cancel(offer: OwnOffer): void {
   unsave(offer);
-  offer.cancelled = true;
-  changed();
+  ownOffers.update(offer.key, { cancelled: true });
   // One that the server has yet to answer is withdrawn when it does.
   if (offer.asking) return;
   forget(offer);
@@ -184,21 +179,20 @@ export function cancel(offer: OwnOffer): void {
 
 let accepting = false;
 /** The invitation that has been accepted here, and waits for its maker to come back. */
-export let awaited: string | undefined;
+export const awaited = signal<string>();
 let retry: number | undefined;
 const retryMs = 1000;
 
 export function stopAwaiting(): void {
   clearTimeout(retry);
-  awaited = undefined;
-  changed();
+  awaited.value = undefined;
 }
 
 async function take(offer: Offer, code?: string): Promise<void> {
   if (accepting) return;
   accepting = true;
   // First, or two who accept each other's challenges at the same moment would get two matches.
-  for (const own of ownOffers.values()) if (own.opponent === offer.from?.name) cancel(own);
+  for (const own of ownOffers.all) if (own.opponent === offer.from?.name) cancel(own);
   const value = code ? { code, onlyIfOnline: true } : { offerId: offer.offerId };
   const reply = await session.request({ case: "accept", value });
   accepting = false;
@@ -208,7 +202,7 @@ async function take(offer: Offer, code?: string): Promise<void> {
   } else if (!isOffline(reply)) {
     stopAwaiting();
     complain(errorOf(reply));
-  } else if (awaited === code) {
+  } else if (awaited.value === code) {
     retry = setTimeout(() => void take(offer, code), retryMs);
   }
 }
@@ -217,7 +211,7 @@ async function take(offer: Offer, code?: string): Promise<void> {
 export function accept(offer: Offer, code?: string): void {
   asPlayer(() => {
     stopAwaiting();
-    awaited = code;
+    awaited.value = code;
     void take(offer, code);
   });
 }
@@ -225,7 +219,6 @@ export function accept(offer: Offer, code?: string): void {
 export function decline({ offerId }: Offer): void {
   challenges.delete(offerId);
   void session.request({ case: "decline", value: { offerId } });
-  changed();
 }
 
 // Whoever comes back by the Back button is no longer asking.
@@ -234,10 +227,11 @@ addEventListener("pagehide", stopAsking);
 session.listen({
   welcomed() {
     challenges.clear();
-    if (maker !== account.playing?.token) ownOffers.clear();
-    maker = account.playing?.token;
+    const token = account.playing.value ? login.value?.token : undefined;
+    if (maker !== token) ownOffers.clear();
+    maker = token;
     if (maker !== undefined) restoreInvitations();
-    for (const offer of ownOffers.values()) void send(offer);
+    for (const offer of ownOffers.all) void send(offer);
   },
 
   event(event) {

@@ -1,5 +1,6 @@
 // The name that this browser holds, and its secret token.
-import { pageUrl } from "./prefix";
+import { computed } from "@preact/signals";
+import { pageUrl } from "../prefix";
 import { saved, savedInTab } from "./storage";
 
 const moods =
@@ -39,7 +40,7 @@ function loginOf(name: string | undefined): Login | undefined {
 }
 
 /** Who this browser is signed in as. */
-export const savedLogin = (): Login | undefined => loginOf(saved.get("name"));
+export const login = computed(() => loginOf(saved.get("name")));
 
 /** Those that the server has refused, and any that an older page has left. Typing their names does not use them. */
 export const spareLogins = (): Login[] =>
@@ -82,14 +83,14 @@ export async function restoreLogin(): Promise<void> {
   if (saved.get("stale-cookie")) return deleteCookie();
   const kept = new URLSearchParams(decodeURIComponent((await cookie()) ?? ""));
   const [name, token, joinCode] = ["name", "token", "join-code"].map((key) => kept.get(key));
-  if (!name || !token || savedLogin()) return;
+  if (!name || !token || login.value) return;
   if (joinCode) saved.set("join-code", joinCode);
   saveLogin({ name, token });
 }
 
 /** Replaces the login before it. Under the same token it is a rename, and what is kept by name moves along. */
 export function saveLogin({ name, token }: Login): void {
-  const before = savedLogin();
+  const before = login.value;
   if (token === saved.get("new-token")) saved.set("new-token", undefined);
   saved.set(tokenKey(name), token);
   saved.set("name", name);

@@ -1,29 +1,30 @@
 // How this person stands with today's daily deal, and which matches would spoil it for them.
+import { effect, signal } from "@preact/signals";
 import type { Daily } from "@proto/daily_pb";
 import { MatchPurpose, type Match, type MatchSummary } from "@proto/match_pb";
-import { changed } from "../changes";
-import { complain } from "../notices";
+import { session } from "../net/session";
 import { asPlayer, ownName } from "./account";
-import { enter, matches } from "./matches";
-import { session } from "./session";
+import { enter } from "./matches";
+import { complain } from "./notices";
 
 export const secondsPerDay = 86_400;
 
-export let daily: (Daily & { endsAt: number }) | undefined;
-let midnight: number | undefined;
+export const daily = signal<Daily & { endsAt: number }>();
 
 async function ask(request: "getDaily" | "playDaily"): Promise<Daily> {
   const reply = await session.ask({ case: request, value: {} }, "daily");
-  daily = { ...reply, endsAt: Date.now() + reply.secondsLeft * 1000 };
-  clearTimeout(midnight);
-  midnight = setTimeout(refresh, reply.secondsLeft * 1000);
-  changed();
+  daily.value = { ...reply, endsAt: Date.now() + reply.secondsLeft * 1000 };
   return reply;
 }
 
 function refresh(): void {
   ask("getDaily").catch(complain);
 }
+
+effect(() => {
+  const midnight = daily.value && setTimeout(refresh, daily.value.endsAt - Date.now());
+  return () => clearTimeout(midnight);
+});
 
 /** Begins today's try, or goes back to it. */
 export function playDaily(): void {
@@ -33,24 +34,19 @@ export function playDaily(): void {
 export const isDaily = (match: Match): boolean => match.origin?.purpose === MatchPurpose.DAILY;
 
 function spoils(startedAt: number, player: string | undefined): boolean {
-  const unplayed = !daily || (!daily.finished && startedAt >= daily.day * secondsPerDay);
+  const today = daily.value;
+  const unplayed = !today || (!today.finished && startedAt >= today.day * secondsPerDay);
   return unplayed && player !== ownName();
 }
 
 export const isSpoiler = (match: MatchSummary): boolean => !!match.daily && spoils(match.startedAt, match.first?.name);
 
-/** A match is forgotten once it is off the screen, which is where a spoiler goes. */
-let lastDaily: Match | undefined;
-
-export function isSpoilerId(id: number): boolean {
-  const terms = matches.get(id)?.terms;
-  if (terms && isDaily(terms)) lastDaily = terms;
-  return lastDaily?.matchId === id && spoils(lastDaily.startedAt, lastDaily.first?.player?.name);
-}
+export const spoilsDaily = (match: Match): boolean =>
+  isDaily(match) && spoils(match.startedAt, match.first?.player?.name);
 
 session.listen({
   welcomed: refresh,
   event(event) {
-    if (event.case === "matchEnded" && event.value.matchId === daily?.matchId) refresh();
+    if (event.case === "matchEnded" && event.value.matchId === daily.value?.matchId) refresh();
   },
 });

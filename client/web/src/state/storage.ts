@@ -1,16 +1,20 @@
 // What the browser remembers. Where storage is blocked or full, it is remembered until the page closes.
-import { prefix } from "./prefix";
+import { signal } from "@preact/signals";
+import { prefix } from "../prefix";
 
 /** Servers under different prefixes share one storage, and must not be shown each other's tokens. */
 const fullKey = (key: string): string => (prefix ? `letterpile:${prefix}:${key}` : `letterpile.${key}`);
 
 class Shelf {
-  private readonly fallback = new Map<string, string | undefined>();
+  /** What the storage would not take. It is replaced at each change, by any tab, so that readers follow the storage. */
+  private readonly fallback = signal(new Map<string, string | undefined>());
 
-  constructor(private readonly storage: () => Storage) {}
+  constructor(private readonly storage: () => Storage) {
+    addEventListener("storage", () => (this.fallback.value = new Map(this.fallback.value)));
+  }
 
   get(key: string): string | undefined {
-    if (this.fallback.has(key)) return this.fallback.get(key);
+    if (this.fallback.value.has(key)) return this.fallback.value.get(key);
     try {
       return this.storage().getItem(fullKey(key)) ?? undefined;
     } catch {
@@ -19,13 +23,16 @@ class Shelf {
   }
 
   set(key: string, value: string | undefined): void {
+    if (value === this.get(key)) return;
+    const fallback = new Map(this.fallback.value);
     try {
       if (value === undefined) this.storage().removeItem(fullKey(key));
       else this.storage().setItem(fullKey(key), value);
-      this.fallback.delete(key);
+      fallback.delete(key);
     } catch {
-      this.fallback.set(key, value);
+      fallback.set(key, value);
     }
+    this.fallback.value = fallback;
   }
 
   move(from: string, to: string): void {

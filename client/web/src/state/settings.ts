@@ -1,8 +1,7 @@
 // The deal, seat and clock that the person has chosen, and the requests that they make.
 import { DealKind, Seat } from "@proto/deal_pb";
-import { changed } from "./changes";
-import { challenge, seek, type ChallengeTerms } from "./net/offers";
-import { session } from "./net/session";
+import { session } from "../net/session";
+import { challenge, seek, type ChallengeTerms } from "./offers";
 import { saved } from "./storage";
 
 export const levels = ["random", "easy", "medium", "hard", "perfect"] as const;
@@ -24,7 +23,6 @@ export function setting(name: Setting): string {
 
 export function choose(name: Setting, value: string | undefined): void {
   saved.set(`setting.${name}`, value);
-  changed();
 }
 
 const kinds: Record<string, DealKind> = {

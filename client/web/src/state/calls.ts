@@ -1,15 +1,10 @@
-// Calls a player to the board when a match starts or it is their turn: the tab's title, a chime and a vibration.
+// Calls a player to the board when a match starts or it is their turn, with a chime and a vibration.
+import { signal } from "@preact/signals";
 import { Wait } from "@proto/tournament_pb";
-import { useLayoutEffect } from "preact/hooks";
-import { changed } from "./changes";
-import { account } from "./net/account";
-import { isNew, isOwnLive, matches, ownSeat, unconfirmed } from "./net/matches";
-import { session } from "./net/session";
-import { isCountingDown } from "./net/tournament";
-import type { Route } from "./router";
-import { moverAt } from "./rules";
+import { session } from "../net/session";
+import { moverAt } from "../rules";
+import { isNew, isOwnLive, matches, ownSeat } from "./matches";
 import { saved } from "./storage";
-import { setCall } from "./title";
 
 const calls = {
   start: { notesHz: [523, 659, 784], vibrationMs: [120, 80, 120] },
@@ -24,7 +19,7 @@ let quietUntil = 0;
 /** The turn that was last called. The server tells it again after a break. */
 let calledTurn = "";
 /** A match that began while the tab was in the background. */
-let unseen: number | undefined;
+export const unseen = signal<number>();
 
 export const isSoundOn = (): boolean => saved.get("sound") !== "off";
 
@@ -56,31 +51,11 @@ export function switchSound(): void {
   saved.set("sound", isSoundOn() ? "off" : undefined);
   wakeAudio();
   ring(calls.turn);
-  changed();
-}
-
-/** Keeps the tab's title calling for as long as a match waits. The page calls it each time that it is drawn. */
-export function useCallingTitle(route: Route): void {
-  const own = account.playing ? [...matches.values()].filter(isOwnLive) : [];
-  const yourMove = own.some(
-    (match) => moverAt(match.moves.length) === ownSeat(match) && unconfirmed(match) === undefined,
-  );
-  const call = yourMove
-    ? "Your move"
-    : own.some(({ id }) => id === unseen)
-      ? "Your match has begun"
-      : isCountingDown()
-        ? "Your game is about to begin"
-        : "";
-  const atBoard = route.view === "match" && own.some(({ id }) => id === route.id);
-  useLayoutEffect(() => setCall(call, atBoard), [call, atBoard]);
 }
 
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, wakeAudio);
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden) return;
-  unseen = undefined;
-  changed();
+  if (!document.hidden) unseen.value = undefined;
 });
 
 session.listen({
@@ -90,7 +65,7 @@ session.listen({
     const match = event.value && "matchId" in event.value ? matches.get(event.value.matchId) : undefined;
     if (!match || !isOwnLive(match)) return;
     if (event.case === "match" && isNew(match.id)) {
-      if (document.hidden) unseen = match.id;
+      if (document.hidden) unseen.value = match.id;
       ring(calls.start);
     } else if (event.case === "moved" && moverAt(event.value.ply) === ownSeat(match) && !document.hidden) {
       quietUntil = Date.now() + stillThereMs;
