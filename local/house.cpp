@@ -6,8 +6,8 @@
 #include "bot/bot.hpp"
 #include "bot/engine_mover.hpp"
 #include "proto/name.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 #include "server/ratings/house_ratings.hpp"
 
 namespace letterpile::local {

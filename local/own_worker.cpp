@@ -12,8 +12,8 @@
 #include <filesystem>
 
 #include "bot/program/child.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::local {
 namespace {

@@ -3,7 +3,7 @@
 #include <latch>
 
 #include "base/secret.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::local {
 

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "server/model/damage.hpp"
-#include "server/store/opening.hpp"
+#include "server/store/files/opening.hpp"
 #include "server/store/store.hpp"
 #include "server/tournaments/tournament.hpp"
 

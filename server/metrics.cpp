@@ -1,6 +1,6 @@
 #include "server/metrics.hpp"
 
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "proto/name.hpp"
-#include "server/accounts/admin.hpp"
-#include "server/accounts/backup_downloads.hpp"
 #include "server/accounts/enrolments.hpp"
-#include "server/accounts/host_actions.hpp"
 #include "server/accounts/renames.hpp"
-#include "server/accounts/word_lists.hpp"
-#include "server/corrections.hpp"
+#include "server/host/admin.hpp"
+#include "server/host/audit_trail.hpp"
+#include "server/host/backups.hpp"
+#include "server/host/corrections.hpp"
+#include "server/host/word_lists.hpp"
 #include "server/ladder/ladder.hpp"
 #include "server/lobby/daily.hpp"
 #include "server/matches/lookups.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "server/health.hpp"
+#include "server/host/health.hpp"
 #include "server/parts.hpp"
 
 namespace letterpile::server {

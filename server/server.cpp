@@ -12,13 +12,13 @@
 #include "base/scheduling.hpp"
 #include "base/text.hpp"
 #include "server/core/game_clock.hpp"
+#include "server/log/log.hpp"
 #include "server/metrics.hpp"
 #include "server/model/damage.hpp"
-#include "server/model/fair_thread.hpp"
-#include "server/model/log.hpp"
 #include "server/service.hpp"
 #include "server/store/committer.hpp"
-#include "server/store/opening.hpp"
+#include "server/store/files/opening.hpp"
+#include "server/threads/fair_thread.hpp"
 
 namespace letterpile::server {
 namespace {

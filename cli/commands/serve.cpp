@@ -19,7 +19,7 @@
 #include "local/server_defaults.hpp"
 #include "proto/name.hpp"
 #include "proto/transport/tls.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "server/net/origin_policy.hpp"
 #include "server/site/pages.hpp"
 

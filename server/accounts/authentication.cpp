@@ -3,8 +3,8 @@
 #include "base/secret.hpp"
 #include "base/text.hpp"
 #include "proto/name.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 namespace {

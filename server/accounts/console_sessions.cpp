@@ -1,6 +1,6 @@
 #include "server/accounts/console_sessions.hpp"
 
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

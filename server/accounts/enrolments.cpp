@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "proto/name.hpp"
-#include "server/accounts/admin.hpp"
-#include "server/model/log.hpp"
+#include "server/host/admin.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

@@ -1,9 +1,9 @@
 #include "server/accounts/renames.hpp"
 
 #include "proto/name.hpp"
-#include "server/accounts/admin.hpp"
+#include "server/host/admin.hpp"
+#include "server/log/log.hpp"
 #include "server/matches/views.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 

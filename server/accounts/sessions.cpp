@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "proto/convert.hpp"
+#include "server/log/log.hpp"
 #include "server/matches/views.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 

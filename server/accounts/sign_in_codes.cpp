@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "server/model/connection_id.hpp"
-#include "server/model/fair_queue.hpp"
 #include "server/model/records.hpp"
 #include "server/store/archive.hpp"
+#include "server/threads/fair_queue.hpp"
 
 namespace letterpile::server {
 

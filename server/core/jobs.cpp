@@ -1,7 +1,7 @@
 #include "server/core/jobs.hpp"
 
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 namespace {

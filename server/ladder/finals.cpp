@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "proto/convert.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 

@@ -5,7 +5,7 @@
 
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

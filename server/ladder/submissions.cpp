@@ -7,7 +7,7 @@
 #include "proto/convert.hpp"
 #include "server/ladder/bundle.hpp"
 #include "server/ladder/turns.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

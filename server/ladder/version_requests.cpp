@@ -7,7 +7,7 @@
 #include "server/ladder/turns.hpp"
 #include "server/matches/views.hpp"
 #include "server/model/damage.hpp"
-#include "server/store/ladder_tables.hpp"
+#include "server/store/tables/ladder_tables.hpp"
 
 namespace letterpile::server {
 namespace {

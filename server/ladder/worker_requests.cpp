@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "server/ladder/workers.hpp"
-#include "server/model/log.hpp"
-#include "server/store/ladder_tables.hpp"
+#include "server/log/log.hpp"
+#include "server/store/tables/ladder_tables.hpp"
 
 namespace letterpile::server {
 namespace {

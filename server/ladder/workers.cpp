@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "server/log/log.hpp"
 #include "server/matches/views.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 namespace {

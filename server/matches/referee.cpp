@@ -6,10 +6,10 @@
 
 #include "game/puzzle.hpp"
 #include "proto/convert.hpp"
+#include "server/log/log.hpp"
 #include "server/matches/rated_match.hpp"
 #include "server/matches/views.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 
 namespace letterpile::server {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

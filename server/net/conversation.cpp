@@ -6,8 +6,8 @@
 
 #include "proto/time_control.hpp"
 #include "proto/transport/framing.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 #include "server/net/http.hpp"
 #include "server/net/http_request.hpp"
 

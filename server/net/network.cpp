@@ -23,13 +23,13 @@
 #include <unordered_map>
 
 #include "base/scheduling.hpp"
-#include "server/model/fair_thread.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 #include "server/net/certificate_files.hpp"
 #include "server/net/connection_limiter.hpp"
 #include "server/net/conversation.hpp"
 #include "server/net/sockets.hpp"
+#include "server/threads/fair_thread.hpp"
 
 namespace letterpile::server {
 namespace {

@@ -7,9 +7,9 @@
 #include "proto/convert.hpp"
 #include "proto/dictionary_text.hpp"
 #include "server/model/damage.hpp"
-#include "server/store/backup.hpp"
-#include "server/store/blobs.hpp"
-#include "server/store/checks.hpp"
+#include "server/store/checks/checks.hpp"
+#include "server/store/files/backup.hpp"
+#include "server/store/tables/blobs.hpp"
 
 namespace letterpile::server {
 namespace {

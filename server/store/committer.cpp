@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 
 namespace letterpile::server {
 namespace {

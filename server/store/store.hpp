@@ -9,7 +9,7 @@
 #include "server/model/records.hpp"
 #include "server/model/start_error.hpp"
 #include "server/store/archive.hpp"
-#include "server/store/schema.hpp"
+#include "server/store/schema/schema.hpp"
 
 namespace letterpile::server {
 

@@ -2,8 +2,8 @@
 #include "server/tournaments/director.hpp"
 
 #include "proto/convert.hpp"
+#include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/model/log.hpp"
 #include "server/tournaments/rounds.hpp"
 #include "server/tournaments/tournament_views.hpp"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "proto/name.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "server/tournaments/director.hpp"
 #include "server/tournaments/tournament_views.hpp"
 

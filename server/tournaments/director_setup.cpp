@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
+#include "server/log/log.hpp"
 #include "server/matches/views.hpp"
-#include "server/model/log.hpp"
 #include "server/tournaments/director.hpp"
 #include "server/tournaments/tournament_views.hpp"
 

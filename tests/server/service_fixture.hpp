@@ -5,7 +5,7 @@
 #include <google/protobuf/text_format.h>
 
 #include "proto/protocol.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "tests/support/fake_edge.hpp"
 
 namespace letterpile::test {

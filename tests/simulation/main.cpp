@@ -4,7 +4,7 @@
 #include <span>
 
 #include "proto/convert.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "tests/simulation/world.hpp"
 
 namespace letterpile::simulation {

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "proto/protocol.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "tests/bench/ladder/parts.hpp"
 #include "tests/support/fake_edge.hpp"
 #include "tests/support/scratch.hpp"

@@ -13,7 +13,7 @@
 #include <csignal>
 #include <list>
 
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "server/net/sockets.hpp"
 #include "tests/server/net/harness.hpp"
 #include "tests/server/net/talk.hpp"

@@ -3,7 +3,7 @@
 
 #include "base/file.hpp"
 #include "proto/json.hpp"
-#include "server/model/log.hpp"
+#include "server/log/log.hpp"
 #include "server/net/certificate_files.hpp"
 #include "tests/server/net/harness.hpp"
 #include "tests/server/net/linked.hpp"

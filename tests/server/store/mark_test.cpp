@@ -1,5 +1,5 @@
 // A store that holds less than was saved to it is noticed, and no other is taken for one.
-#include "server/store/mark.hpp"
+#include "server/store/files/mark.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <gmock/gmock.h>

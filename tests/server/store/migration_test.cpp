@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "base/file.hpp"
-#include "server/store/statement.hpp"
+#include "server/store/tables/statement.hpp"
 #include "tests/server/tournaments/tournament_fixture.hpp"
 #include "tests/support/scratch.hpp"
 

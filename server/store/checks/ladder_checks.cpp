@@ -1,0 +1,95 @@
+// What the ladder takes for granted of its records, checked as they are loaded.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/text.hpp"
+#include "proto/convert.hpp"
+#include "server/model/damage.hpp"
+#include "server/store/tables/ladder_tables.hpp"
+
+namespace letterpile::server {
+namespace {
+
+/// Null unless it is there and accepted.
+const VersionRecord* accepted_version(const SavedLadder& ladder, VersionId id) {
+  const auto found = std::ranges::lower_bound(ladder.versions, id, {}, &VersionRecord::id);
+  const bool there = found != ladder.versions.end() && found->id == id;
+  return there && found->state == VersionRecord::State::accepted ? &*found : nullptr;
+}
+
+void check_versions(const Saved& saved) {
+  using enum VersionRecord::State;
+  const SavedLadder& ladder = saved.ladder;
+  const auto has_account = [&](PlayerId id) {
+    return std::ranges::binary_search(saved.accounts, id, {}, &Account::id);
+  };
+  for (const VersionRecord& version : ladder.versions) {
+    const Intact intact("version", version.id);
+    intact.require(version.id >= first_version_id && version.id <= ladder.last_version, "its id is out of range");
+    intact.require(has_account(version.author) && has_account(version.player), "a player is missing");
+    intact.require(version.state == waiting || version.state == accepted || version.state == rejected,
+                   "its state is unknown");
+    intact.require(decode_utf8(version.hash + " " + version.language).has_value(), "its hash or language is not text");
+    intact.require(version.previous == 0 || accepted_version(ladder, version.previous) != nullptr,
+                   "the version before it is missing");
+  }
+  std::set<PlayerId> authors;
+  for (const VersionRecord& version : ladder.versions) authors.insert(version.author);
+  for (const ChoiceRecord& choice : ladder.choices) {
+    const VersionRecord* version = accepted_version(ladder, choice.version);
+    Intact("choice", choice.made.order)
+        .require(choice.version == 0 ? authors.contains(choice.author)
+                                     : version != nullptr && version->author == choice.author,
+                 "its version is missing");
+  }
+  for (const MeetingRecord& meeting : ladder.meetings) {
+    for (const VersionId id : meeting.versions) {
+      Intact("version", id)
+          .require((id >= 1 && id <= anchor_count) || accepted_version(ladder, id) != nullptr,
+                   "it has results, and is missing");
+    }
+    const bool countable = std::max({meeting.wins[0], meeting.wins[1], meeting.draws}) < 1'000'000;
+    Intact("version", meeting.versions[0])
+        .require(meeting.versions[0] < meeting.versions[1] && countable && meeting.games() % 2 == 0,
+                 "its results are out of range");
+  }
+}
+
+void check_finals(const SavedLadder& ladder) {
+  std::uint32_t number = 0;
+  for (const FinalRecord& record : ladder.finals) {
+    const Intact intact("final", record.number);
+    intact.require(record.number == ++number, "the one before it is missing");
+    const auto clock = from_proto(record.rules.time_control());
+    intact.require(!record.seeds.empty() && record.seeds.size() <= most_final_pairs && clock && clock->timed() &&
+                       SeededDeal{static_cast<int>(record.rules.deal().letters())}.possible() &&
+                       record.versions.size() <= most_ladder_authors,
+                   "its rules are out of range");
+    for (const VersionId id : record.versions) {
+      intact.require(accepted_version(ladder, id) != nullptr, "a version is missing");
+    }
+  }
+  std::set<std::pair<std::uint32_t, PairId>> seen;
+  for (const auto& [final_number, id, score] : ladder.final_pairs) {
+    const Intact intact("final", final_number);
+    intact.require(final_number >= 1 && final_number <= ladder.finals.size(), "it has results, and is missing");
+    const FinalRecord& record = ladder.finals[final_number - 1];
+    intact.require(id.pairing.earlier < id.pairing.later && id.pairing.later < record.versions.size() &&
+                       id.number < record.seeds.size() && seen.emplace(final_number, id).second &&
+                       score.settled() == 2 && std::isfinite(score.margin),
+                   "a result is out of range");
+  }
+}
+
+}  // namespace
+
+void check_ladder(const Saved& saved) {
+  check_versions(saved);
+  check_finals(saved.ladder);
+  for (const LadderDealRecord& record : saved.ladder.deals) {
+    Intact("ladder deal", record.id).require(record.deal.possible(), "its size is out of range");
+  }
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,154 @@
+#include "server/store/files/copies.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "proto/name.hpp"
+#include "server/store/files/opening.hpp"
+#include "server/store/tables/correction_tables.hpp"
+#include "server/store/tables/statement.hpp"
+
+namespace letterpile::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array files_of_a_database{"-wal", "-shm", "-journal", ""};
+
+bool is_gone(const std::string& path) {
+  std::error_code ignored;
+  return fs::symlink_status(path, ignored).type() == fs::file_type::not_found;
+}
+
+/// By its header alone, so that a damaged copy counts.
+bool is_a_store(std::ifstream& file) {
+  constexpr size_t id_offset = 68;
+  std::array<char, id_offset + 4> header{};
+  if (!file.read(header.data(), header.size())) return false;
+  std::uint32_t id = 0;
+  for (size_t place = id_offset; place < header.size(); ++place)
+    id = id << 8 | static_cast<std::uint8_t>(header[place]);
+  return id == application_id;
+}
+
+std::vector<std::string> backup_paths(SQLite::Database& database) {
+  SQLite::Statement rows(database, "SELECT path FROM backups");
+  std::vector<std::string> paths;
+  while (rows.executeStep()) paths.push_back(rows.getColumn(0).getString());
+  return paths;
+}
+
+/// Empty for a store in memory.
+fs::path own_file(SQLite::Database& database) {
+  std::error_code error;
+  return database.getFilename() == store_path("") ? fs::path() : fs::canonical(database.getFilename(), error);
+}
+
+/// A file that has taken a backup's place is none. A backup that cannot be opened may still be one.
+std::set<std::string> known_copies(SQLite::Database& database) {
+  const fs::path own = own_file(database);
+  std::set<std::string> copies;
+  const auto consider = [&](const fs::path& given, bool written_here) {
+    std::error_code error;
+    if (is_gone(given) || (!fs::is_regular_file(fs::symlink_status(given, error)) && !error)) return;
+    // Closing any descriptor of the store's own files would drop SQLite's locks on them.
+    for (const char* ending : files_of_a_database) {
+      if (fs::equivalent(given, own.string() + ending, error)) return;
+    }
+    const fs::path path = fs::canonical(given, error);
+    std::ifstream file(given, std::ios::binary);
+    if (file ? is_a_store(file) : written_here) copies.insert(error ? given : path);
+  };
+  for (const std::string& path : backup_paths(database)) consider(path, true);
+  if (own.empty()) return copies;
+  for (const fs::directory_entry& entry : fs::directory_iterator(own.parent_path())) consider(entry.path(), false);
+  return copies;
+}
+
+/// Sets `holds_name`, and says whether the copy holds anyone who is anonymous by now.
+bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<PlayerId>& anonymous) {
+  const auto database = open_untouched(copy.path());
+  // Each row has an id, or 0, and names with spaces between them.
+  const char* query = database->execAndGet("PRAGMA user_version").getInt() == 1
+                          ? "SELECT id, name FROM players UNION ALL SELECT 0, name FROM tournament_entries"
+                          : R"sql(
+    SELECT id, name || ' ' || old_names FROM players
+    UNION ALL SELECT 0, unclaimed_name FROM tournament_entries WHERE player IS NULL)sql";
+  bool erased_earlier = false;
+  for (SQLite::Statement rows(*database, query); rows.executeStep();) {
+    const PlayerId id = rows.getColumn(0).getUInt();
+    std::istringstream names(rows.getColumn(1).getString());
+    for (std::string name; names >> name && !is_anonymous_name(name);) {
+      if (erasure.keys.contains(name_key(name)) || std::ranges::count(erasure.players, id) > 0)
+        copy.set_holds_name(true);
+      erased_earlier = erased_earlier || anonymous.contains(id);
+    }
+  }
+  return erased_earlier;
+}
+
+}  // namespace
+
+std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure) {
+  std::set<PlayerId> anonymous;
+  SQLite::Statement rows(database, "SELECT id, name FROM players WHERE name GLOB ? || '*'");
+  for (with(rows, std::string(anonymous_prefix)); rows.executeStep();) {
+    if (is_anonymous_name(rows.getColumn(1).getString())) anonymous.insert(rows.getColumn(0).getUInt());
+  }
+  const std::string migration_prefix = own_file(database).string() + ".v";
+  std::vector<v1::StoreCopy> copies;
+  for (const std::string& path : known_copies(database)) {
+    v1::StoreCopy copy;
+    copy.set_path(path);
+    copy.set_migration(path.starts_with(migration_prefix));
+    if (struct stat status{}; stat(path.c_str(), &status) == 0) copy.set_written_at(static_cast<Date>(status.st_mtime));
+    try {
+      if (!search_copy(copy, erasure, anonymous) && !copy.holds_name()) continue;
+    } catch (const std::exception& error) {
+      copy.set_problem(printable(error.what()));
+    }
+    if (!decode_utf8(path)) {
+      copy.set_path(printable(path));
+      copy.set_problem("its path is not UTF-8 text, so delete it yourself");
+    }
+    copies.push_back(std::move(copy));
+  }
+  return copies;
+}
+
+Result<void> check_copies(SQLite::Database& database, const std::vector<std::string>& paths) {
+  const std::set<std::string> known = known_copies(database);
+  for (const std::string& path : paths) {
+    if (known.contains(path) || (path.starts_with('/') && path.find('\0') == std::string::npos && is_gone(path)))
+      continue;
+    return fail("{} is not a copy of the store that this server knows; nothing was deleted", printable(path));
+  }
+  return {};
+}
+
+Result<void> delete_copy(const std::string& path) {
+  if (is_gone(path)) return {};
+  for (const char* ending : files_of_a_database) {
+    std::error_code error;
+    fs::remove(path + ending, error);
+    if (error) return fail("cannot delete {}: {}", printable(path + ending), error.message());
+  }
+  return {};
+}
+
+void forget_missing_backups(SQLite::Database& database) {
+  for (const std::string& path : backup_paths(database)) {
+    // A folder that is missing may be a disk that is not mounted.
+    if (!is_gone(path) || is_gone(fs::path(path).parent_path())) continue;
+    execute(database, "DELETE FROM backups WHERE path = ?", path);
+    set_traces(database, true);
+  }
+}
+
+}  // namespace letterpile::server

@@ -1,0 +1,72 @@
+#include "server/store/schema/migration_functions.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
+
+#include "proto/name.hpp"
+#include "server/model/tournament_records.hpp"
+
+namespace letterpile::server {
+namespace {
+
+std::string bytes_of(sqlite3_value* value) {
+  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+  return {bytes, bytes + sqlite3_value_bytes(value)};
+}
+
+void give(sqlite3_context* call, const google::protobuf::Message& message) {
+  const std::string bytes = message.SerializeAsString();
+  sqlite3_result_blob64(call, bytes.data(), bytes.size(), SQLITE_TRANSIENT);
+}
+
+/// An SQL function whose first argument is a `Message`.
+template <typename Message, void (*Body)(sqlite3_context*, Message&, sqlite3_value**)>
+void on_message(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  if (sqlite3_value_type(arguments[0]) == SQLITE_NULL) return;
+  Message message;
+  if (!message.ParseFromString(bytes_of(arguments[0])))
+    return sqlite3_result_error(call, "a tournament is damaged", -1);
+  Body(call, message, arguments);
+}
+
+void give_name_key(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  if (sqlite3_value_type(arguments[0]) == SQLITE_NULL) return;
+  sqlite3_result_text(call, name_key(bytes_of(arguments[0])).c_str(), -1, SQLITE_TRANSIENT);
+}
+
+void give_spec(sqlite3_context* call, v1::TournamentRules& rules, sqlite3_value** /*arguments*/) {
+  rules.mutable_deal()->clear_seed();
+  give(call, rules.deal());
+}
+
+void give_nameless_rules(sqlite3_context* call, v1::TournamentRules& rules, sqlite3_value** /*arguments*/) {
+  rules.clear_champion();
+  give(call, rules);
+}
+
+void give_nameless_view(sqlite3_context* call, v1::Tournament& view, sqlite3_value** /*arguments*/) {
+  give(call, without_names(std::move(view)));
+}
+
+void give_place(sqlite3_context* call, v1::Tournament& view, sqlite3_value** arguments) {
+  const std::string key = name_key(bytes_of(arguments[1]));
+  for (int place = 0; place < view.standings_size(); ++place) {
+    if (name_key(view.standings(place).player().name()) == key) return sqlite3_result_int(call, place);
+  }
+  sqlite3_result_error(call, "a tournament is damaged: its standings lack one of its players", -1);
+}
+
+}  // namespace
+
+void add_migration_functions(SQLite::Database& database) {
+  const auto add = [&](const char* name, int arguments, void (*function)(sqlite3_context*, int, sqlite3_value**)) {
+    database.createFunction(name, arguments, true, nullptr, function);
+  };
+  add("name_key", 1, give_name_key);
+  add("spec_in_rules", 1, on_message<v1::TournamentRules, give_spec>);
+  add("rules_without_names", 1, on_message<v1::TournamentRules, give_nameless_rules>);
+  add("without_names", 1, on_message<v1::Tournament, give_nameless_view>);
+  add("place_in_standings", 2, on_message<v1::Tournament, give_place>);
+}
+
+}  // namespace letterpile::server
