@@ -76,7 +76,6 @@ constexpr auto request_table = [] { using enum Access; return std::to_array<Requ
     {Message::kListLiveMatches,  host,      1, call<&Parts::admin, &Admin::list_live_matches, &Message::list_live_matches>},
     {Message::kAbortMatch,       host,      1, call<&Parts::admin, &Admin::abort_match, &Message::abort_match>},
     {Message::kSetBan,           host,      1, call<&Parts::admin, &Admin::set_ban, &Message::set_ban>},
-    {Message::kSetToken,         host,      1, call<&Parts::enrolments, &Enrolments::set_token, &Message::set_token>},
     {Message::kClearBotMark,     host,      1, call<&Parts::admin, &Admin::clear_bot_mark, &Message::clear_bot_mark>},
     {Message::kBackup,           host,      1, call<&Parts::admin, &Admin::backup, &Message::backup>},
     {Message::kEnrol,                host,      1, call<&Parts::enrolments, &Enrolments::enrol, &Message::enrol>},

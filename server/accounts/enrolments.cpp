@@ -174,24 +174,12 @@ Handled Enrolments::reissue(const Request& request, const v1::Reissue& order) {
   return {};
 }
 
-Handled Enrolments::set_token(const Request& request, const v1::SetToken& order) {
-  const auto found = require_guest(context_.players, order.name());
-  if (!found) return refuse(found.error());
-  if (auto usable = check_token(order.token()); !usable) return usable;
-  Player& player = **found;
-  const bool changes = digest_of(order.token()) != player.account.token_hash;
-  if (changes) replace_token(player, order.token(), "");
-  context_.outbox.reply_ok(request.caller);
-  if (changes) sessions_.dismiss_for_new_token(player);
-  return {};
-}
-
 void Enrolments::replace_token(Player& player, const std::string& token, const std::string& salt) {
   Account account = player.account;
   account.token_hash = digest_of(token);
   account.device_tokens.clear();
   if (account.enrolment) {
-    const Digest code_hash = salt.empty() ? Digest() : hash_of_code(secrets_of(salt).code);
+    const Digest code_hash = hash_of_code(secrets_of(salt).code);
     account.enrolment = std::make_shared<const Enrolment>(Enrolment{account.enrolment->full_name, salt, code_hash});
     // Someone's further bot may have had this name before its person was enrolled.
     account.owner = 0;

@@ -15,7 +15,6 @@ class Enrolments {
   Handled enrol(const Request& request, const v1::Enrol& order);
   Handled print_cards(const Request& request, const v1::PrintCards& order);
   Handled reissue(const Request& request, const v1::Reissue& order);
-  Handled set_token(const Request& request, const v1::SetToken& order);
 
  private:
   struct Secrets {
@@ -29,7 +28,7 @@ class Enrolments {
   Handled check_class(const ClassList& list) const;
   Handled enrol_class(const Request& request, const ClassList& list, bool dry_run);
   v1::Card enrol_member(const ClassMember& member, bool dry_run);
-  /// Takes every other token and code from the player. `salt` is empty for a token that the server did not make.
+  /// Takes every other token and code from the player.
   void replace_token(Player& player, const std::string& token, const std::string& salt);
   void reply(Caller caller, v1::Enrolment enrolment);
 

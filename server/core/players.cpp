@@ -45,8 +45,8 @@ void Player::remember(KeyedMatch ended) {
 
 bool Players::ByRank::operator()(const Player* left, const Player* right) const {
   const auto rank = [this](const Player& player) {
-    const Standing& standing = player.account.standing(kind);
-    return std::tuple(standing.provisional(), -standing.rating.value, !player.house, player.account.id);
+    const Career& career = player.account.career(kind);
+    return std::tuple(career.provisional(), -career.rating.value, !player.house, player.account.id);
   };
   return rank(*left) < rank(*right);
 }
@@ -132,8 +132,8 @@ Player& Players::add(Account account) {
   set_listed(player, true);
   player.house = player.key.starts_with(house_prefix);
   for (const RatingKind kind : rating_kinds) {
-    Standing& standing = player.account.standing(kind);
-    if (const auto fixed = house_rating(player.key, kind)) standing.rating = standing.proven = *fixed;
+    Career& career = player.account.career(kind);
+    if (const auto fixed = house_rating(player.key, kind)) career.rating = career.proven = *fixed;
   }
   set_ranked(player, true);
   return player;
@@ -159,7 +159,7 @@ void Players::set_ranked(const Player& player, bool ranked) {
   for (Ranking& ranking : account.bot ? bots_ : people_) {
     if (!ranked) {
       ranking.erase(&player);
-    } else if (account.standing(ranking.key_comp().kind).has_played() && !account.banned) {
+    } else if (account.career(ranking.key_comp().kind).has_played() && !account.banned) {
       ranking.insert(&player);
     }
   }

@@ -77,7 +77,7 @@ Handled Corrections::erase_known(const Request& request, const v1::ErasePlayer& 
     erasure.players.push_back(player->account.id);
     view.add_names(player->name());
     view.mutable_names()->Add(player->account.old_names.begin(), player->account.old_names.end());
-    if (const Author* author = parts_.ladder.entries.find_author(player->account.id)) {
+    if (const Author* author = parts_.ladder.programs.find_author(player->account.id)) {
       view.set_versions(view.versions() + static_cast<std::uint32_t>(author->versions.size()));
     }
   }
@@ -96,13 +96,13 @@ Handled Corrections::erase_known(const Request& request, const v1::ErasePlayer& 
 
 std::vector<Player*> Corrections::accounts_of(Player& any) const {
   Players& players = parts_.context.players;
-  Entries& entries = parts_.ladder.entries;
-  const Author* behind = entries.author_behind(any.account.id);
+  Programs& programs = parts_.ladder.programs;
+  const Author* behind = programs.author_behind(any.account.id);
   Player& person = *players.find(owner_of(players, behind != nullptr ? *players.find(behind->id) : any).account.id);
   std::vector<Player*> accounts = further_bots(players, person);
   accounts.insert(accounts.begin(), &person);
   for (const Player* player : std::vector(accounts)) {
-    if (const Author* author = entries.find_author(player->account.id))
+    if (const Author* author = programs.find_author(player->account.id))
       accounts.push_back(players.find(author->player));
   }
   return accounts;
@@ -141,7 +141,7 @@ void Corrections::retire(Player& player) {
   parts_.lobby.player_banned(player);
   parts_.context.players.anonymise(player);
   while (!player.matches.empty()) parts_.referee.abort(player.matches.back().match, "the host called it off");
-  if (const Author* author = parts_.ladder.entries.find_author(player.account.id))
+  if (const Author* author = parts_.ladder.programs.find_author(player.account.id))
     parts_.ladder.erase_programs(*author);
 }
 
@@ -215,8 +215,8 @@ Handled Corrections::start_season(const Request& request, const v1::StartSeason&
     for (Player* player : context.players.all()) {
       Account account = player->account;
       for (const RatingKind kind : rating_kinds) {
-        Standing& standing = account.standing(kind);
-        standing = standing.fixed() ? Standing{standing.rating, standing.proven} : Standing();
+        Career& career = account.career(kind);
+        career = career.fixed() ? Career{career.rating, career.proven} : Career();
       }
       if (account != player->account) context.players.update(*player, std::move(account));
     }

@@ -8,8 +8,8 @@
 
 namespace letterpile::server {
 
-Challenges::Challenges(Context& context, Entries& entries, Workers& workers, Referee& referee, Lobby& lobby)
-    : context_(context), entries_(entries), workers_(workers), referee_(referee) {
+Challenges::Challenges(Context& context, Programs& programs, Workers& workers, Referee& referee, Lobby& lobby)
+    : context_(context), programs_(programs), workers_(workers), referee_(referee) {
   for (const auto& [id, live] : referee.matches()) add(live.match);
   lobby.admit_hosted_when([this](const Player& challenger, const Player& hosted) { return admit(challenger, hosted); });
   referee.on_hosted_position([this](const Match& match) {
@@ -23,11 +23,11 @@ Challenges::Challenges(Context& context, Entries& entries, Workers& workers, Ref
 double Challenges::excess() { return slot_time_.spent(context_.edge.now(), challenge_share * workers_.slots()); }
 
 Handled Challenges::admit(const Player& challenger, const Player& hosted) {
-  const Author* author = entries_.author_behind(hosted.account.id);
-  const VersionId version = author != nullptr && context_.options.ladder ? entries_.current(*author) : 0;
+  const Author* author = programs_.author_behind(hosted.account.id);
+  const VersionId version = author != nullptr && context_.options.ladder ? programs_.current(*author) : 0;
   if (version == 0) return refuse(v1::ERROR_CODE_NOT_FOUND, "{} is not an entry on the ladder", hosted.name());
   const auto can_run = [&](const auto& entry) {
-    return entry.second.offer.slots() > 0 && entry.second.can_run(entries_.version(version));
+    return entry.second.offer.slots() > 0 && entry.second.can_run(programs_.version(version));
   };
   if (std::ranges::none_of(workers_.all(), can_run)) {
     return refuse(v1::ERROR_CODE_OFFLINE, "{} cannot play now, because no worker is there to run it", hosted.name());
@@ -46,10 +46,10 @@ Handled Challenges::admit(const Player& challenger, const Player& hosted) {
 void Challenges::add(const Match& match) {
   for (const Seat seat : both_seats) {
     if (!match.hosted(seat)) continue;
-    const Author* author = entries_.author_behind(match.record().players[seat].id);
+    const Author* author = programs_.author_behind(match.record().players[seat].id);
     games_[match.record().id] = {.log = {.seat = seat,
                                          .author = author != nullptr ? author->id : 0,
-                                         .version = author != nullptr ? entries_.current(*author) : 0},
+                                         .version = author != nullptr ? programs_.current(*author) : 0},
                                  .challenger = match.record().players[other(seat)].id,
                                  .waiting_since = context_.edge.now()};
   }
@@ -57,7 +57,7 @@ void Challenges::add(const Match& match) {
 
 std::optional<Task> Challenges::next_seat(const Worker& worker) {
   const auto found = std::ranges::find_if(games_, [&](const auto& entry) {
-    const Version* version = entries_.find_version(entry.second.log.version);
+    const Version* version = programs_.find_version(entry.second.log.version);
     return entry.second.job == 0 && version != nullptr && worker.can_run(*version);
   });
   if (found == games_.end()) return std::nullopt;
@@ -65,7 +65,7 @@ std::optional<Task> Challenges::next_seat(const Worker& worker) {
   const MatchRecord& record = referee_.matches().at(id).match.record();
   Task task{.deal = record.deal};
   *task.job.mutable_time_control() = to_proto(record.time_control);
-  *task.job.mutable_seat()->mutable_program() = program_of(entries_.version(found->second.log.version));
+  *task.job.mutable_seat()->mutable_program() = program_of(programs_.version(found->second.log.version));
   task.job.mutable_seat()->set_seat(to_proto(found->second.log.seat));
   task.started = [this, id](JobId job) {
     games_.at(id).job = job;

@@ -8,7 +8,7 @@ namespace letterpile::server {
 
 class Challenges {
  public:
-  Challenges(Context& context, Entries& entries, Workers& workers, Referee& referee, Lobby& lobby);
+  Challenges(Context& context, Programs& programs, Workers& workers, Referee& referee, Lobby& lobby);
 
   Handled move(const Request& request, const v1::JobMove& move);
   /// A source of work.
@@ -34,7 +34,7 @@ class Challenges {
   double excess();
 
   Context& context_;
-  Entries& entries_;
+  Programs& programs_;
   Workers& workers_;
   Referee& referee_;
   std::map<MatchId, Game> games_;

@@ -12,7 +12,7 @@ LadderDealRecord LadderDeals::next(DealId played, VersionId newest, VersionId la
   const auto found = std::find_if(usable, deals_.end(),
                                   [&](const LadderDealRecord& record) { return record.deal.letters == letters; });
   if (found != deals_.end()) return *found;
-  deals_.push_back({deals_.empty() ? 1 : deals_.back().id + 1, SeededDeal::draw(letters), last_version});
+  deals_.push_back({deals_.empty() ? 1 : deals_.back().id + 1, SeededDeal::fresh(letters), last_version});
   context_.outbox.changes().ladder.deals.push_back(deals_.back());
   return deals_.back();
 }

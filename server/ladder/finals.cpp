@@ -7,8 +7,8 @@
 
 namespace letterpile::server {
 
-Finals::Finals(Context& context, Entries& entries, Workers& workers, PairGames& pairs, SavedLadder& saved)
-    : context_(context), entries_(entries), workers_(workers), pairs_(pairs) {
+Finals::Finals(Context& context, Programs& programs, Workers& workers, PairGames& pairs, SavedLadder& saved)
+    : context_(context), programs_(programs), workers_(workers), pairs_(pairs) {
   for (FinalRecord& record : saved.finals) add(std::move(record));
   for (const auto& [number, id, score] : saved.final_pairs) finals_.at(number - 1).scoreboard.add(id.pairing, score);
   if (running() != nullptr) queue_pairs(saved.final_pairs);
@@ -48,22 +48,22 @@ Handled Finals::start(const Request& request, const v1::StartFinal& order) {
   if (running() != nullptr) {
     return refuse(v1::ERROR_CODE_INVALID, "final {} is still being played; wait for it, or stop it", count());
   }
-  if (!entries_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
-  for (const auto& [id, version] : entries_.versions()) {
-    if (version.record.state == VersionRecord::State::waiting && entries_.before_freeze(version.record.submitted)) {
+  if (!programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
+  for (const auto& [id, version] : programs_.versions()) {
+    if (version.record.state == VersionRecord::State::waiting && programs_.before_freeze(version.record.submitted)) {
       return refuse(v1::ERROR_CODE_INVALID, "{} handed in version {} in time, and it still waits for its build",
-                    entries_.name_of(version), version.record.number);
+                    programs_.name_of(version), version.record.number);
     }
   }
   FinalRecord record{.number = count() + 1, .key = order.key()};
-  for (const auto& [id, author] : entries_.authors()) {
-    if (const VersionId version = entries_.frozen(author)) record.versions.push_back(version);
+  for (const auto& [id, author] : programs_.authors()) {
+    if (const VersionId version = programs_.frozen(author)) record.versions.push_back(version);
   }
   if (record.versions.size() < 2) {
     return refuse(v1::ERROR_CODE_INVALID, "a final needs two frozen versions, not {}", record.versions.size());
   }
   const LadderOptions& options = *context_.options.ladder;
-  while (record.seeds.size() < pairs) record.seeds.push_back(SeededDeal::draw(options.letters).seed);
+  while (record.seeds.size() < pairs) record.seeds.push_back(SeededDeal::fresh(options.letters).seed);
   record.rules.set_title(fmt::format("final {}", record.number));
   record.rules.set_format(v1::TOURNAMENT_FORMAT_ROUND_ROBIN);
   record.rules.set_pairs(pairs);
@@ -138,7 +138,7 @@ void Finals::add_result(Final& final, const PairId& id, const PairingScore& scor
 void Finals::forfeit_erased() {
   Final* final = running();
   if (final == nullptr) return;
-  const auto erased = [&](EntryId entry) { return entries_.version(final->record.versions[entry]).erased(); };
+  const auto erased = [&](EntryId entry) { return programs_.version(final->record.versions[entry]).erased(); };
   for (auto& [pairing, left] : queue_) {
     if (!erased(pairing.earlier) && !erased(pairing.later)) continue;
     const size_t loser = erased(pairing.earlier) ? 0 : 1;
@@ -167,9 +167,9 @@ void Finals::reply(Caller caller, Final& final) {
     table.set_games_played(final.scoreboard.games_played());
     table.set_games_total(final.over() ? table.games_played() : final.scoreboard.games_total());
     for (const EntryId entry : final.scoreboard.add_standings(table)) {
-      const Version& version = entries_.version(final.record.versions[entry]);
+      const Version& version = programs_.version(final.record.versions[entry]);
       v1::TournamentStanding& line = *table.mutable_standings(view.versions_size());
-      line.mutable_player()->set_name(entries_.name_of(version));
+      line.mutable_player()->set_name(programs_.name_of(version));
       line.mutable_player()->set_bot(true);
       line.set_present(!final.over());
       if (final.over()) line.clear_games_left();

@@ -10,7 +10,7 @@ namespace letterpile::server {
 
 class Finals {
  public:
-  Finals(Context& context, Entries& entries, Workers& workers, PairGames& pairs, SavedLadder& saved);
+  Finals(Context& context, Programs& programs, Workers& workers, PairGames& pairs, SavedLadder& saved);
 
   Handled start(const Request& request, const v1::StartFinal& order);
   Handled stop(const Request& request, const v1::StopFinal& order);
@@ -42,7 +42,7 @@ class Finals {
   void reply(Caller caller, Final& final);
 
   Context& context_;
-  Entries& entries_;
+  Programs& programs_;
   Workers& workers_;
   PairGames& pairs_;
   std::deque<Final> finals_;

@@ -8,14 +8,14 @@ constexpr Millis ladder_tick_period{250};
 }  // namespace
 
 Ladder::Ladder(Context& context, Jobs& jobs, Referee& referee, Lobby& lobby, SavedLadder saved)
-    : entries(context, saved),
+    : programs(context, saved),
       deals(context, jobs, std::move(saved.deals)),
-      workers(context, jobs, entries, deals),
-      pairs(context, entries, referee),
-      submissions(context, jobs, entries, workers),
-      challenges(context, entries, workers, referee, lobby),
-      finals(context, entries, workers, pairs, saved),
-      standings(context, jobs, entries, deals, workers, pairs, finals),
+      workers(context, jobs, programs, deals),
+      pairs(context, programs, referee),
+      submissions(context, jobs, programs, workers),
+      challenges(context, programs, workers, referee, lobby),
+      finals(context, programs, workers, pairs, saved),
+      standings(context, jobs, programs, deals, workers, pairs, finals),
       context_(context) {
   workers.add_source(Urgency::build, [this](const Worker& worker) { return submissions.next_build(worker); });
   workers.add_source(Urgency::seat, [this](const Worker& worker) { return challenges.next_seat(worker); });
@@ -26,11 +26,11 @@ Ladder::Ladder(Context& context, Jobs& jobs, Referee& referee, Lobby& lobby, Sav
 
 void Ladder::erase_programs(const Author& author) {
   std::set<std::string> hashes;
-  for (const VersionId id : author.versions) hashes.insert(entries.version(id).record.hash);
+  for (const VersionId id : author.versions) hashes.insert(programs.version(id).record.hash);
   workers.take_back(hashes);
   for (const VersionId id : author.versions) {
     submissions.drop_build(id);
-    entries.version(id).record.hash.clear();
+    programs.version(id).record.hash.clear();
   }
   finals.forfeit_erased();
   finals.forget_views();

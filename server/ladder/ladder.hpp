@@ -17,7 +17,7 @@ class Ladder {
   /// Stops the programs of an author who is being erased, and forgets their files. Their results stay.
   void erase_programs(const Author& author);
 
-  Entries entries;
+  Programs programs;
   LadderDeals deals;
   Workers workers;
   PairGames pairs;

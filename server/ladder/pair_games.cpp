@@ -27,15 +27,15 @@ v1::Contestant contestant_of(const Version& version, std::uint64_t seed) {
 }  // namespace
 
 bool PairGames::can_play(const Worker& worker, VersionId id) {
-  const Version* version = entries_.find_version(id);
+  const Version* version = programs_.find_version(id);
   return version != nullptr && version->paused_until <= context_.edge.now() && worker.can_run(*version);
 }
 
 Task PairGames::task(const PairOrder& order, const Done& done, std::function<bool()> wanted) {
   Task task{.deal = order.deal};
   *task.job.mutable_time_control() = to_proto(order.clock);
-  *task.job.mutable_pair()->mutable_one() = contestant_of(entries_.version(order.versions[0]), fresh_seed());
-  *task.job.mutable_pair()->mutable_another() = contestant_of(entries_.version(order.versions[1]), fresh_seed());
+  *task.job.mutable_pair()->mutable_one() = contestant_of(programs_.version(order.versions[0]), fresh_seed());
+  *task.job.mutable_pair()->mutable_another() = contestant_of(programs_.version(order.versions[1]), fresh_seed());
   task.finish = [this, order, done, wanted = std::move(wanted)](const v1::FinishJob& report,
                                                                 const SharedDeal& deal) -> Handled {
     if (wanted && !wanted()) {
@@ -48,7 +48,7 @@ Task PairGames::task(const PairOrder& order, const Done& done, std::function<boo
     // A version that no worker can run would otherwise be the newest for ever, and keep the others from playing.
     for (const VersionId id : order.versions) {
       if (failure.empty() || is_anchor(id)) continue;
-      Version& version = entries_.version(id);
+      Version& version = programs_.version(id);
       version.failures = std::min(version.failures + 1, most_pause_doublings);
       version.paused_until = context_.edge.now() + pause_after_failed_job * (1 << version.failures);
     }
@@ -59,8 +59,8 @@ Task PairGames::task(const PairOrder& order, const Done& done, std::function<boo
 
 MatchRecord PairGames::new_match(const PairOrder& order, size_t first_side, const SharedDeal& deal) {
   const auto participant = [&](size_t side) {
-    const Version& version = entries_.version(order.versions.at(side));
-    Participant seated = participant_of(entries_.player_of(version).account);
+    const Version& version = programs_.version(order.versions.at(side));
+    Participant seated = participant_of(programs_.player_of(version).account);
     seated.rating = static_cast<int>(std::lround(version.strength.rating));
     seated.provisional = !version.candidate().settled();
     return seated;
@@ -91,7 +91,7 @@ Refusable<PairingScore> PairGames::record(const PairOrder& order, const v1::Pair
     accumulate(score, score_game(first_side, match.outcome->reason, match.outcome->winner, match.outcome->scores), 0);
     for (const Seat seat : both_seats) {
       const size_t side = seat == Seat::first ? first_side : 1 - first_side;
-      Version& version = entries_.version(order.versions.at(side));
+      Version& version = programs_.version(order.versions.at(side));
       if (is_anchor(version.record.id)) continue;
       version.failures = 0;
       HostedGameRecord& game = turns[seat];

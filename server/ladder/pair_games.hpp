@@ -19,8 +19,8 @@ class PairGames {
   /// was not played.
   using Done = std::function<void(const std::optional<PairingScore>&)>;
 
-  PairGames(Context& context, Entries& entries, Referee& referee)
-      : context_(context), entries_(entries), referee_(referee) {}
+  PairGames(Context& context, Programs& programs, Referee& referee)
+      : context_(context), programs_(programs), referee_(referee) {}
 
   /// Whether the worker may be given this version now.
   bool can_play(const Worker& worker, VersionId id);
@@ -32,7 +32,7 @@ class PairGames {
   Refusable<PairingScore> record(const PairOrder& order, const v1::PairReport& report, const SharedDeal& deal);
 
   Context& context_;
-  Entries& entries_;
+  Programs& programs_;
   Referee& referee_;
 };
 

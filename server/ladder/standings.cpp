@@ -21,19 +21,19 @@ struct FitInput {
   std::vector<Meeting> meetings;
 };
 
-FitInput fit_input(Entries& entries) {
+FitInput fit_input(Programs& programs) {
   FitInput input;
-  for (const auto& [id, version] : entries.versions()) {
+  for (const auto& [id, version] : programs.versions()) {
     if (version.pairs() == 0) continue;
     input.pairs.emplace_back(id, version.pairs());
     input.contenders.push_back(
         is_anchor(id) ? anchor_of(id).contender()
-                      : Contender{.exact = entries.current(*entries.find_author(version.record.author)) == id});
+                      : Contender{.exact = programs.current(*programs.find_author(version.record.author)) == id});
   }
   const auto place = [&](VersionId id) {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(input.pairs, std::pair(id, 0U)) - input.pairs.begin());
   };
-  for (const auto& [versions, met] : entries.meetings()) {
+  for (const auto& [versions, met] : programs.meetings()) {
     if (met.games() == 0) continue;
     input.meetings.push_back(
         {place(versions[0]), place(versions[1]), 1.0 * met.games(), met.wins[0] + met.draws / 2.0});
@@ -50,17 +50,17 @@ v1::FittedRating rating_view(const Strength& strength) {
   return view;
 }
 
-Standings::Standings(Context& context, Jobs& jobs, Entries& entries, LadderDeals& deals, Workers& workers,
+Standings::Standings(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals, Workers& workers,
                      PairGames& pairs, const Finals& finals)
     : context_(context),
       jobs_(jobs),
-      entries_(entries),
+      programs_(programs),
       deals_(deals),
       workers_(workers),
       pairs_(pairs),
       finals_(finals),
       random_(context.options.seed),
-      stale_(!entries.meetings().empty()),
+      stale_(!programs.meetings().empty()),
       fitted_(!stale_) {}
 
 std::optional<PairOrder> Standings::choose_pair(const Worker& worker) {
@@ -75,28 +75,28 @@ std::optional<PairOrder> Standings::choose_pair(const Worker& worker) {
 
   std::vector<VersionId> ids;
   std::vector<Candidate> candidates;
-  for (const Version* version : entries_.on_ladder()) {
+  for (const Version* version : programs_.on_ladder()) {
     if (!pairs_.can_play(worker, version->record.id)) continue;
     ids.push_back(version->record.id);
     candidates.push_back(version->candidate());
   }
   const auto pairs_between = [this](VersionId one, VersionId another) {
-    const v1::GameCounts games = entries_.games_between(one, another);
+    const v1::GameCounts games = programs_.games_between(one, another);
     return (games.wins() + games.draws() + games.losses()) / 2;
   };
   const auto chosen = choose_pairing(
       candidates, [&](size_t one, size_t another) { return pairs_between(ids[one], ids[another]); }, random_);
   if (!chosen) return std::nullopt;
 
-  const Version& seeker = entries_.version(ids[chosen->first]);
+  const Version& seeker = programs_.version(ids[chosen->first]);
   VersionId opponent = ids[chosen->second];
   // Up to half of a version's first pairs are against the one before it.
   if (const VersionId previous = seeker.record.previous; previous != 0 && pairs_.can_play(worker, previous)) {
-    const std::uint32_t given = pairs_between(seeker.record.id, previous) + entries_.version(previous).pairs_out;
+    const std::uint32_t given = pairs_between(seeker.record.id, previous) + programs_.version(previous).pairs_out;
     if (given < pairs_against_previous && 2 * given <= seeker.candidate().pairs) opponent = previous;
   }
-  DealId& last_deal = entries_.meeting(seeker.record.id, opponent).last_deal;
-  const LadderDealRecord deal = deals_.next(last_deal, std::max(seeker.record.id, opponent), entries_.last_version());
+  DealId& last_deal = programs_.meeting(seeker.record.id, opponent).last_deal;
+  const LadderDealRecord deal = deals_.next(last_deal, std::max(seeker.record.id, opponent), programs_.last_version());
   last_deal = deal.id;
   return PairOrder{{seeker.record.id, opponent}, deal.deal, context_.options.ladder->clock};
 }
@@ -104,14 +104,14 @@ std::optional<PairOrder> Standings::choose_pair(const Worker& worker) {
 std::optional<Task> Standings::next_pair(const Worker& worker) {
   const std::optional<PairOrder> order = fitted_ ? choose_pair(worker) : std::nullopt;
   if (!order) return std::nullopt;
-  for (const VersionId id : order->versions) ++entries_.version(id).pairs_out;
+  for (const VersionId id : order->versions) ++programs_.version(id).pairs_out;
   return pairs_.task(*order, [this, order = *order](const std::optional<PairingScore>& score) {
-    for (const VersionId id : order.versions) --entries_.version(id).pairs_out;
+    for (const VersionId id : order.versions) --programs_.version(id).pairs_out;
     if (score) {
-      entries_.add_games(order.versions[0], order.versions[1], *score);
+      programs_.add_games(order.versions[0], order.versions[1], *score);
       stale_ = true;
       refit();
-    } else if (std::ranges::all_of(order.versions, [&](VersionId id) { return entries_.version(id).failures < 2; })) {
+    } else if (std::ranges::all_of(order.versions, [&](VersionId id) { return programs_.version(id).failures < 2; })) {
       unfinished_.push_back(order);
     }
   });
@@ -121,12 +121,12 @@ void Standings::refit() {
   if (!stale_ || fitting_ || context_.edge.now() < next_fit_) return;
   stale_ = false;
   fitting_ = true;
-  const auto input = std::make_shared<const FitInput>(fit_input(entries_));
+  const auto input = std::make_shared<const FitInput>(fit_input(programs_));
   jobs_.compute_unpaid(
       Queue::slow, [input] { return fit_strengths(input->contenders, input->meetings); },
       [this, input, began = context_.edge.now()](const std::vector<Strength>& strengths) {
         for (size_t index = 0; index < strengths.size(); ++index) {
-          Version* version = entries_.find_version(input->pairs[index].first);
+          Version* version = programs_.find_version(input->pairs[index].first);
           if (version == nullptr) continue;
           version->strength = strengths[index];
           version->fitted_pairs = input->pairs[index].second;
@@ -142,7 +142,7 @@ void Standings::refit() {
 }
 
 std::vector<Version*> Standings::ranked() {
-  std::vector<Version*> versions = entries_.on_ladder();
+  std::vector<Version*> versions = programs_.on_ladder();
   std::ranges::sort(versions, {}, [](const Version* version) {
     const bool unrated = version->fitted_pairs == 0 && !is_anchor(version->record.id);
     return std::tuple(unrated, -version->strength.rating, version->record.id);
@@ -156,22 +156,22 @@ Handled Standings::show(const Request& request, const v1::GetLadder& /*query*/) 
 }
 
 Handled Standings::freeze(const Request& request, const v1::FreezeLadder& order) {
-  order.thaw() ? entries_.thaw() : entries_.freeze(order.at());
-  log(LogLevel::info, "freeze_set", {{"at", entries_.settings().freeze_at}});
+  order.thaw() ? programs_.thaw() : programs_.freeze(order.at());
+  log(LogLevel::info, "freeze_set", {{"at", programs_.settings().freeze_at}});
   return show(request, {});
 }
 
 void Standings::reply(Caller caller) {
-  if (view_revision_ != entries_.revision() || context_.edge.now() >= view_time_ + view_life) {
-    view_revision_ = entries_.revision();
+  if (view_revision_ != programs_.revision() || context_.edge.now() >= view_time_ + view_life) {
+    view_revision_ = programs_.revision();
     view_time_ = context_.edge.now();
     view_.Clear();
     for (const Version* version : ranked()) {
       const bool anchor = is_anchor(version->record.id);
       v1::LadderEntry& entry = anchor ? *view_.add_anchors() : *view_.add_entries();
       if (!anchor) entry.set_rank(static_cast<std::uint32_t>(view_.entries_size()));
-      entry.set_name(entries_.name_of(*version));
-      entry.set_player(anchor ? entry.name() + std::string(anchor_suffix) : entries_.player_of(*version).name());
+      entry.set_name(programs_.name_of(*version));
+      entry.set_player(anchor ? entry.name() + std::string(anchor_suffix) : programs_.player_of(*version).name());
       entry.set_version(version->record.number);
       entry.set_language(version->record.language);
       *entry.mutable_rating() = rating_view(version->strength);
@@ -179,10 +179,10 @@ void Standings::reply(Caller caller) {
       *entry.mutable_games() = version->games;
       entry.set_settled(version->candidate().settled() && (anchor || version->pairs_out == 0));
     }
-    for (const auto& [id, version] : entries_.versions()) view_.set_games(view_.games() + version.pairs());
+    for (const auto& [id, version] : programs_.versions()) view_.set_games(view_.games() + version.pairs());
     *view_.mutable_time_control() = to_proto(context_.options.ladder->clock);
     *view_.mutable_deal() = contest_spec(context_.options.ladder->letters);
-    view_.set_freeze_at(entries_.settings().freeze_at);
+    view_.set_freeze_at(programs_.settings().freeze_at);
     view_.mutable_limits()->set_bytes(bundle_bytes);
     view_.mutable_limits()->set_files(bundle_files);
     view_.mutable_limits()->set_per_hour(context_.limits().submissions_per_hour);
@@ -216,14 +216,14 @@ Handled Standings::history(const Request& request, const v1::GetLadderHistory& q
   for (const PlayerId id : authors) {
     v1::RatingSeries& series = *history.add_series();
     series.set_author(context_.players.find(id)->name());
-    const Author* author = entries_.find_author(id);
+    const Author* author = programs_.find_author(id);
     if (author == nullptr) continue;
     for (const auto& choice : std::span(author->choices).last(std::min(author->choices.size(), versions_in_a_list))) {
       v1::RatingPoint& point = *series.add_points();
       point.set_at(choice.made.date);
       if (choice.version == 0) continue;
-      point.set_version(entries_.version(choice.version).record.number);
-      *point.mutable_rating() = rating_view(entries_.version(choice.version).strength);
+      point.set_version(programs_.version(choice.version).record.number);
+      *point.mutable_rating() = rating_view(programs_.version(choice.version).strength);
     }
   }
   context_.outbox.reply(request.caller, std::move(reply));

@@ -1,4 +1,4 @@
-// The standing ladder: it pairs the current versions, has their ratings fitted, and shows them.
+// The ladder proper: it pairs the current versions, has their ratings fitted, and shows them.
 #pragma once
 
 #include "server/ladder/finals.hpp"
@@ -7,7 +7,7 @@ namespace letterpile::server {
 
 class Standings {
  public:
-  Standings(Context& context, Jobs& jobs, Entries& entries, LadderDeals& deals, Workers& workers, PairGames& pairs,
+  Standings(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
             const Finals& finals);
 
   /// A source of work.
@@ -29,7 +29,7 @@ class Standings {
 
   Context& context_;
   Jobs& jobs_;
-  Entries& entries_;
+  Programs& programs_;
   LadderDeals& deals_;
   Workers& workers_;
   PairGames& pairs_;

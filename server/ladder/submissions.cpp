@@ -18,9 +18,9 @@ constexpr Millis unpacking_estimate{20};
 
 }  // namespace
 
-Submissions::Submissions(Context& context, Jobs& jobs, Entries& entries, Workers& workers)
-    : context_(context), jobs_(jobs), entries_(entries), workers_(workers) {
-  for (const auto& [id, version] : entries.versions()) {
+Submissions::Submissions(Context& context, Jobs& jobs, Programs& programs, Workers& workers)
+    : context_(context), jobs_(jobs), programs_(programs), workers_(workers) {
+  for (const auto& [id, version] : programs.versions()) {
     if (version.record.state == VersionRecord::State::waiting) builds_[id];
   }
 }
@@ -52,9 +52,9 @@ Handled Submissions::enter(const Request& request, const std::string& language, 
   const Player& owner = *request.session.player;
   Version* version = nullptr;
   bool resent = false;
-  if (const Author* author = entries_.find_author(owner.account.id)) {
+  if (const Author* author = programs_.find_author(owner.account.id)) {
     for (const VersionId id : author->versions) {
-      Version& known = entries_.version(id);
+      Version& known = programs_.version(id);
       const bool same_language =
           language.empty() || language == known.record.language || known.record.state == VersionRecord::State::rejected;
       if (known.record.hash == bundle.hash && same_language) version = &known;
@@ -64,24 +64,24 @@ Handled Submissions::enter(const Request& request, const std::string& language, 
     resent = version != nullptr &&
              (builds_.contains(version->record.id)
                   ? version->record.submitted.order == last
-                  : entries_.current(*author) == version->record.id && author->choices.back().made.order >= last);
+                  : programs_.current(*author) == version->record.id && author->choices.back().made.order >= last);
   }
 
   if (!resent) {
-    const auto moment = entries_.act(owner);
+    const auto moment = programs_.act(owner);
     if (!moment) return refuse(moment.error());
-    Author& author = *entries_.find_author(owner.account.id);
+    Author& author = *programs_.find_author(owner.account.id);
     if (version == nullptr) {
-      version = &entries_.add_version(author, bundle.hash);
+      version = &programs_.add_version(author, bundle.hash);
       context_.outbox.changes().ladder.bundles.push_back(std::move(bundle));
     }
     if (version->accepted()) {
-      entries_.choose(author, version->record.id, *moment);
+      programs_.choose(author, version->record.id, *moment);
     } else {
       if (builds_.try_emplace(version->record.id).second) version->record.language = language;
       version->record.state = VersionRecord::State::waiting;
       version->record.submitted = *moment;
-      entries_.save(*version);
+      programs_.save(*version);
     }
     log(LogLevel::info, "version_submitted", {{"author", owner.name()}, {"version", version->record.number}});
     workers_.dispatch();
@@ -104,17 +104,17 @@ Handled Submissions::choose(const Request& request, const v1::ChooseVersion& cho
     }
     chosen = (*version)->record.id;
   }
-  Author* author = entries_.find_author((*owner)->account.id);
+  Author* author = programs_.find_author((*owner)->account.id);
   const auto waits = [this](VersionId id) { return builds_.contains(id); };
-  if (author != nullptr && (entries_.current(*author) != chosen || std::ranges::any_of(author->versions, waits))) {
+  if (author != nullptr && (programs_.current(*author) != chosen || std::ranges::any_of(author->versions, waits))) {
     // Nobody is kept on the ladder against their will, and a second withdrawal changes nothing.
     const bool withdrawn =
         !author->choices.empty() && author->choices.back().version == 0 &&
         (author->actions.empty() || author->actions.back().order == author->choices.back().made.order);
     if (chosen != 0 || !withdrawn) {
-      const auto moment = entries_.act(**owner, chosen == 0 || request.session.host);
+      const auto moment = programs_.act(**owner, chosen == 0 || request.session.host);
       if (!moment) return refuse(moment.error());
-      entries_.choose(*author, chosen, *moment);
+      programs_.choose(*author, chosen, *moment);
       workers_.dispatch();
     }
   }
@@ -131,20 +131,20 @@ bool Submissions::all_unable(const Build& build) const {
 std::optional<Task> Submissions::next_build(const Worker& worker) {
   const auto found = std::ranges::find_if(builds_, [&](const auto& entry) {
     const auto& [id, build] = entry;
-    return !entries_.version(id).building && (!build.unable.contains(worker.connection) || all_unable(build));
+    return !programs_.version(id).building && (!build.unable.contains(worker.connection) || all_unable(build));
   });
   if (found == builds_.end()) return std::nullopt;
   const VersionId id = found->first;
-  entries_.version(id).building = true;
+  programs_.version(id).building = true;
 
   Task task{.deal = SeededDeal{context_.options.ladder->letters, check_seed}};
   *task.job.mutable_time_control() = to_proto(context_.options.ladder->clock);
-  *task.job.mutable_build()->mutable_program() = program_of(entries_.version(id));
+  *task.job.mutable_build()->mutable_program() = program_of(programs_.version(id));
   task.finish = [this, id, connection = worker.connection](const v1::FinishJob& report, const SharedDeal& /*deal*/) {
     return take_report(id, connection, report);
   };
   task.returned = [this, id](const std::string& failure) {
-    entries_.version(id).building = false;
+    programs_.version(id).building = false;
     if (failure.empty() || ++builds_.at(id).failures < tries_for_a_job) return;
     conclude(id, false, "It could not be built, through no fault of yours; tell the host. The worker said: " + failure);
   };
@@ -157,7 +157,7 @@ Handled Submissions::take_report(VersionId id, ConnectionId worker, const v1::Fi
   if (!report.has_build() || (built.accepted() && !recognised)) {
     return refuse(v1::ERROR_CODE_INVALID, "the result of a build is a report, which names the language if it accepts");
   }
-  Version& version = entries_.version(id);
+  Version& version = programs_.version(id);
   version.building = false;
   if (recognised) {
     version.record.language = built.language();
@@ -174,19 +174,19 @@ void Submissions::drop_build(VersionId id) {
 }
 
 void Submissions::conclude(VersionId id, bool accepted, std::string log) {
-  Version& version = entries_.version(id);
+  Version& version = programs_.version(id);
   VersionRecord& record = version.record;
-  Author& author = *entries_.find_author(record.author);
+  Author& author = *programs_.find_author(record.author);
   record.state = accepted ? VersionRecord::State::accepted : VersionRecord::State::rejected;
   for (const ChoiceRecord& choice : author.choices) {
     if (accepted && choice.version != 0 && choice.made.order < record.submitted.order) record.previous = choice.version;
   }
   // Until it has played, the best guess at where to look for its opponents.
-  if (record.previous != 0) version.strength.rating = entries_.version(record.previous).strength.rating;
-  entries_.save(version, std::move(log));
-  if (accepted) entries_.choose(author, id, record.submitted);
+  if (record.previous != 0) version.strength.rating = programs_.version(record.previous).strength.rating;
+  programs_.save(version, std::move(log));
+  if (accepted) programs_.choose(author, id, record.submitted);
   server::log(LogLevel::info, accepted ? "version_accepted" : "version_rejected",
-              {{"author", entries_.name_of(version)}, {"version", record.number}, {"language", record.language}});
+              {{"author", programs_.name_of(version)}, {"version", record.number}, {"language", record.language}});
   const auto build = builds_.extract(id);
   for (const auto& [caller, with_bundle] : build.mapped().waiting) reply_whole(caller, id, with_bundle);
 }

@@ -7,7 +7,7 @@ namespace letterpile::server {
 
 class Submissions {
  public:
-  Submissions(Context& context, Jobs& jobs, Entries& entries, Workers& workers);
+  Submissions(Context& context, Jobs& jobs, Programs& programs, Workers& workers);
 
   // submissions.cpp
   Handled submit(const Request& request, const v1::Submit& submission);
@@ -49,7 +49,7 @@ class Submissions {
 
   Context& context_;
   Jobs& jobs_;
-  Entries& entries_;
+  Programs& programs_;
   Workers& workers_;
   std::map<VersionId, Build> builds_;
 };

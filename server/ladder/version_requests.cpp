@@ -37,30 +37,30 @@ Refusable<Player*> Submissions::require_owner(const Request& request, const std:
 }
 
 Refusable<Version*> Submissions::require_version(const Player& owner, std::uint32_t number) const {
-  const Author* author = entries_.find_author(owner.account.id);
+  const Author* author = programs_.find_author(owner.account.id);
   if (author == nullptr || number == 0 || number > author->versions.size()) {
     return refuse(v1::ERROR_CODE_NOT_FOUND, "{} has no version {}", owner.name(), number);
   }
-  return &entries_.version(author->versions[number - 1]);
+  return &programs_.version(author->versions[number - 1]);
 }
 
 v1::Version Submissions::view(const Version& version) const {
   const VersionRecord& record = version.record;
-  const Author& author = *entries_.find_author(record.author);
+  const Author& author = *programs_.find_author(record.author);
   v1::Version view;
-  view.set_author(entries_.name_of(version));
+  view.set_author(programs_.name_of(version));
   view.set_number(record.number);
   view.set_state(state_view(version));
   view.set_language(record.language);
   view.set_submitted_at(record.submitted.date);
-  view.set_current(entries_.current(author) == record.id);
-  view.set_frozen(entries_.frozen(author) == record.id);
+  view.set_current(programs_.current(author) == record.id);
+  view.set_frozen(programs_.frozen(author) == record.id);
   if (!version.accepted()) return view;
   *view.mutable_rating() = rating_view(version.strength);
   *view.mutable_games() = version.games;
   if (record.previous == 0) return view;
-  view.set_previous(entries_.version(record.previous).record.number);
-  *view.mutable_against_previous() = entries_.games_between(record.id, record.previous);
+  view.set_previous(programs_.version(record.previous).record.number);
+  *view.mutable_against_previous() = programs_.games_between(record.id, record.previous);
   return view;
 }
 
@@ -69,14 +69,14 @@ void Submissions::reply_versions(Caller caller, const Author* author) const {
   v1::Versions& list = *reply.mutable_versions();
   const size_t count = author != nullptr ? author->versions.size() : 0;
   for (size_t back = 1; back <= std::min(count, versions_in_a_list); ++back) {
-    *list.add_versions() = view(entries_.version(author->versions[count - back]));
+    *list.add_versions() = view(programs_.version(author->versions[count - back]));
   }
   context_.outbox.reply(caller, std::move(reply));
 }
 
 void Submissions::reply_whole(Caller caller, VersionId id, bool with_bundle) {
-  const auto fetch = [id, with_bundle, hash = entries_.version(id).record.hash,
-                      known = view(entries_.version(id))](Archive& archive) {
+  const auto fetch = [id, with_bundle, hash = programs_.version(id).record.hash,
+                      known = view(programs_.version(id))](Archive& archive) {
     v1::ServerMessage reply;
     v1::Version& whole = *reply.mutable_version() = known;
     whole.set_hash(hash);
@@ -118,17 +118,17 @@ Handled Submissions::show(const Request& request, const v1::GetVersion& query) {
 
 Handled Submissions::list(const Request& request, const v1::ListVersions& query) {
   return require_player(request, query.author()).map([&](const Player* owner) {
-    reply_versions(request.caller, entries_.find_author(owner->account.id));
+    reply_versions(request.caller, programs_.find_author(owner->account.id));
   });
 }
 
 Handled Submissions::list_entries(const Request& request, const v1::ListEntries& query) {
-  if (query.frozen() && !entries_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
+  if (query.frozen() && !programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
   v1::ServerMessage reply;
   v1::Versions& list = *reply.mutable_versions();
-  for (const auto& [id, author] : entries_.authors()) {
-    const VersionId chosen = query.frozen() ? entries_.frozen(author) : entries_.current(author);
-    if (chosen != 0) *list.add_versions() = view(entries_.version(chosen));
+  for (const auto& [id, author] : programs_.authors()) {
+    const VersionId chosen = query.frozen() ? programs_.frozen(author) : programs_.current(author);
+    if (chosen != 0) *list.add_versions() = view(programs_.version(chosen));
   }
   context_.outbox.reply(request.caller, std::move(reply));
   return {};
@@ -160,7 +160,7 @@ Handled Submissions::list_games(const Request& request, const v1::ListVersionGam
   };
   return jobs_.read(request, fetch, [this](const Request& again, v1::VersionGames page) {
     for (v1::VersionGame& line : *page.mutable_games()) {
-      const Version* opponent = entries_.find_version(line.opponent_version());
+      const Version* opponent = programs_.find_version(line.opponent_version());
       line.set_opponent_version(opponent != nullptr ? opponent->record.number : 0);
     }
     v1::ServerMessage reply;
@@ -182,7 +182,7 @@ Handled Submissions::show_log(const Request& request, const v1::GetGameLog& quer
   return jobs_.read(request, fetch, [this, id](const Request& again, std::vector<HostedGameRecord> games) -> Handled {
     if (games.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no hosted program has finished a match {}", id);
     std::erase_if(games, [&](const HostedGameRecord& game) {
-      const Version* version = entries_.find_version(game.version);
+      const Version* version = programs_.find_version(game.version);
       return version == nullptr || !may_see_inside(again.session, version->record.author);
     });
     if (games.empty()) {

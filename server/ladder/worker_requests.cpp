@@ -58,7 +58,7 @@ Handled Workers::offer_slots(const Request& request, const v1::OfferSlots& offer
   }
   log(LogLevel::info, "worker_offers",
       {{"name", worker.offer.name()}, {"peer", request.session.peer}, {"slots", offer.slots()}});
-  if (!offer.languages().empty()) entries_.save_languages(languages_of(workers_).SerializeAsString());
+  if (!offer.languages().empty()) programs_.save_languages(languages_of(workers_).SerializeAsString());
   context_.outbox.reply_ok(request.caller);
   dispatch();
   return {};
@@ -119,7 +119,7 @@ Handled Workers::list(const Request& request, const v1::ListWorkers& /*query*/) 
 
 Handled Workers::languages(const Request& request, const v1::GetLanguages& /*query*/) {
   v1::ServerMessage reply;
-  if (!reply.mutable_languages()->ParseFromString(entries_.settings().languages)) reply.mutable_languages()->Clear();
+  if (!reply.mutable_languages()->ParseFromString(programs_.settings().languages)) reply.mutable_languages()->Clear();
   context_.outbox.reply(request.caller, std::move(reply));
   return {};
 }

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "server/ladder/deals.hpp"
-#include "server/ladder/entries.hpp"
+#include "server/ladder/programs.hpp"
 
 namespace letterpile::server {
 
@@ -49,7 +49,7 @@ class Workers {
   /// Gives the next task that this worker can do, which is then that worker's.
   using Source = std::function<std::optional<Task>(const Worker&)>;
 
-  Workers(Context& context, Jobs& jobs, Entries& entries, LadderDeals& deals);
+  Workers(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals);
 
   /// Sources are asked in the order in which they were added.
   void add_source(Urgency urgency, Source source) { sources_.emplace_back(urgency, std::move(source)); }
@@ -103,7 +103,7 @@ class Workers {
 
   Context& context_;
   Jobs& jobs_;
-  Entries& entries_;
+  Programs& programs_;
   LadderDeals& deals_;
   std::vector<std::pair<Urgency, Source>> sources_;
   std::map<ConnectionId, Worker> workers_;

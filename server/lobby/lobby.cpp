@@ -202,7 +202,7 @@ bool Lobby::pair_seek(OfferId id) {
     const Offer& open = offers_.at(other_id);
     if (open.from == seek.from || !on_same_terms(open, seek)) continue;
     const double waited = std::chrono::duration<double>(context_.edge.now() - std::min(opened, seek.opened)).count();
-    const auto rating = [&](const Offer& offer) { return offer.from->account.standing(seek.rating_kind).rating.value; };
+    const auto rating = [&](const Offer& offer) { return offer.from->account.career(seek.rating_kind).rating.value; };
     const double gap = std::abs(rating(open) - rating(seek));
     if (gap > near_rating + widening_per_second * waited || !referee_.has_room(*open.from)) continue;
     if (best == nullptr || gap < best_gap) std::tie(best, best_gap) = std::pair(&open, gap);

@@ -63,17 +63,17 @@ std::string explain_unrated(WhyUnrated why) {
 
 BySeat<int> rate_match(Players& players, const MatchRecord& record, BySeat<Player*> seated, const Outcome& outcome) {
   const RatingKind kind = record.rating_kind();
-  const BySeat<Standing> before{seated.first->account.standing(kind), seated.second->account.standing(kind)};
+  const BySeat<Career> before{seated.first->account.career(kind), seated.second->account.career(kind)};
   BySeat<int> changes;
   for (const Seat seat : both_seats) {
     Account account = seated[seat]->account;
     const double points = !outcome.winner ? 0.5 : *outcome.winner == seat ? 1.0 : 0.0;
-    account.standing(kind) =
+    account.career(kind) =
         after_result(before[seat], before[other(seat)],
                      {kind, points, record.deal->pile().size(), record.tournament != 0, outcome.date});
     // Only the games that could have changed the rating work off a walk-out, or new names would do it for free.
-    if (account.standing(kind).proven != before[seat].proven) account.walkouts.add_game();
-    changes[seat] = account.standing(kind).rounded() - before[seat].rounded();
+    if (account.career(kind).proven != before[seat].proven) account.walkouts.add_game();
+    changes[seat] = account.career(kind).rounded() - before[seat].rounded();
     players.update(*seated[seat], std::move(account));
   }
   return changes;

@@ -17,7 +17,7 @@ WhyUnrated why_unrated(const Context& context, const v1::DealSpec& spec, const P
 /// For people. Empty for `none`.
 std::string explain_unrated(WhyUnrated why);
 
-/// Changes both standings and saves them. Gives the changes as players see them.
+/// Changes both careers and saves them. Gives the changes as players see them.
 BySeat<int> rate_match(Players& players, const MatchRecord& record, BySeat<Player*> seated, const Outcome& outcome);
 
 /// Counts it against the player if `overdue` calls a rated match off for their missing first move. Gives the outcome

@@ -106,15 +106,15 @@ v1::Player player_view(const Participant& participant) {
 v1::Player player_view(const Account& account) { return player_view(participant_of(account)); }
 
 v1::Standing standing_view(const Account& account, RatingKind kind) {
-  const Standing& standing = account.standing(kind);
+  const Career& career = account.career(kind);
   v1::Standing view;
   *view.mutable_player() = player_view(account);
-  view.mutable_player()->set_rating(standing.rounded());
-  view.mutable_player()->set_provisional(standing.provisional());
-  view.set_deviation(static_cast<std::uint32_t>(std::lround(standing.rating.deviation)));
-  view.set_wins(standing.wins);
-  view.set_draws(standing.draws);
-  view.set_losses(standing.losses);
+  view.mutable_player()->set_rating(career.rounded());
+  view.mutable_player()->set_provisional(career.provisional());
+  view.set_deviation(static_cast<std::uint32_t>(std::lround(career.rating.deviation)));
+  view.set_wins(career.wins);
+  view.set_draws(career.draws);
+  view.set_losses(career.losses);
   return view;
 }
 

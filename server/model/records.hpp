@@ -15,7 +15,7 @@
 #include "server/model/ladder_records.hpp"
 #include "server/model/packed_deal.hpp"
 #include "server/model/tournament_records.hpp"
-#include "server/ratings/standing.hpp"
+#include "server/ratings/career.hpp"
 #include "server/ratings/walkouts.hpp"
 
 namespace letterpile::server {
@@ -36,16 +36,16 @@ struct Account {
   Digest token_hash{};  ///< Zero for a house bot, whose credential lasts one run.
   bool bot = false;
   bool banned = false;
-  Standing fair;
-  Standing contest;
+  Career fair;
+  Career contest;
   Walkouts walkouts;
   std::vector<std::string> old_names;  ///< Oldest first. They stay reserved, and lead to this account.
   std::vector<Digest> device_tokens;   ///< The hashes of the tokens that came in with a sign-in code, oldest first.
   PlayerId owner = 0;                  ///< The author of a further bot.
   std::shared_ptr<const Enrolment> enrolment;
 
-  Standing& standing(RatingKind kind) { return kind == RatingKind::fair ? fair : contest; }
-  const Standing& standing(RatingKind kind) const { return kind == RatingKind::fair ? fair : contest; }
+  Career& career(RatingKind kind) { return kind == RatingKind::fair ? fair : contest; }
+  const Career& career(RatingKind kind) const { return kind == RatingKind::fair ? fair : contest; }
   bool operator==(const Account&) const = default;
 };
 

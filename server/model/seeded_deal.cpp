@@ -7,7 +7,7 @@
 
 namespace letterpile::server {
 
-SeededDeal SeededDeal::draw(int letters) { return {letters, std::stoull(make_token(8), nullptr, 16)}; }
+SeededDeal SeededDeal::fresh(int letters) { return {letters, std::stoull(make_token(8), nullptr, 16)}; }
 
 bool SeededDeal::possible() const { return letters >= Pile::min_size && letters <= std::ssize(contest_alphabet); }
 

@@ -15,7 +15,7 @@ struct SeededDeal {
   std::uint64_t seed = 0;
 
   /// With a seed from the system's random source, so that no deal tells anything of another.
-  static SeededDeal draw(int letters);
+  static SeededDeal fresh(int letters);
   /// Whether the dealer has that size.
   bool possible() const;
   /// Takes some milliseconds, so it belongs off the I/O thread.

@@ -47,7 +47,7 @@ struct TournamentRecord {
   std::vector<EntryId> ranking;  ///< The entry of each line of `standings`.
   Entrant champion;              ///< Once a gauntlet has finished: its entry 0.
   std::uint32_t started_at = 0;  ///< In seconds since 1970; 0 before the start.
-  bool draws_over = false;       ///< In a Swiss or timed one: nobody will be paired again.
+  bool rounds_over = false;      ///< In a Swiss or timed one: nobody will be paired again.
 };
 
 /// A tournament's message as it is stored.
@@ -99,11 +99,11 @@ struct PairingRecord {
 };
 
 /// The meetings of two players in a Swiss or timed tournament. Byes are a player's meetings with themselves.
-struct DrawRecord {
+struct RoundRecord {
   TournamentId tournament = 0;
   PairingId id;
   std::uint32_t meetings = 0;
-  std::uint32_t round = 0;  ///< Of the last one. In a timed tournament, each draw is a round.
+  std::uint32_t round = 0;  ///< Of the last one. In a timed tournament, each pairing of the free players is a round.
 };
 
 struct PairId {
@@ -139,7 +139,7 @@ struct TournamentChanges {
     std::erase_if(entries, is_its);
     std::erase_if(pairings, is_its);
     std::erase_if(pairs, is_its);
-    std::erase_if(draws, is_its);
+    std::erase_if(rounds, is_its);
     removed.push_back(id);
   }
 
@@ -148,7 +148,7 @@ struct TournamentChanges {
   std::vector<EntryRecord> entries;
   std::vector<PairingRecord> pairings;
   std::vector<PairRecord> pairs;
-  std::vector<DrawRecord> draws;
+  std::vector<RoundRecord> rounds;
   std::vector<std::pair<MatchId, v1::Annulment>> annulments;
 };
 
@@ -157,7 +157,7 @@ struct SavedTournament {
   std::vector<EntryRecord> entries;
   std::vector<PairingRecord> pairings;
   std::vector<PairRecord> pairs;
-  std::vector<DrawRecord> draws;
+  std::vector<RoundRecord> rounds;
 };
 
 struct SavedTournaments {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "server/ratings/standing.hpp"
+#include "server/ratings/career.hpp"
 
 namespace letterpile::server {
 

@@ -238,11 +238,11 @@ std::vector<Account> Archive::accounts() {
     int column = 0;
     const auto next = [&] { return rows.getColumn(column++); };
     const auto rating = [&] { return Rating{next().getDouble(), next().getDouble(), next().getDouble()}; };
-    const auto standing = [&] {
-      return Standing{rating(), rating(), next().getUInt(), next().getUInt(), next().getUInt(), next().getUInt()};
+    const auto career = [&] {
+      return Career{rating(), rating(), next().getUInt(), next().getUInt(), next().getUInt(), next().getUInt()};
     };
     accounts.push_back({next().getUInt(), next().getString(), read_token_hash(next().getString()), next().getInt() != 0,
-                        next().getInt() != 0, standing(), standing(), Walkouts{next().getUInt()},
+                        next().getInt() != 0, career(), career(), Walkouts{next().getUInt()},
                         words_in(next().getString()), digests_in(next().getString()), next().getUInt()});
     if (const SQLite::Column full_name = next(); !full_name.isNull()) {
       accounts.back().enrolment = std::make_shared<const Enrolment>(

@@ -181,15 +181,15 @@ class SqliteStore final : public Store {
     const auto hex = [](const Digest& hash) { return hash == Digest() ? "" : to_hex(hash); };
     const Enrolment enrolment = account.enrolment ? *account.enrolment : Enrolment();
     const auto full_name = account.enrolment ? std::optional(enrolment.full_name) : std::nullopt;
-    const auto columns = [](const Standing& standing) {
-      const auto& [rating, proven, rated_at, wins, draws, losses] = standing;
+    const auto columns = [](const Career& career) {
+      const auto& [rating, proven, rated_at, wins, draws, losses] = career;
       return std::tuple(rating.value, rating.deviation, rating.volatility, proven.value, proven.deviation,
                         proven.volatility, rated_at, wins, draws, losses);
     };
     std::apply(
-        [&](const auto&... standings) {
+        [&](const auto&... careers) {
           with(save_account_, account.id, account.name, hex(account.token_hash), account.bot, account.banned,
-               standings..., account.walkouts.games_owed, words_text(account.old_names),
+               careers..., account.walkouts.games_owed, words_text(account.old_names),
                digests_blob(account.device_tokens), account.owner, full_name, enrolment.salt, hex(enrolment.code_hash))
               .exec();
         },

@@ -12,15 +12,15 @@ Draws::Draws(const SavedTournament& saved)
     : tournament_(saved.record.id),
       pairs_(saved.record.rules.pairs()),
       swiss_(saved.record.rules.format() == v1::TOURNAMENT_FORMAT_SWISS),
-      over_(saved.record.draws_over) {
-  for (const DrawRecord& draw : saved.draws) add(draw.id, draw.round, draw.meetings);
+      over_(saved.record.rounds_over) {
+  for (const RoundRecord& draw : saved.rounds) add(draw.id, draw.round, draw.meetings);
 }
 
-const DrawRecord& Draws::add(PairingId pairing, std::uint32_t round) { return add(pairing, round, 1); }
+const RoundRecord& Draws::add(PairingId pairing, std::uint32_t round) { return add(pairing, round, 1); }
 
-const DrawRecord& Draws::add(PairingId pairing, std::uint32_t round, std::uint32_t meetings) {
-  const auto [found, is_new] = records_.try_emplace(pairing, DrawRecord{tournament_, pairing});
-  DrawRecord& record = found->second;
+const RoundRecord& Draws::add(PairingId pairing, std::uint32_t round, std::uint32_t meetings) {
+  const auto [found, is_new] = records_.try_emplace(pairing, RoundRecord{tournament_, pairing});
+  RoundRecord& record = found->second;
   record.meetings += meetings;
   record.round = round;
   round_ = std::max(round_, round);

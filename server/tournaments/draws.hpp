@@ -24,7 +24,7 @@ class Draws final : public Schedule {
   explicit Draws(const SavedTournament& saved);
 
   /// One more meeting, or a bye. Gives the record to save.
-  const DrawRecord& add(PairingId pairing, std::uint32_t round);
+  const RoundRecord& add(PairingId pairing, std::uint32_t round);
   void end() { over_ = true; }
 
   /// The last one drawn, or 0.
@@ -41,7 +41,7 @@ class Draws final : public Schedule {
   std::optional<Byes> byes(EntryId entry) const override;
 
  private:
-  const DrawRecord& add(PairingId pairing, std::uint32_t round, std::uint32_t meetings);
+  const RoundRecord& add(PairingId pairing, std::uint32_t round, std::uint32_t meetings);
 
   TournamentId tournament_;
   std::uint32_t pairs_;
@@ -49,7 +49,7 @@ class Draws final : public Schedule {
   bool over_;
   std::uint32_t round_ = 0;
   std::uint64_t meetings_ = 0;
-  std::map<PairingId, DrawRecord> records_;
+  std::map<PairingId, RoundRecord> records_;
   std::vector<Player> players_;
 };
 

@@ -135,7 +135,7 @@ std::optional<std::vector<SwissPlayer>> keep_rounds(Running& running) {
   const Field field = call_roll(running, now);
   forfeit_the_absent(running, field, now);
   if (!tournament.started() && starts_by_itself(running, field, now)) tournament.start(date);
-  if (!tournament.started() || tournament.record().draws_over) return std::nullopt;
+  if (!tournament.started() || tournament.record().rounds_over) return std::nullopt;
 
   if (running.rules().format() == v1::TOURNAMENT_FORMAT_TIMED) {
     const bool too_few = field.all.size() < 2 && tournament.record().stage != TournamentStage::open;
@@ -159,7 +159,7 @@ void take_round(Running& running, const std::vector<PairingId>& round) {
     return tournament.entry(pairing.earlier).withdrawn || tournament.entry(pairing.later).withdrawn;
   };
   // Then the round is drawn again, if it is still due.
-  if (tournament.winding_up() || tournament.record().draws_over || std::ranges::any_of(round, has_withdrawn)) return;
+  if (tournament.winding_up() || tournament.record().rounds_over || std::ranges::any_of(round, has_withdrawn)) return;
   running.round_due.reset();
   running.deserted = false;
   tournament.draw(round);

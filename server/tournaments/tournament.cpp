@@ -117,7 +117,7 @@ void Tournament::finish(v1::Tournament summary, v1::Tournament standings, std::v
 void Tournament::draw(const std::vector<PairingId>& round) {
   const std::uint32_t number = draws_->round() + 1;
   for (const PairingId pairing : round) {
-    context_.changes().draws.push_back(draws_->add(pairing, number));
+    context_.changes().rounds.push_back(draws_->add(pairing, number));
     wake(pairing.earlier);
   }
   scoreboard_.schedule_changed();
@@ -125,7 +125,7 @@ void Tournament::draw(const std::vector<PairingId>& round) {
 
 void Tournament::end_draws() {
   draws_->end();
-  record_.draws_over = true;
+  record_.rounds_over = true;
   record_.stage = std::max(record_.stage, TournamentStage::closed);
   save();
 }

@@ -54,7 +54,7 @@ void check_draws(server::Store& store, const server::SavedTournament& saved) {
   std::map<server::PairingId, server::PairingScore> counted;
   for (const server::PairingRecord& pairing : saved.pairings) counted[pairing.id] = pairing.score;
   const bool swiss = saved.record.rules.format() == v1::TOURNAMENT_FORMAT_SWISS;
-  for (const auto& [tournament, pairing, meetings, round] : saved.draws) {
+  for (const auto& [tournament, pairing, meetings, round] : saved.rounds) {
     require(!swiss || round <= saved.record.rules.rounds(), "round {} was drawn", round);
     if (pairing.earlier == pairing.later) continue;
     require(!swiss || meetings == 1, "entries {} and {} met twice", pairing.earlier, pairing.later);
@@ -70,7 +70,7 @@ void check_draws(server::Store& store, const server::SavedTournament& saved) {
   }
   require(played.empty(), "a game was played that was never drawn");
   const auto staying = std::ranges::count(saved.entries, false, &server::EntryRecord::withdrawn);
-  require(staying < 2 || !saved.draws.empty(), "nobody was paired");
+  require(staying < 2 || !saved.rounds.empty(), "nobody was paired");
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ std::map<v1::EndReason, int> Witness::finish(const server::Saved& saved, server:
     }
   }
   for (const server::Account& account : saved.accounts) {
-    const server::Standing& fair = account.fair;
+    const server::Career& fair = account.fair;
     require(fair.wins + fair.draws + fair.losses == rated_matches[account.id] &&
                 fair.rounded() == 1500 + rating_changes[account.id],
             "the rating of {} did not change once for each rated match", account.name);

@@ -39,9 +39,9 @@ void check_accounts(const Saved& saved) {
                    "another name is not text");
     intact.require(account.owner == 0 || has_player(saved, account.owner), "its author is missing");
     for (const RatingKind kind : rating_kinds) {
-      const Standing& standing = account.standing(kind);
+      const Career& career = account.career(kind);
       // A house bot's stored rating is never used.
-      intact.require(is_house_name(account.name) || (is_sane(standing.rating) && is_sane(standing.proven)),
+      intact.require(is_house_name(account.name) || (is_sane(career.rating) && is_sane(career.proven)),
                      "the rating is out of range");
     }
     previous = account.id;

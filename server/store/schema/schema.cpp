@@ -10,11 +10,12 @@
 #include "server/store/schema/migration_functions.hpp"
 #include "server/store/schema/schema_1.hpp"
 #include "server/store/schema/schema_2.hpp"
+#include "server/store/schema/schema_3.hpp"
 
 namespace letterpile::server {
 namespace {
 
-constexpr std::array steps{schema_1, schema_2};
+constexpr std::array steps{schema_1, schema_2, schema_3};
 
 int read_pragma(SQLite::Database& database, const std::string& name) {
   return database.execAndGet("PRAGMA " + name).getInt();

@@ -12,7 +12,7 @@ void require_intact(bool intact, TournamentId id) {
 
 std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const std::string& condition) {
   SQLite::Statement rows(database, R"sql(
-    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, draws_over
+    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over
     FROM tournaments t LEFT JOIN tournament_entries e ON tournament = t.id AND e.id = 0 WHERE )sql" +
                                        condition);
   std::vector<TournamentRecord> records;
@@ -22,7 +22,7 @@ std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const
     record.key = rows.getColumn(1).getString();
     record.stage = static_cast<TournamentStage>(rows.getColumn(3).getInt());
     record.started_at = rows.getColumn(7).getUInt();
-    record.draws_over = rows.getColumn(8).getInt() != 0;
+    record.rounds_over = rows.getColumn(8).getInt() != 0;
     require_intact(record.rules.ParseFromString(rows.getColumn(2).getString()) &&
                        record.summary.ParseFromString(rows.getColumn(4).getString()),
                    record.id);
@@ -67,11 +67,11 @@ SavedTournament read_whole(SQLite::Database& database, TournamentRecord record, 
     require_intact(fits(saved.pairings.back().id), id);
   }
 
-  SQLite::Statement draws(database,
-                          "SELECT earlier, later, meetings, round FROM tournament_draws WHERE tournament = ?");
-  for (with(draws, id); draws.executeStep();) {
-    const auto at = [&](int column) { return draws.getColumn(column).getUInt(); };
-    saved.draws.push_back({id, {at(0), at(1)}, at(2), at(3)});
+  SQLite::Statement rounds(database,
+                           "SELECT earlier, later, meetings, round FROM tournament_rounds WHERE tournament = ?");
+  for (with(rounds, id); rounds.executeStep();) {
+    const auto at = [&](int column) { return rounds.getColumn(column).getUInt(); };
+    saved.rounds.push_back({id, {at(0), at(1)}, at(2), at(3)});
     require_intact(at(0) <= at(1) && at(1) < saved.entries.size() && at(2) > 0 && at(2) <= at(3), id);
   }
 
@@ -126,9 +126,9 @@ std::optional<v1::Tournament> Archive::standings(TournamentId id) {
 TournamentTables::TournamentTables(SQLite::Database& database)
     : database_(database),
       save_tournament_(database, R"sql(
-        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, draws_over)
+        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-        ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, draws_over = ?7)sql"),
+        ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7)sql"),
       save_standings_(database, "REPLACE INTO tournament_standings (tournament, standings) VALUES (?, ?)"),
       save_entry_(database, R"sql(
         REPLACE INTO tournament_entries (tournament, id, player, unclaimed_name, came, withdrawn, disqualified)
@@ -143,12 +143,13 @@ TournamentTables::TournamentTables(SQLite::Database& database)
         VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0)))sql"),
       delete_pair_(database,
                    "DELETE FROM tournament_pairs WHERE tournament = ? AND earlier = ? AND later = ? AND number = ?"),
-      save_draw_(database,
-                 "REPLACE INTO tournament_draws (tournament, earlier, later, meetings, round) VALUES (?, ?, ?, ?, ?)"),
+      save_round_(
+          database,
+          "REPLACE INTO tournament_rounds (tournament, earlier, later, meetings, round) VALUES (?, ?, ?, ?, ?)"),
       save_annulment_(database, "UPDATE matches SET annulment = ? WHERE id = ?") {}
 
 void TournamentTables::remove(TournamentId id) {
-  for (const char* table : {"draws", "pairs", "pairings", "entries", "standings"}) {
+  for (const char* table : {"rounds", "pairs", "pairings", "entries", "standings"}) {
     database_.exec(fmt::format("DELETE FROM tournament_{} WHERE tournament = {}", table, id));
   }
   database_.exec(fmt::format("DELETE FROM tournaments WHERE id = {}", id));
@@ -159,7 +160,7 @@ void TournamentTables::save(const TournamentChanges& changes) {
   for (const auto& [match, annulment] : changes.annulments) with(save_annulment_, annulment, match).exec();
   for (const TournamentRecord& record : changes.tournaments) {
     with(save_tournament_, record.id, record.key, message_blob(record.rules), record.stage,
-         message_blob(record.summary), record.started_at, record.draws_over)
+         message_blob(record.summary), record.started_at, record.rounds_over)
         .exec();
     if (record.stage == TournamentStage::finished)
       with(save_standings_, record.id, message_blob(record.standings)).exec();
@@ -179,8 +180,8 @@ void TournamentTables::save(const TournamentChanges& changes) {
          score.forfeits[1], score.draws, score.both_lost, score.dropped, score.completed, score.margin)
         .exec();
   }
-  for (const auto& [tournament, id, meetings, round] : changes.draws) {
-    with(save_draw_, tournament, id.earlier, id.later, meetings, round).exec();
+  for (const auto& [tournament, id, meetings, round] : changes.rounds) {
+    with(save_round_, tournament, id.earlier, id.later, meetings, round).exec();
   }
   for (const PairRecord& pair : changes.pairs) {
     const auto [earlier, later] = pair.id.pairing;

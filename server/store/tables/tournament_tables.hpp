@@ -28,7 +28,7 @@ class TournamentTables {
   SQLite::Statement save_pairing_;
   SQLite::Statement save_pair_;
   SQLite::Statement delete_pair_;
-  SQLite::Statement save_draw_;
+  SQLite::Statement save_round_;
   SQLite::Statement save_annulment_;
 };
 

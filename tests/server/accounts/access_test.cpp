@@ -68,7 +68,7 @@ TEST_F(Access, TheNewestPlayingConnectionWinsAndTheLateCloseOfTheOlderIsHarmless
 TEST_F(Access, OnlyTheHostMayAbortBanAndReissue) {
   begin_example();
   for (const char* request :
-       {"list_accounts {}", "list_live_matches {}", "abort_match {}", "set_ban {}", "set_token {}", "backup {}"}) {
+       {"list_accounts {}", "list_live_matches {}", "abort_match {}", "set_ban {}", "reissue {}", "backup {}"}) {
     EXPECT_EQ(refusal(north, request), v1::ERROR_CODE_FORBIDDEN) << request;
   }
   EXPECT_EQ(refusal(open(), hello("", R"(host_token: "guess")")), v1::ERROR_CODE_FORBIDDEN);
@@ -76,13 +76,14 @@ TEST_F(Access, OnlyTheHostMayAbortBanAndReissue) {
   const ConnectionId admin = join("", R"(host_token: "host secret")");
   EXPECT_EQ(ask(admin, "list_live_matches {}").live_matches().matches_size(), 1);
   ask(admin, R"(set_ban { name: "north" banned: true })");
-  ask(admin, R"(set_token { name: "south" token: "a new secret" })");
+  const std::string token = ask(admin, R"(reissue { name: "south" })").enrolment().cards(0).token();
   EXPECT_THAT(closed, ElementsAre(north, south));
   EXPECT_EQ(match().outcome().reason(), v1::END_REASON_ABORTED);
   restart();
   EXPECT_EQ(refusal(open(), hello("north")), v1::ERROR_CODE_NOT_ADMITTED);
   EXPECT_EQ(refusal(open(), hello("south")), v1::ERROR_CODE_NAME_TAKEN);
-  EXPECT_TRUE(ask(open(), R"(hello { protocol_version: 1 name: "south" token: "a new secret" })").has_welcome());
+  EXPECT_TRUE(
+      ask(open(), fmt::format(R"(hello {{ protocol_version: 1 name: "south" token: "{}" }})", token)).has_welcome());
 }
 
 TEST_F(Access, AStoppingServerSavesThenSaysGoodbye) {

@@ -91,7 +91,7 @@ TEST_F(Enrolling, AReissueEndsEveryEarlierSecretAndIsSafeTwice) {
   const ConnectionId back = last_connection;
   EXPECT_EQ(as_host(request).enrolment().cards(0).token(), card.token());
   EXPECT_FALSE(closed.contains(back));
-  as_host(R"(set_token { name: "ann" token: "the host's choice" })");
+  as_host(R"(reissue { name: "ann" })");
   EXPECT_EQ(verdict(by_code(card.code(), "a third token")), "NOT_FOUND");
 }
 

@@ -16,9 +16,9 @@
 namespace letterpile::test {
 namespace {
 
+using server::Career;
 using server::HouseRatings;
 using server::RatingKind;
-using server::Standing;
 
 /// As docs/ratings.md states them. Each is for the mean over many careers, so that luck is left out.
 constexpr double choice_margin = 200;
@@ -38,13 +38,13 @@ struct Chances {
   int losses = 0;
 };
 
-Standing house_standing(const HouseRatings& bot, RatingKind kind) {
+Career house_career(const HouseRatings& bot, RatingKind kind) {
   const server::Rating fixed = server::house_rating(bot.name, kind).value();
   return {fixed, fixed};
 }
 
-void play(Standing& one, Standing& another, RatingKind kind, double points, int letters = 12) {
-  const Standing before = one;
+void play(Career& one, Career& another, RatingKind kind, double points, int letters = 12) {
+  const Career before = one;
   one = after_result(one, another, {kind, points, letters});
   another = after_result(another, before, {kind, 1 - points, letters});
 }
@@ -79,9 +79,9 @@ class Strategies : public testing::Test {
   }
 
   /// Plays the house bot. With `walks_out`, the player foresees each loss, and leaves whenever that is excused.
-  void play_house(Standing& own, const std::string& deals, const HouseRatings& player, const HouseRatings& opponent,
+  void play_house(Career& own, const std::string& deals, const HouseRatings& player, const HouseRatings& opponent,
                   int games, bool walks_out = false) {
-    Standing house = house_standing(opponent, kind_of(deals));
+    Career house = house_career(opponent, kind_of(deals));
     server::Walkouts walkouts;
     while (games > 0) {
       const double points = draw_points(deals, player, opponent);
@@ -101,7 +101,7 @@ class Strategies : public testing::Test {
     random = Random(1);
     double sum = 0;
     for (int count = 0; count < careers; ++count) {
-      Standing own;
+      Career own;
       career(own);
       sum += own.rating.value;
     }
@@ -122,7 +122,7 @@ TEST_F(Strategies, NoChoiceOfHouseBotDealOrWalkingOutGainsMoreThanTheMargin) {
         SCOPED_TRACE(fmt::format("as strong as {}, against {} on {} deals", player.name, opponent.name, deals));
         const auto rating = [&](bool walks_out) {
           return mean_rating(
-              [&](Standing& own) { play_house(own, deals, player, opponent, games_in_a_career, walks_out); });
+              [&](Career& own) { play_house(own, deals, player, opponent, games_in_a_career, walks_out); });
         };
         const double truth = player.of(kind_of(deals));
         const double staying = rating(false);
@@ -140,8 +140,8 @@ TEST_F(Strategies, NoChoiceOfHouseBotDealOrWalkingOutGainsMoreThanTheMargin) {
 
 TEST_F(Strategies, AnEndlessRunOfWinsOrLossesStopsMovingARating) {
   const auto after_run = [](const HouseRatings& opponent, double points) {
-    Standing house = house_standing(opponent, RatingKind::contest);
-    Standing own;
+    Career house = house_career(opponent, RatingKind::contest);
+    Career own;
     for (int game = 0; game < 5'000; ++game) play(own, house, RatingKind::contest, points);
     return own.rounded() - house.rounded();
   };
@@ -152,7 +152,7 @@ TEST_F(Strategies, AnEndlessRunOfWinsOrLossesStopsMovingARating) {
 TEST_F(Strategies, WalkingOutOfLostGamesGainsLittleAgainstAnEqual) {
   const HouseRatings& bot = server::house_ratings[2];
   const auto rating = [&](bool walks_out) {
-    return mean_rating([&](Standing& own) { play_house(own, contest_deals, bot, bot, games_in_a_career, walks_out); });
+    return mean_rating([&](Career& own) { play_house(own, contest_deals, bot, bot, games_in_a_career, walks_out); });
   };
   EXPECT_LT(rating(true) - rating(false), walkout_margin);
 }
@@ -161,10 +161,10 @@ TEST_F(Strategies, WinsOverNewNamesAddNothingToASettledRating) {
   for (const std::string deals : {fair_deals, contest_deals}) {
     const HouseRatings& bot = server::house_ratings[1];
     for (const int honest_games_first : {0, 5, 30}) {
-      const double rating = mean_rating([&](Standing& own) {
+      const double rating = mean_rating([&](Career& own) {
         play_house(own, deals, bot, bot, honest_games_first);
         for (int game = 0; game < 100; ++game) {
-          Standing made_up;
+          Career made_up;
           play(own, made_up, kind_of(deals), 1);
         }
         // It stops as soon as it is settled, before the truth can wear a gain away.
@@ -176,7 +176,7 @@ TEST_F(Strategies, WinsOverNewNamesAddNothingToASettledRating) {
 }
 
 /// Round after round, each name throws games to its neighbour in rank, and the winners go on.
-void throw_games_upward(std::vector<Standing>& names, RatingKind kind) {
+void throw_games_upward(std::vector<Career>& names, RatingKind kind) {
   for (size_t step = 1; step < names.size(); step *= 2) {
     for (size_t winner = 0; winner + step < names.size(); winner += 2 * step) {
       for (int game = 0; game < 60; ++game) play(names[winner], names[winner + step], kind, game < 40 ? game % 2 : 1);
@@ -186,26 +186,26 @@ void throw_games_upward(std::vector<Standing>& names, RatingKind kind) {
 
 TEST_F(Strategies, ARingOfNewNamesSettlesNobody) {
   for (const RatingKind kind : server::rating_kinds) {
-    std::vector<Standing> names(64);
+    std::vector<Career> names(64);
     throw_games_upward(names, kind);
-    EXPECT_TRUE(std::ranges::all_of(names, &Standing::provisional));
+    EXPECT_TRUE(std::ranges::all_of(names, &Career::provisional));
   }
 }
 
 TEST_F(Strategies, ARingThatFirstSettlesAgainstTheHouseLiftsNobodyAboveItsBestBot) {
   for (const std::string deals : {fair_deals, contest_deals}) {
-    std::vector<Standing> names(64);
-    for (Standing& name : names) play_house(name, deals, server::house_ratings[3], server::house_ratings[3], 30);
+    std::vector<Career> names(64);
+    for (Career& name : names) play_house(name, deals, server::house_ratings[3], server::house_ratings[3], 30);
     const double best = server::best_house_rating(kind_of(deals));
-    std::erase_if(names, [&](const Standing& name) { return name.rating.value > best; });
+    std::erase_if(names, [&](const Career& name) { return name.rating.value > best; });
     throw_games_upward(names, kind_of(deals));
-    EXPECT_EQ(std::ranges::max(names, {}, &Standing::rounded).rounded(), best) << deals;
+    EXPECT_EQ(std::ranges::max(names, {}, &Career::rounded).rounded(), best) << deals;
   }
 }
 
 TEST_F(Strategies, AProgramThatBeatsTheBestHouseBotOnContestDealsIsRatedAboveIt) {
-  Standing house = house_standing(server::house_ratings.back(), RatingKind::contest);
-  const double rating = mean_rating([&](Standing& own) {
+  Career house = house_career(server::house_ratings.back(), RatingKind::contest);
+  const double rating = mean_rating([&](Career& own) {
     for (int game = 0; game < games_in_a_career; ++game)
       play(own, house, RatingKind::contest, random.chance(76) ? 1 : 0);
   });

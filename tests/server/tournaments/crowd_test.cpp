@@ -78,7 +78,7 @@ class ComingAndGoing : public TournamentTest, public testing::WithParamInterface
     std::map<server::PairingId, server::PairingScore> scores;
     for (const server::PairingRecord& pairing : saved.pairings) scores[pairing.id] = pairing.score;
     points.assign(saved.entries.size(), 0);
-    for (const server::DrawRecord& draw : saved.draws) {
+    for (const server::RoundRecord& draw : saved.rounds) {
       if (draw.id.earlier == draw.id.later) {
         points[draw.id.later] += 2 * draw.meetings;
         continue;
@@ -123,7 +123,7 @@ TEST_P(ComingAndGoing, ASwissEndsWithNoSecondMeetingAndTheRightTieBreaks) {
   const server::SavedTournament saved = check_the_end();
   std::vector<double> buchholz(lines.size());
   std::vector<std::uint32_t> rounds_of(lines.size());
-  for (const server::DrawRecord& draw : saved.draws) {
+  for (const server::RoundRecord& draw : saved.rounds) {
     const auto [one, another] = draw.id;
     EXPECT_LE(draw.round, rounds);
     buchholz[one] += draw.meetings * points[another], rounds_of[one] += draw.meetings;

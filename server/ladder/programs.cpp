@@ -1,4 +1,4 @@
-#include "server/ladder/entries.hpp"
+#include "server/ladder/programs.hpp"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ Candidate Version::candidate() const {
   return {strength.rating, strength.information, fitted_pairs, pairs() + pairs_out, is_anchor(record.id)};
 }
 
-Entries::Entries(Context& context, SavedLadder& saved)
+Programs::Programs(Context& context, SavedLadder& saved)
     : context_(context),
       settings_(std::move(saved.settings)),
       last_version_(std::max(saved.last_version, first_version_id - 1)),
@@ -61,52 +61,52 @@ Entries::Entries(Context& context, SavedLadder& saved)
   for (const MeetingRecord& games : saved.meetings) count(meetings_[games.versions] = games);
 }
 
-Version* Entries::find_version(VersionId id) {
+Version* Programs::find_version(VersionId id) {
   const auto found = versions_.find(id);
   return found == versions_.end() ? nullptr : &found->second;
 }
 
-Author* Entries::find_author(PlayerId id) {
+Author* Programs::find_author(PlayerId id) {
   const auto found = authors_.find(id);
   return found == authors_.end() ? nullptr : &found->second;
 }
 
-const Author* Entries::author_behind(PlayerId player) const {
+const Author* Programs::author_behind(PlayerId player) const {
   const auto found = std::ranges::find(authors_, player, [](const auto& entry) { return entry.second.player; });
   return found == authors_.end() ? nullptr : &found->second;
 }
 
-std::string Entries::name_of(const Version& version) const {
+std::string Programs::name_of(const Version& version) const {
   const VersionRecord& record = version.record;
   return is_anchor(record.id) ? std::string(anchor_of(record.id).name) : context_.players.find(record.author)->name();
 }
 
-Player& Entries::player_of(const Version& version) {
+Player& Programs::player_of(const Version& version) {
   if (!is_anchor(version.record.id)) return *context_.players.find(version.record.player);
   return hosted_player(context_.players, name_of(version) + std::string(anchor_suffix));
 }
 
-VersionId Entries::current(const Author& author) const {
+VersionId Programs::current(const Author& author) const {
   return author.choices.empty() || context_.players.find(author.id)->account.banned ? 0 : author.choices.back().version;
 }
 
-VersionId Entries::frozen(const Author& author) const {
+VersionId Programs::frozen(const Author& author) const {
   if (!is_frozen() || context_.players.find(author.id)->account.banned) return 0;
   const auto last = std::find_if(author.choices.rbegin(), author.choices.rend(),
                                  [this](const ChoiceRecord& choice) { return before_freeze(choice.made); });
   return last == author.choices.rend() ? 0 : last->version;
 }
 
-std::vector<Version*> Entries::on_ladder() {
-  std::vector<Version*> standing;
+std::vector<Version*> Programs::on_ladder() {
+  std::vector<Version*> current_ones;
   for (const auto& [id, author] : authors_) {
-    if (const VersionId chosen = current(author)) standing.push_back(&version(chosen));
+    if (const VersionId chosen = current(author)) current_ones.push_back(&version(chosen));
   }
-  for (VersionId id = 1; id <= all_anchors.size(); ++id) standing.push_back(&version(id));
-  return standing;
+  for (VersionId id = 1; id <= all_anchors.size(); ++id) current_ones.push_back(&version(id));
+  return current_ones;
 }
 
-Refusable<Moment> Entries::act(const Player& owner, bool free) {
+Refusable<Moment> Programs::act(const Player& owner, bool free) {
   const PlayerId id = owner.account.id;
   if (!authors_.contains(id)) {
     if (authors_.size() >= most_ladder_authors) {
@@ -127,7 +127,7 @@ Refusable<Moment> Entries::act(const Player& owner, bool free) {
   return actions.emplace_back(Moment{now, ++last_order_});
 }
 
-Version& Entries::add_version(Author& author, std::string hash) {
+Version& Programs::add_version(Author& author, std::string hash) {
   author.versions.push_back(++last_version_);
   Version& added = versions_[last_version_];
   added.record = {last_version_, author.id, author.player, static_cast<std::uint32_t>(author.versions.size()),
@@ -135,23 +135,23 @@ Version& Entries::add_version(Author& author, std::string hash) {
   return added;
 }
 
-void Entries::save(const Version& version, std::string log) {
+void Programs::save(const Version& version, std::string log) {
   changes().versions.push_back({version.record, std::move(log)});
 }
 
-void Entries::choose(Author& author, VersionId version, Moment made) {
+void Programs::choose(Author& author, VersionId version, Moment made) {
   // A version counts from when it was handed in, and its build may end after a later choice.
   const auto place =
       std::ranges::upper_bound(author.choices, made.order, {}, [](const ChoiceRecord& one) { return one.made.order; });
   changes().choices.push_back(*author.choices.insert(place, {author.id, version, made}));
 }
 
-MeetingRecord& Entries::meeting(VersionId one, VersionId another) {
+MeetingRecord& Programs::meeting(VersionId one, VersionId another) {
   const auto key = in_order(one, another);
   return meetings_.try_emplace(key, MeetingRecord{key}).first->second;
 }
 
-v1::GameCounts Entries::games_between(VersionId one, VersionId another) const {
+v1::GameCounts Programs::games_between(VersionId one, VersionId another) const {
   v1::GameCounts counts;
   if (const auto found = meetings_.find(in_order(one, another)); found != meetings_.end()) {
     add_counts(counts, found->second, one < another ? 0 : 1);
@@ -159,7 +159,7 @@ v1::GameCounts Entries::games_between(VersionId one, VersionId another) const {
   return counts;
 }
 
-void Entries::add_games(VersionId one, VersionId another, const PairingScore& games) {
+void Programs::add_games(VersionId one, VersionId another, const PairingScore& games) {
   count({{one, another}, games.wins, games.forfeits, games.draws});
   MeetingRecord& whole = meeting(one, another);
   for (const size_t side : {0U, 1U}) {
@@ -171,32 +171,32 @@ void Entries::add_games(VersionId one, VersionId another, const PairingScore& ga
   changes().meetings.push_back(whole);
 }
 
-void Entries::count(const MeetingRecord& games) {
+void Programs::count(const MeetingRecord& games) {
   for (const size_t side : {0U, 1U}) add_counts(version(games.versions.at(side)).games, games, side);
 }
 
-void Entries::save_languages(std::string languages) {
+void Programs::save_languages(std::string languages) {
   if (languages == settings_.languages) return;
   settings_.languages = std::move(languages);
   changes().settings = settings_;
 }
 
-void Entries::freeze(Date at) {
+void Programs::freeze(Date at) {
   settings_.freeze_at = at != 0 ? at : context_.edge.date();
   settings_.freeze_order = at != 0 ? 0 : last_order_;
   changes().settings = settings_;
 }
 
-void Entries::thaw() {
+void Programs::thaw() {
   settings_.freeze_at = settings_.freeze_order = 0;
   changes().settings = settings_;
 }
 
-bool Entries::before_freeze(Moment moment) const {
+bool Programs::before_freeze(Moment moment) const {
   return moment.date < settings_.freeze_at || moment.order <= settings_.freeze_order;
 }
 
-LadderChanges& Entries::changes() {
+LadderChanges& Programs::changes() {
   ++revision_;
   return context_.outbox.changes().ladder;
 }

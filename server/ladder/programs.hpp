@@ -38,11 +38,11 @@ struct Author {
   std::deque<Moment> actions;         ///< The last submissions and choices, oldest first.
 };
 
-class Entries {
+class Programs {
  public:
   using Meetings = std::map<std::array<VersionId, 2>, MeetingRecord>;
 
-  Entries(Context& context, SavedLadder& saved);
+  Programs(Context& context, SavedLadder& saved);
 
   Version& version(VersionId id) { return versions_.at(id); }
   /// Null for an id that is no version's.

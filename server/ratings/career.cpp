@@ -1,4 +1,4 @@
-#include "server/ratings/standing.hpp"
+#include "server/ratings/career.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,16 +11,16 @@ namespace {
 /// Each week without a rated match counts as one empty rating period.
 constexpr double seconds_per_idle_period = 7 * 24 * 3600;
 
-Standing rested(Standing standing, std::uint32_t date) {
-  if (standing.fixed() || date <= standing.rated_at) return standing;
-  const double periods = (date - standing.rated_at) / seconds_per_idle_period;
-  standing.rating = after_rest(standing.rating, periods);
-  standing.proven = after_rest(standing.proven, periods);
-  return standing;
+Career rested(Career career, std::uint32_t date) {
+  if (career.fixed() || date <= career.rated_at) return career;
+  const double periods = (date - career.rated_at) / seconds_per_idle_period;
+  career.rating = after_rest(career.rating, periods);
+  career.proven = after_rest(career.proven, periods);
+  return career;
 }
 
 /// Whether the result can show a player to be stronger than the best house bot. On a fair deal none can.
-bool can_pass_the_house(const Standing& opponent, const RatedResult& result) {
+bool can_pass_the_house(const Career& opponent, const RatedResult& result) {
   if (result.in_tournament) return true;
   if (result.kind == RatingKind::fair || opponent.provisional()) return false;
   const double best = best_house_rating(result.kind);
@@ -55,15 +55,15 @@ Rating after_game(const Rating& own, const Rating& opponent, const RatedResult& 
 
 }  // namespace
 
-int Standing::rounded() const { return static_cast<int>(std::lround(rating.value)); }
+int Career::rounded() const { return static_cast<int>(std::lround(rating.value)); }
 
-Standing after_result(Standing own, const Standing& opponent, const RatedResult& result) {
+Career after_result(Career own, const Career& opponent, const RatedResult& result) {
   ++(result.points == 1 ? own.wins : result.points == 0 ? own.losses : own.draws);
   const bool proves = result.in_tournament || !opponent.provisional();
   if (own.fixed() || (!proves && !own.provisional())) return own;
 
   const bool may_pass = can_pass_the_house(opponent, result);
-  const Standing against = rested(opponent, result.date);
+  const Career against = rested(opponent, result.date);
   own = rested(own, result.date);
   own.rated_at = result.date;
   own.rating = after_game(own.rating, against.rating, result, may_pass);

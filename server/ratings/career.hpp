@@ -12,7 +12,7 @@ enum class RatingKind { fair, contest };
 
 inline constexpr std::array rating_kinds{RatingKind::fair, RatingKind::contest};
 
-struct Standing {
+struct Career {
   /// The one that is shown. It equals `proven` whenever that is settled.
   Rating rating;
   /// From the games against settled opponents and in tournaments alone. A name costs nothing to make, so a game
@@ -28,7 +28,7 @@ struct Standing {
   bool fixed() const { return proven.deviation == 0; }
   bool has_played() const { return wins + draws + losses > 0; }
   int rounded() const;
-  bool operator==(const Standing&) const = default;
+  bool operator==(const Career&) const = default;
 };
 
 struct RatedResult {
@@ -40,6 +40,6 @@ struct RatedResult {
 };
 
 /// `own` after one game, which is one rating period.
-Standing after_result(Standing own, const Standing& opponent, const RatedResult& result);
+Career after_result(Career own, const Career& opponent, const RatedResult& result);
 
 }  // namespace letterpile::server
