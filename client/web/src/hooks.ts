@@ -1,6 +1,7 @@
 // What the views share: asking the server, keeping time, keys and the page's title.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { session } from "./net/session";
+import { ownName } from "./state/account";
 import { explain } from "./state/notices";
 import { viewName } from "./state/title";
 
@@ -9,12 +10,13 @@ export interface Answer<T> {
   problem?: string;
 }
 
-/** Asks the server, again when `key` changes, and with `everyMs` again and again while the page can be seen. */
+/** Asks the server, again when `key`, the connection or our name changes, and with `everyMs` again and again while the page can be seen. */
 export function useAnswer<T>(ask: () => Promise<T>, key: unknown, everyMs?: number): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   const latest = useRef(ask);
   latest.current = ask;
   const { welcome } = session;
+  const name = ownName();
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
@@ -34,7 +36,7 @@ export function useAnswer<T>(ask: () => Promise<T>, key: unknown, everyMs?: numb
       wanted = false;
       clearTimeout(timer);
     };
-  }, [key, everyMs, welcome]);
+  }, [key, everyMs, welcome, name]);
   return answer;
 }
 

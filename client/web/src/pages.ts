@@ -5,6 +5,7 @@ import type { MatchSummary } from "@proto/match_pb";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { session } from "./net/session";
 import { complain, explain } from "./state/notices";
+import { wasReloaded } from "./state/router";
 
 const pageSize = 30;
 /** Safari refuses an entry that changes too often. */
@@ -27,8 +28,7 @@ interface Pages {
 }
 
 // Whoever reloads a history wants its latest matches.
-const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-if (arrival?.type === "reload" && arrival.name === location.href && placeHere()) history.replaceState(null, "");
+if (wasReloaded && placeHere()) history.replaceState(null, "");
 
 function placeHere(): Place | undefined {
   return (history.state as { place?: Place } | null)?.place;

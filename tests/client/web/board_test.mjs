@@ -1,9 +1,10 @@
 // Playing at the board, mostly on a phone. Usage: node board_test.mjs LETTERPILE [PATTERN_OF_TEST_NAMES]
 import assert from "node:assert/strict";
-import { button, check, hand, named, runTests, sees, takeFirst, talker, test } from "./harness.mjs";
+import { button, check, hand, named, runTests, sees, seesMatch, shoot, takeFirst, talker, test } from "./harness.mjs";
 import { challenged, example, tapTile, tapTwice } from "./matches.mjs";
 
 const usual = { spec: { seed: 7 } };
+const shortPhone = { width: 375, height: 553 };
 const tenMinutes = { base_ms: 600_000 };
 
 /** The elements that are not wholly on the screen, or are cut off by the list of words. */
@@ -24,15 +25,21 @@ test("a guided game teaches the rules in four moves, and can be skipped", async 
   await sees(page, "New here?");
   assert.deepEqual(await hidden(page, ".learn"), []);
   await page.getByRole("link", { name: "Learn", exact: true }).tap();
-  await tapTwice(page, "T");
-  await tapTwice(page, "O");
+  await page.setViewportSize(shortPhone);
+  const lesson = async (words, letter) => {
+    await sees(page, words);
+    await shoot(page, `guide-${letter}`);
+    assert.deepEqual(await hidden(page, ".coach, .offer .tile, .words .word:not(.dead), .tools > button"), [], words);
+    await tapTwice(page, letter);
+  };
+  await lesson("Take T", "T");
+  await lesson("Take A to make", "O");
   await sees(page, "that is not listed, so it would score nothing");
   assert.deepEqual(await hand(page, "near"), ["T"]);
   await check(page, "guide");
-  await tapTwice(page, "A");
-  await tapTwice(page, "G");
-  await sees(page, "Letters are never used up");
-  await tapTwice(page, "C");
+  await lesson("Take A.", "A");
+  await lesson("Take G to block", "G");
+  await lesson("Letters are never used up", "C");
   await sees(page, "You won, 9–4");
   await check(page, "guide-end");
   await button(page, "Play the easy bot").tap();
@@ -177,6 +184,52 @@ test("a tournament game takes the screen from a game against a house bot", async
   await page.getByRole("heading", { name: /^Match 2:.*south/ }).waitFor();
   await sees(page, "It is your move against house-easy");
   assert.deepEqual(await hidden(page, ".banner, .offer .tile"), []);
+});
+
+test("words that are out of sight say so, until the last is reached", async (world) => {
+  const { page } = await challenged(world, { deal: { spec: { seed: 7, words: 50 } } }, { touch: true });
+  await page.setViewportSize(shortPhone);
+  const more = button(page, "More words below");
+  await more.waitFor();
+  await shoot(page, "more-words");
+  assert.deepEqual(await hidden(page, ".more-below button"), []);
+  await more.tap();
+  await page.waitForFunction(() => document.querySelector(".words").scrollTop > 0);
+  await page.setViewportSize({ width: 390, height: 1200 });
+  await more.waitFor({ state: "detached" });
+  assert.deepEqual(await hidden(page, ".words .word:not(.dead)"), []);
+});
+
+test("abandoned games share one banner, which can be closed", async (world) => {
+  await world.serve();
+  const page = await named(world, "north", { touch: true });
+  await page.setViewportSize(shortPhone);
+  for (const id of [1, 2, 3, 4]) {
+    await page.getByRole("link", { name: "Letterpile" }).tap();
+    await button(page, "Play now").tap();
+    await seesMatch(page, id);
+  }
+  assert.equal(await page.locator(".banner").count(), 0);
+  await page.getByRole("link", { name: "Letterpile" }).tap();
+  await sees(page, "3 more matches are open.");
+  assert.equal(await page.getByRole("link", { name: "Return" }).getAttribute("href"), "/match/4");
+  await button(page, "Hide this reminder").tap();
+  await page.getByRole("region", { name: "Live matches" }).getByRole("link").nth(3).waitFor();
+  assert.equal(await page.locator(".banner").count(), 0);
+});
+
+test("a loser on time has no time left", async (world) => {
+  const { page, reply } = await challenged(
+    world,
+    { deal: usual, time_control: { base_ms: 3000 } },
+    { fakeClock: true },
+  );
+  await takeFirst(page);
+  // The page's clock is behind the server's, as it is after a slow message.
+  await page.clock.setFixedTime(Date.now());
+  await reply();
+  await sees(page, "You ran out of time.");
+  assert.match(await page.locator(".side.near .clock").textContent(), /0:00\.0$/);
 });
 
 test("a double tap does not resign, and the question goes with the next move", async (world) => {

@@ -38,6 +38,7 @@ export class World {
   children = [];
   contexts = [];
   faults = [];
+  cables = [];
 
   start(...args) {
     const env = { ...process.env, HOME: this.folder };
@@ -98,6 +99,45 @@ export class World {
     return `http://${host}:${port}`;
   }
 
+  /** A way to the server that can be `cut` and `mend`ed, as a network can. A person is given it as `cable`. */
+  async cable() {
+    const sockets = new Set();
+    let whole = true;
+    const relay = createServer((near) => {
+      if (!whole) return near.destroy();
+      const far = connect(this.port, "127.0.0.1");
+      for (const [from, to] of [
+        [near, far],
+        [far, near],
+      ]) {
+        sockets.add(from);
+        from
+          .setNoDelay()
+          .on("error", () => to.destroy())
+          .on("close", () => sockets.delete(from))
+          .pipe(to);
+      }
+    }).listen(0, "127.0.0.1");
+    await once(relay, "listening");
+    const cut = () => {
+      whole = false;
+      for (const socket of sockets) socket.destroy();
+    };
+    const cable = { port: relay.address().port, cut, mend: () => (whole = true), close: () => (cut(), relay.close()) };
+    this.cables.push(cable);
+    return cable;
+  }
+
+  /** Runs SQL on the store of a server that is not running. */
+  async sql(statements) {
+    const script = "import sqlite3, sys; sqlite3.connect('data/letterpile.db').executescript(sys.argv[1])";
+    const [status] = await once(
+      spawn("python3", ["-c", script, statements], { cwd: this.folder, stdio: "inherit" }),
+      "close",
+    );
+    assert.equal(status, 0);
+  }
+
   async crash() {
     this.server.kill("SIGKILL");
     await this.server.ended;
@@ -109,9 +149,9 @@ export class World {
   }
 
   /** A new browser profile, open at a path or a link. */
-  async person(path = "/", { touch = false } = {}) {
+  async person(path = "/", { touch = false, cable } = {}) {
     const context = await browser.newContext({
-      baseURL: `http://${host}:${this.port}`,
+      baseURL: `http://${host}:${(cable ?? this).port}`,
       viewport: touch ? phone : wide,
       hasTouch: touch,
       reducedMotion: touch ? "no-preference" : "reduce",
@@ -133,6 +173,7 @@ export class World {
 
   async close() {
     for (const context of this.contexts) await context.close();
+    for (const cable of this.cables) cable.close();
     for (const child of this.children) child.kill("SIGKILL");
     await Promise.all(this.children.map((child) => child.ended));
     rmSync(this.folder, { recursive: true });
@@ -210,6 +251,11 @@ export async function takeFirst(page) {
 export async function upload(page, label, files) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, label).click()]);
   await chooser.setFiles(files);
+}
+
+/** With $LETTERPILE_SCREENSHOTS, saves what the screen shows. */
+export async function shoot(page, name) {
+  if (screenshots) await page.screenshot({ path: join(screenshots, `${name}.png`), animations: "disabled" });
 }
 
 /** Checks a view with axe, light on a wide screen and dark on a phone, and that it never scrolls sideways. */

@@ -132,6 +132,20 @@ test("a folder and a zip are versions, and an author withdraws and goes back", a
   await sees(page, "Version 1 is on the ladder.");
 });
 
+test("an author who is renamed still sees their source", async (world) => {
+  await world.serve(...ladder);
+  const ada = await named(world, "ada");
+  await ada.goto("/submit");
+  await paste(ada, program("mine"));
+  await link(ada, /^Version 1/).click();
+  await sees(ada, "greedy.py");
+  await world.run("admin", "rename", "ada", "augusta", "--data", "data");
+  await ada.getByRole("heading", { name: /^augusta/ }).waitFor();
+  await link(ada, "New version").waitFor();
+  await ada.getByText("greedy.py").click();
+  assert.equal(await ada.getByRole("group", { name: "greedy.py" }).textContent(), program("mine"));
+});
+
 test("what cannot be handed in says why, and a version waits for a worker", async (world) => {
   await world.serve(...ladder, "--workers", "0", "--withhold-solver");
   const page = await world.person("/submit");

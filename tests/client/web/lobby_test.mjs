@@ -10,6 +10,7 @@ import {
   runTests,
   sees,
   seesMatch,
+  shoot,
   takeFirst,
   talker,
   test,
@@ -166,6 +167,10 @@ test("the daily deal is the same for all, has one try and no hints, and is not s
   await button(north, "Play the daily deal").dblclick();
   const letter = await takeFirst(north);
   assert.equal(await north.getByRole("button", { name: "Hint" }).count(), 0);
+  await north
+    .locator(".side")
+    .getByText(/^Daily deal, \d+ \w+ \d{4}$/)
+    .waitFor();
   await link(south, "north is playing").click();
   await sees(south, "No spoilers");
   await check(south, "spoiler");
@@ -193,6 +198,31 @@ test("the daily deal is the same for all, has one try and no hints, and is not s
   await link(south, "History").click();
   await link(south, "north v house-perfect").click();
   await sees(south, "north took");
+});
+
+test("a try that ends after midnight is shared under its own day, with the streak", async (world) => {
+  await world.serve();
+  await avoidMidnight();
+  const page = await named(world, "north", { touch: true });
+  await button(page, "Play the daily deal").tap();
+  await takeFirst(page);
+  await sees(page, "house-perfect took");
+  await world.crash();
+  await world.sql(`UPDATE matches SET started_at = started_at - 86400;
+    UPDATE daily_deal SET day = day - 1; UPDATE daily_tries SET day = day - 1, streak = 3, wins_before = 2`);
+  await world.serve();
+  await page.locator(".connection.online").waitFor();
+  await resign(page);
+  const yesterday = new Date(Date.now() - 86_400_000);
+  const result = page.locator(".result");
+  await result.getByText(new RegExp(`^Daily deal, ${yesterday.getUTCDate()} `)).waitFor();
+  await result.getByText("Streak: 3 days", { exact: true }).waitFor();
+  await result.getByText("Today’s deal is waiting.").waitFor();
+  await shoot(page, "daily-after-midnight");
+  await page.evaluate(() => addEventListener("copy", ({ target }) => (window.shared = target.value)));
+  await button(page, "Share").click();
+  const shared = await (await page.waitForFunction(() => window.shared)).jsonValue();
+  assert.ok(shared.startsWith(`Letterpile daily ${yesterday.toISOString().slice(0, 10)}\n`), shared);
 });
 
 await runTests();

@@ -1,6 +1,6 @@
 // Watching, playing back, the review and the history. Usage: node looking_back_test.mjs LETTERPILE [PATTERN]
 import assert from "node:assert/strict";
-import { button, check, runTests, sees, talker, test } from "./harness.mjs";
+import { button, check, runTests, sees, shoot, talker, test } from "./harness.mjs";
 import { between, example } from "./matches.mjs";
 
 async function players(world, ...flags) {
@@ -73,6 +73,32 @@ test("the lobby and the review play a match back from its start", async (world) 
   assert.equal(await taken(still), 0);
   await still.clock.resume();
   await check(still, "playback");
+});
+
+test("the review's step buttons stay where they are", async (world) => {
+  const pair = await players(world);
+  await (
+    await between(pair, "south", { deal: example })
+  )("ASRE");
+  const page = await world.person("/review/1#1", { touch: true });
+  await sees(page, "A mistake");
+  for (const [width, height] of [
+    [375, 553],
+    [740, 360],
+    [1024, 768],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await button(page, "First move").tap({ force: true });
+    const next = button(page, "Next move");
+    const place = await next.boundingBox();
+    assert.ok(place.y + place.height <= height);
+    for (const text of ["2. south took", "3. north took", "4. south took", "south won"]) {
+      await page.touchscreen.tap(place.x + place.width / 2, place.y + place.height / 2);
+      await sees(page, text);
+      assert.deepEqual(await next.boundingBox(), place);
+    }
+    await shoot(page, `review-steps-${width}`);
+  }
 });
 
 test("a review does not blame a letter for a loss on time", async (world) => {

@@ -1,7 +1,6 @@
 // Tournaments in the page: the wait before a game, coming back, the projector and the final standings.
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { button, check, named, runTests, sees, takeFirst, test } from "./harness.mjs";
+import { button, check, named, runTests, sees, shoot, takeFirst, test } from "./harness.mjs";
 
 const host = (world, ...words) => world.run("tournament", ...words, "--data", "data");
 /** Its countdown outlasts any test. */
@@ -122,10 +121,51 @@ test("the projector fits 30 players under a two-line title, with the address, th
       scrolls: document.documentElement.scrollHeight > innerHeight,
     };
   });
-  const folder = process.env.LETTERPILE_SCREENSHOTS;
-  if (folder) await screen.screenshot({ path: join(folder, "projector-1024.png") });
+  await shoot(screen, "projector-1024");
   assert.deepEqual(fit, { titleLines: 2, rowsSeen: 30, legible: true, clear: true, scrolls: false });
   await check(screen, "projector-30");
+});
+
+/** The characters of each element that can be read: those that are not clipped, nor under an ellipsis. */
+const readable = (page, selector) =>
+  page.locator(selector).evaluateAll((cells) =>
+    cells.map((cell) => {
+      const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+      let seen = "";
+      for (let text; (text = texts.nextNode());) {
+        const box = text.parentElement;
+        const ellipsis = box.scrollWidth > box.clientWidth ? parseFloat(getComputedStyle(box).fontSize) : 0;
+        const edge = Math.min(cell.getBoundingClientRect().right, box.getBoundingClientRect().right - ellipsis);
+        for (let place = 0; place < text.length; place++) {
+          const letter = new Range();
+          letter.setStart(text, place);
+          letter.setEnd(text, place + 1);
+          if (letter.getBoundingClientRect().right <= edge + 0.5) seen += text.data[place];
+        }
+      }
+      return seen;
+    }),
+  );
+
+test("the projector cuts no number, and keeps namesakes apart", async (world) => {
+  await world.serve();
+  const names = ["Schmidt-Wagner", "Schneider-Wolf"].flatMap((family) =>
+    Array.from({ length: 7 }, (_, number) => `Maximiliane.${family}${number}`),
+  );
+  await create(world, "--players", names.join(), "--pairs", "5");
+  await host(world, "disqualify", "1", names[0]);
+  await world.crash();
+  await world.sql(`WITH RECURSIVE others(id) AS (SELECT 2 UNION SELECT id + 1 FROM others WHERE id < 12)
+    INSERT INTO tournament_pairings (tournament, earlier, later, earlier_wins, later_wins, earlier_forfeits,
+      later_forfeits, draws, both_lost, dropped, completed, margin)
+    SELECT 1, 1, id, 9, 0, 0, 0, 1, 0, 0, 10, 0 FROM others`);
+  await world.serve();
+  const screen = await world.person("/tournament/1?projector");
+  await screen.setViewportSize({ width: 1024, height: 768 });
+  await sees(screen, "114½");
+  await shoot(screen, "projector-namesakes");
+  assert.deepEqual(await readable(screen, "td.points"), await screen.locator("td.points").allTextContents());
+  assert.equal(new Set(await readable(screen, "tbody .name")).size, names.length);
 });
 
 await runTests();

@@ -4,7 +4,9 @@ import { useEffect } from "preact/hooks";
 import { pointsOf } from "../dictionary";
 import { useTicks } from "../hooks";
 import { PlayerName, classes } from "../parts/common";
+import { dailyName } from "../parts/daily";
 import { moverAt, type Seat } from "../rules";
+import { dayOf, isDaily } from "../state/daily";
 import { expectNews, isTicking, timeLeft } from "../state/matches";
 import { duration, number, ratingChange, signed } from "../text";
 import { sideOf, type Scene } from "./scene";
@@ -66,6 +68,7 @@ export function Side({ scene, seat, moment }: { scene: Scene; seat: Seat; moment
         {player ? <PlayerName player={player} rated={match.terms.rated} /> : <b>{match.names[seat]}</b>}
         {live && !!change && <span class="rating">{signed(change)}</span>}
         {player && seat === scene.you && <span class="tag">you</span>}
+        {seat === 1 && isDaily(match.terms) && <span class="tag">{dailyName(dayOf(match.terms))}</span>}
         {away && <span class="tag warning">offline</span>}
         {away && <Countdown until={away.until} what="to come back" />}
         {playing && toMove && seat === scene.you && <Countdown until={match.firstMoveBy} what="for a first move" />}

@@ -8,6 +8,7 @@ import { other } from "../rules";
 import { wordsLoaded } from "../state/matches";
 import { count, number } from "../text";
 import { bandsOf, type Band, type BandKind } from "./bands";
+import { MoreBelow } from "./more";
 import { effectLooks, type Pointing } from "./pile";
 import { nameOf, type Scene } from "./scene";
 
@@ -132,6 +133,7 @@ export function Words({ scene, pointing, over }: { scene: Scene; pointing: Point
       {unshown > 0 && (
         <button onClick={() => setLimit(limit + 3 * pageSize)}>Show more ({count(unshown, "word")} left)</button>
       )}
+      <MoreBelow />
     </section>
   );
 }

@@ -27,7 +27,7 @@ function Game({ match }: { match: MatchSummary }): JSX.Element | null {
         </small>
       </span>
       {outcome.annulment ? (
-        <span class="tag warning">{outcome.annulment === Annulment.REPLAYED ? "played again" : "annulled"}</span>
+        <span class="tag warning">{outcome.annulment === Annulment.REPLAYED ? "replay ordered" : "annulled"}</span>
       ) : (
         outcome.reason !== EndReason.ABORTED && (
           <AskButton

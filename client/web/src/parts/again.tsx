@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { newDeal, replay } from "../again";
 import { other, type Seat } from "../rules";
-import { isDaily } from "../state/daily";
+import { dayOf, isDaily } from "../state/daily";
 import type { MatchState } from "../state/matches";
 import { isHouse } from "../state/settings";
 import { seatFromWire } from "../text";
@@ -28,7 +28,10 @@ export function AgainButtons({ match, you }: Props): JSX.Element {
 }
 
 export function AgainNote({ match, you }: Props): JSX.Element {
-  if (isDaily(match.terms)) return <DailyResult matchId={match.id} />;
+  if (isDaily(match.terms))
+    return (
+      <DailyResult matchId={match.id} day={dayOf(match.terms)} won={seatFromWire(match.outcome?.winner) === you} />
+    );
   const favoured = favouredIn(match);
   const winner = favoured === you ? `${match.names[other(you)]} gets` : "you get";
   return (

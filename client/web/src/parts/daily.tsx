@@ -7,6 +7,12 @@ import { daily, playDaily, secondsPerDay } from "../state/daily";
 import { count } from "../text";
 import { CopyButton } from "./common";
 
+const dateOf = (day: number): Date => new Date(day * secondsPerDay * 1000);
+
+/** Such as "Daily deal, 2 Jan 2027". */
+export const dailyName = (day: number): string =>
+  `Daily deal, ${dateOf(day).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" })}`;
+
 function streaks(): string {
   const { streak = 0, winningStreak = 0 } = daily.value ?? {};
   if (streak === 0) return "";
@@ -18,19 +24,22 @@ function timeToNext(endsAt: number): string {
   return minutes < 60 ? count(minutes, "minute") : count(Math.round(minutes / 60), "hour");
 }
 
-/** Today's finished try. What it shares says which moves gave nothing away, and names no letter or word. */
-export function DailyResult({ matchId }: { matchId: number }): JSX.Element | null {
+/** A finished try. What it shares says which moves gave nothing away, and names no letter or word. */
+export function DailyResult({ matchId, day, won }: { matchId: number; day: number; won: boolean }): JSX.Element | null {
   const ask = () => session.ask({ case: "getAnalysis", value: { matchId } }, "analysis");
   const { value, problem } = useAnswer(ask, matchId);
   const today = daily.value;
-  if (today?.matchId !== matchId || !today.finished || !(value ?? problem)) return null;
+  if (!today || !(value ?? problem)) return null;
+  const streak = day + 1 >= today.day ? streaks() : "";
   const best = (value?.plies ?? []).filter(({ ply }) => ply % 2 === 0).map(({ givenAway }) => givenAway === 0n);
   const text = [
-    `Letterpile daily ${new Date(today.day * secondsPerDay * 1000).toISOString().slice(0, 10)}`,
-    `${best.map((right) => (right ? "🟩" : "⬛")).join("")} ${today.won ? "Won!" : "Not this time."}`.trim(),
-    streaks(),
+    `Letterpile daily ${dateOf(day).toISOString().slice(0, 10)}`,
+    `${best.map((right) => (right ? "🟩" : "⬛")).join("")} ${won ? "Won!" : "Not this time."}`.trim(),
+    streak,
     `${pageUrl}/`,
-  ].join("\n");
+  ]
+    .filter(Boolean)
+    .join("\n");
   return (
     <div class="buttons daily-result">
       <span class="grow">
@@ -39,8 +48,9 @@ export function DailyResult({ matchId }: { matchId: number }): JSX.Element | nul
             <i key={move} class={right ? "on" : undefined} />
           ))}
         </span>
-        <small>{streaks()}</small>
-        <small>Next deal in {timeToNext(today.endsAt)}</small>
+        <small>{dailyName(day)}</small>
+        <small>{streak}</small>
+        <small>{today.finished ? `Next deal in ${timeToNext(today.endsAt)}` : "Today’s deal is waiting."}</small>
       </span>
       <CopyButton text={text} label="Share" look="plain" />
     </div>
@@ -48,14 +58,13 @@ export function DailyResult({ matchId }: { matchId: number }): JSX.Element | nul
 }
 
 export function DailyCard(): JSX.Element {
-  const { matchId = 0, finished, won } = daily.value ?? {};
-  const date = daily.value && new Date(daily.value.day * secondsPerDay * 1000);
+  const { day = 0, matchId = 0, finished, won = false } = daily.value ?? {};
   const invitation = matchId ? "Your try is waiting." : "One try to find the win against the perfect bot.";
   return (
     <section class="card daily" aria-labelledby="daily">
       <div class="row">
         <span class="tile" aria-hidden="true">
-          {date?.getUTCDate()}
+          {day > 0 && dateOf(day).getUTCDate()}
         </span>
         <div class="grow">
           <h2 id="daily">Daily deal</h2>
@@ -73,7 +82,7 @@ export function DailyCard(): JSX.Element {
           </button>
         )}
       </div>
-      {finished && <DailyResult matchId={matchId} />}
+      {finished && <DailyResult key={matchId} matchId={matchId} day={day} won={won} />}
     </section>
   );
 }

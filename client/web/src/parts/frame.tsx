@@ -3,14 +3,16 @@ import type { JSX } from "preact";
 import { session } from "../net/session";
 import { moverAt } from "../rules";
 import { account, asPlayer, connect, mustSignIn, openNaming, ownName, shownName } from "../state/account";
+import { waitingActions } from "../state/actions";
 import { isHost } from "../state/host";
-import { onBoard, ownSeat, playedHere } from "../state/matches";
+import { canWait, onBoard, ownSeat, playedHere } from "../state/matches";
 import { dismiss, notices } from "../state/notices";
 import { accept, cancel, challenges, decline, ownOffers, type OwnOffer } from "../state/offers";
 import { route, type Route } from "../state/router";
 import { isHouse } from "../state/settings";
+import { savedInTab } from "../state/storage";
 import { isDark, switchTheme } from "../state/theme";
-import { offerTerms } from "../text";
+import { count, offerTerms } from "../text";
 import { classes } from "./common";
 import { Icon } from "./icons";
 import { NextGameBanner } from "./next_game";
@@ -63,8 +65,38 @@ export function Header(): JSX.Element {
   );
 }
 
+/** One banner for all the matches that are not on the board. It leads to the most pressing. */
+function OtherMatches(): JSX.Element | null {
+  const closed = savedInTab.get("closed-banners")?.split(" ").map(Number) ?? [];
+  // Whoever has left a game against the house for another such game needs no reminder.
+  const practising = route.value.view === "learn" || canWait(onBoard.value);
+  const others = playedHere.value.filter(
+    (match) => match !== onBoard.value && !closed.includes(match.id) && !(practising && canWait(match)),
+  );
+  const match = others.find((other) => !canWait(other)) ?? others.at(-1);
+  if (!match) return null;
+  const close = (): void => {
+    const hidden = playedHere.value.filter((own) => others.includes(own) || closed.includes(own.id));
+    savedInTab.set("closed-banners", hidden.map(({ id }) => id).join(" "));
+  };
+  return (
+    <p class="banner">
+      <span class="grow">
+        {moverAt(match.moves.length) === ownSeat(match) ? "It is your move against " : "You are playing "}
+        <bdi>{match.names.find((name) => name !== ownName())}</bdi>.
+        {others.length > 1 && ` ${count(others.length - 1, "more match is", "more matches are")} open.`}
+      </span>
+      <a class="button" href={`/match/${match.id}`}>
+        Return
+      </a>
+      <button class="quiet square" aria-label="Hide this reminder" onClick={close}>
+        <Icon name="cross" />
+      </button>
+    </p>
+  );
+}
+
 export function Banners(): JSX.Element {
-  const elsewhere = playedHere.value.filter((match) => match !== onBoard.value);
   return (
     <aside class="banners" aria-label="Connection and other matches" aria-live="polite">
       {session.state === "reconnecting" && <p class="banner warning">The server is out of reach. Trying again…</p>}
@@ -82,17 +114,7 @@ export function Banners(): JSX.Element {
         </p>
       )}
       <NextGameBanner />
-      {elsewhere.slice(-3).map((match) => (
-        <p class="banner" key={match.id}>
-          <span>
-            {moverAt(match.moves.length) === ownSeat(match) ? "It is your move against " : "You are playing "}
-            <bdi>{match.names.find((name) => name !== ownName())}</bdi>.
-          </span>
-          <a class="button" href={`/match/${match.id}`}>
-            Return
-          </a>
-        </p>
-      ))}
+      <OtherMatches />
     </aside>
   );
 }
@@ -100,10 +122,11 @@ export function Banners(): JSX.Element {
 function OwnOfferToast({ offer }: { offer: OwnOffer }): JSX.Element {
   const waiting = offer.kind === "seek" ? "Looking for an opponent…" : `Waiting for ${offer.opponent}…`;
   const dealing = !offer.open || isHouse(offer.opponent);
+  const headline = session.state === "reconnecting" ? "Waiting for the server…" : dealing ? "Dealing…" : waiting;
   return (
     <div class={classes({ toast: true, loading: dealing })}>
       <p class="grow">
-        <b>{dealing ? "Dealing…" : waiting}</b>
+        <b>{headline}</b>
         {offer.open && !dealing && <small>{offerTerms(offer.open, true)}</small>}
         {offer.open?.ratingNote && !dealing && <small>{offer.open.ratingNote}</small>}
       </p>
@@ -134,6 +157,11 @@ export function Toasts(): JSX.Element {
       ))}
       {ownOffers.all.filter(shown).map((offer) => (
         <OwnOfferToast key={offer.key} offer={offer} />
+      ))}
+      {waitingActions.all.map((doing) => (
+        <p class="toast loading" key={doing}>
+          <b>{doing}…</b> <small>Waiting for the server.</small>
+        </p>
       ))}
       {notices.value.map((notice) => (
         <div class={classes({ toast: true, refusal: notice.problem })} key={notice.text}>

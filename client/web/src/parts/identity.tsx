@@ -16,6 +16,7 @@ import {
   signIn,
   signInByCode,
 } from "../state/account";
+import { isOutOfReach } from "../state/actions";
 import { forgetToken, spareLogins } from "../state/identity";
 import { Icon } from "./icons";
 
@@ -60,9 +61,10 @@ export function Entry({ label, button, note, initial = "", refusal, onSubmit, ch
   const submit = (event: Event, answer: string): void => {
     event.preventDefault();
     setText(answer);
-    onSubmit(answer.trim());
+    if (!isOutOfReach()) onSubmit(answer.trim());
   };
-  const { problem, suggestion } = refusal ?? {};
+  const offline = isOutOfReach() ? { problem: "The server is out of reach. Try again when it is back." } : undefined;
+  const { problem, suggestion } = { ...refusal, ...offline };
   return (
     <form onSubmit={(event) => submit(event, text)}>
       <label for={id}>{label}</label>

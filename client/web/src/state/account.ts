@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { ErrorCode } from "@proto/envelope_pb";
 import { session, type Hello, type Refusal } from "../net/session";
 import { sentence } from "../text";
+import { isOutOfReach, outOfReach, tryTo } from "./actions";
 import {
   forgetName,
   forgetToken,
@@ -96,6 +97,7 @@ function findName(): void {
 
 /** Does something that needs a name, claiming one or asking for it first if need be. */
 export function asPlayer(action = (): void => undefined): void {
+  if (isOutOfReach()) return complain(outOfReach);
   if (account.playing.value) return action();
   afterwards = action;
   account.refusal.value = undefined;
@@ -140,7 +142,8 @@ function followOtherTab(): void {
 }
 
 export async function rename(newName: string): Promise<void> {
-  const reply = await session.request({ case: "rename", value: { newName } });
+  const reply = await tryTo("Renaming", { case: "rename", value: { newName } });
+  if (!reply) return;
   if (reply.case !== "error") return closeNaming();
   const { message, suggestedName: suggestion } = reply.value;
   account.refusal.value = { problem: sentence(message, newName), suggestion };
@@ -229,6 +232,13 @@ session.listen({
     saved.set("playing-tab", tab);
     // After the other listeners have caught up with the new connection.
     if (action) queueMicrotask(action);
+  },
+
+  lost() {
+    // A name or a code that the person has given is still on the screen, and goes on waiting there.
+    if (!afterwards || account.naming.value || (attempt && !attempt.resumed && !attempt.madeUp)) return;
+    afterwards = undefined;
+    complain(outOfReach);
   },
 
   event(event) {

@@ -60,8 +60,8 @@ document.addEventListener("visibilitychange", () => {
 
 session.listen({
   event(event) {
-    if (event.case === "nextGame" && event.value.wait === Wait.READY && document.hidden && !event.value.ready)
-      ring(calls.turn);
+    const countdown = event.case === "nextGame" && event.value.wait === Wait.READY && !event.value.ready;
+    if (document.hidden && (countdown || event.case === "offer")) ring(calls.turn);
     const match = event.value && "matchId" in event.value ? matches.get(event.value.matchId) : undefined;
     if (!match || !isOwnLive(match)) return;
     if (event.case === "match" && isNew(match.id)) {

@@ -4,6 +4,7 @@ import type { Daily } from "@proto/daily_pb";
 import { MatchPurpose, type Match, type MatchSummary } from "@proto/match_pb";
 import { session } from "../net/session";
 import { asPlayer, ownName } from "./account";
+import { act } from "./actions";
 import { enter } from "./matches";
 import { complain } from "./notices";
 
@@ -11,14 +12,12 @@ export const secondsPerDay = 86_400;
 
 export const daily = signal<Daily & { endsAt: number }>();
 
-async function ask(request: "getDaily" | "playDaily"): Promise<Daily> {
-  const reply = await session.ask({ case: request, value: {} }, "daily");
+function take(reply: Daily): void {
   daily.value = { ...reply, endsAt: Date.now() + reply.secondsLeft * 1000 };
-  return reply;
 }
 
 function refresh(): void {
-  ask("getDaily").catch(complain);
+  session.ask({ case: "getDaily", value: {} }, "daily").then(take, complain);
 }
 
 effect(() => {
@@ -28,10 +27,19 @@ effect(() => {
 
 /** Begins today's try, or goes back to it. */
 export function playDaily(): void {
-  asPlayer(() => void ask("playDaily").then(({ matchId }) => enter(matchId), complain));
+  const play = async (): Promise<void> => {
+    const reply = await act("Dealing", { case: "playDaily", value: {} });
+    if (reply?.case !== "daily") return;
+    take(reply.value);
+    enter(reply.value.matchId);
+  };
+  asPlayer(() => void play());
 }
 
 export const isDaily = (match: Match): boolean => match.origin?.purpose === MatchPurpose.DAILY;
+
+/** The day whose deal a try is on. */
+export const dayOf = ({ startedAt }: Match): number => Math.floor(startedAt / secondsPerDay);
 
 function spoils(startedAt: number, player: string | undefined): boolean {
   const today = daily.value;
@@ -47,6 +55,7 @@ export const spoilsDaily = (match: Match): boolean =>
 session.listen({
   welcomed: refresh,
   event(event) {
-    if (event.case === "matchEnded" && event.value.matchId === daily.value?.matchId) refresh();
+    // Any match may be a try, since that of an earlier day can still be live.
+    if (event.case === "matchEnded" && ownName() !== undefined) refresh();
   },
 });

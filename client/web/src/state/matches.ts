@@ -2,12 +2,13 @@
 import { computed, signal } from "@preact/signals";
 import type { Renamed } from "@proto/accounts_pb";
 import type { Deal } from "@proto/deal_pb";
-import { MatchPurpose, type Match, type Moved, type Outcome, type Side } from "@proto/match_pb";
+import { EndReason, MatchPurpose, type Match, type Moved, type Outcome, type Side } from "@proto/match_pb";
 import { DictionaryBuilder, type Dictionary } from "../dictionary";
 import { errorOf, session } from "../net/session";
 import { moverAt, seats, type BySeat, type Seat } from "../rules";
 import { resultNews, seatFromWire } from "../text";
 import { account, ownName } from "./account";
+import { act } from "./actions";
 import { complain, explain, tell } from "./notices";
 import { go, route } from "./router";
 import { SignalMap } from "./signal_map";
@@ -193,7 +194,7 @@ export async function move(match: MatchState, letter: number): Promise<void> {
 }
 
 export function resign(match: MatchState): void {
-  session.ask({ case: "resign", value: { matchId: match.id } }, "ok").catch(complain);
+  void act("Resigning", { case: "resign", value: { matchId: match.id } });
 }
 
 function takeMove(match: MatchState, moved: Moved): void {
@@ -215,7 +216,7 @@ function tellResult(match: MatchState): void {
 }
 
 /** A game against a house bot with no rating or standing at stake. */
-const canWait = (match: MatchState | undefined): boolean =>
+export const canWait = (match: MatchState | undefined): boolean =>
   match !== undefined && (match.terms.hints || match.terms.origin?.purpose === MatchPurpose.DAILY);
 
 /** Shows a match of ours that has just begun, unless one that is as pressing is being played on the screen. */
@@ -242,7 +243,8 @@ session.listen({
   welcomed({ matchIds }) {
     const shown = viewed.value?.id;
     for (const { id } of matches.all) if (id !== shown) matches.delete(id);
-    if (shown && !matchIds.includes(shown)) void watch(shown);
+    // Only the connection that plays is sent its matches unasked.
+    if (shown && !(account.playing.value && matchIds.includes(shown))) void watch(shown);
     if (returning && matchIds.length > 0 && route.value.view === "lobby") enter(Math.max(...matchIds));
     returning = false;
   },
@@ -274,7 +276,9 @@ session.listen({
       // Only the server knows how much the absence cost.
       if (!away && match.id === viewed.value?.id) void watch(match.id);
     } else if (event.case === "matchEnded") {
-      const ended = { ...match, ...settledClocks(match), outcome: event.value.outcome, sent: undefined };
+      const { outcome } = event.value;
+      const ended = { ...match, ...settledClocks(match), outcome, sent: undefined };
+      if (outcome?.reason === EndReason.TIMEOUT) ended.clocks = withSeat(ended.clocks, moverAt(match.moves.length), 0);
       if (match.id === viewed.value?.id) return matches.set(match.id, ended);
       tellResult(ended);
       matches.delete(match.id);

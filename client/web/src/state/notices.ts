@@ -5,8 +5,8 @@ import { sentence } from "../text";
 export interface Notice {
   text: string;
   problem: boolean;
-  /** The player whose absence it reports. */
-  absent?: string;
+  /** The player whose absence it reports as a problem, or whose answer to an offer as news. */
+  about?: string;
 }
 
 const newsMs = 8000;
@@ -24,8 +24,8 @@ function add(notice: Notice): Notice {
 }
 
 /** News goes by itself. */
-export function tell(text: string): void {
-  const notice = add({ text, problem: false });
+export function tell(text: string, about?: string): void {
+  const notice = add({ text, problem: false, about: about?.toLowerCase() });
   setTimeout(() => dismiss(notice), newsMs);
 }
 
@@ -36,11 +36,16 @@ export function complain(problem: unknown): void {
 
 /** This one also goes when the player is seen again. */
 export function complainOfAbsence(text: string, absent: string): void {
-  add({ text, problem: true, absent: absent.toLowerCase() });
+  add({ text, problem: true, about: absent.toLowerCase() });
 }
 
 export function sawOnline(name = ""): void {
-  for (const notice of notices.value) if (notice.absent === name.toLowerCase()) dismiss(notice);
+  for (const notice of notices.value) if (notice.problem && notice.about === name.toLowerCase()) dismiss(notice);
+}
+
+/** A new offer between the two outdates whatever was said of the last. */
+export function forgetAbout(name = ""): void {
+  for (const notice of notices.value) if (notice.about === name.toLowerCase()) dismiss(notice);
 }
 
 export function explain(problem: unknown): string {

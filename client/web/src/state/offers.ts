@@ -8,12 +8,13 @@ import type { Match } from "@proto/match_pb";
 import { errorOf, session, type Body, type Request } from "../net/session";
 import { sentence } from "../text";
 import { account, asPlayer, ownName } from "./account";
+import { tryTo } from "./actions";
 import { login, randomHex } from "./identity";
 import { enter, isNew } from "./matches";
-import { complain, complainOfAbsence, sawOnline, tell } from "./notices";
-import { go } from "./router";
+import { complain, complainOfAbsence, forgetAbout, tell } from "./notices";
+import { go, wasReloaded } from "./router";
 import { SignalMap } from "./signal_map";
-import { saved } from "./storage";
+import { saved, savedInTab } from "./storage";
 
 export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
 type SeekTerms = Omit<MessageInitShape<typeof SeekSchema>, "$typeName">;
@@ -84,14 +85,18 @@ function begin(matchId: number): void {
 function began({ first, second }: Match): void {
   stopAsking();
   const names = [first?.player?.name, second?.player?.name];
-  for (const offer of challenges.all) if (names.includes(offer.from?.name)) decline(offer);
+  for (const offer of challenges.all) {
+    if (!names.includes(offer.from?.name)) continue;
+    challenges.delete(offer.offerId);
+    void session.request({ case: "decline", value: { offerId: offer.offerId } });
+  }
 }
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
   forget(offer);
   if (matchId) begin(matchId);
   else if (fate === OfferFate.PLAYER_LEFT && offer.opponent) complainOfAbsence(sentence(message), offer.opponent);
-  else if (fate !== OfferFate.CANCELLED) complain(message);
+  else if (fate !== OfferFate.CANCELLED) tell(sentence(message, offer.opponent), offer.opponent);
 }
 
 const isOffline = (reply: Body): boolean => reply.case === "error" && reply.value.code === ErrorCode.OFFLINE;
@@ -113,7 +118,7 @@ async function send({ key, request, asking }: OwnOffer): Promise<void> {
   }
   if (offer.cancelled) return cancel(offer);
   const { code, expiresInMs, ratingNote } = reply.value;
-  sawOnline(offer.opponent);
+  forgetAbout(offer.opponent);
   // A house bot accepts before the offer's own note can be read.
   if (ratingNote && offer.opponent.startsWith("house-")) tell(ratingNote);
   if (code && offer.request.case === "challenge" && !isOwnInvitation(code)) {
@@ -194,8 +199,11 @@ async function take(offer: Offer, code?: string): Promise<void> {
   // First, or two who accept each other's challenges at the same moment would get two matches.
   for (const own of ownOffers.all) if (own.opponent === offer.from?.name) cancel(own);
   const value = code ? { code, onlyIfOnline: true } : { offerId: offer.offerId };
-  const reply = await session.request({ case: "accept", value });
+  const request = { case: "accept", value } as const;
+  // The wait for an invitation's maker is shown in its own view, and outlasts a break.
+  const reply = await (code ? session.request(request) : tryTo("Accepting", request));
   accepting = false;
+  if (!reply) return;
   if (reply.case === "offerClosed") {
     challenges.delete(reply.value.offerId);
     begin(reply.value.matchId);
@@ -217,12 +225,30 @@ export function accept(offer: Offer, code?: string): void {
 }
 
 export function decline({ offerId }: Offer): void {
-  challenges.delete(offerId);
-  void session.request({ case: "decline", value: { offerId } });
+  void tryTo("Declining", { case: "decline", value: { offerId } }).then((reply) => reply && challenges.delete(offerId));
 }
 
-// Whoever comes back by the Back button is no longer asking.
-addEventListener("pagehide", stopAsking);
+// Whoever comes back by the Back button is no longer asking, but a challenge outlasts a reload.
+addEventListener("pagehide", () => {
+  const request = ownOffers.all.find(({ kind, cancelled }) => kind === "challenge" && !cancelled)?.request;
+  const terms =
+    request?.case === "challenge" ? toBinary(ChallengeSchema, create(ChallengeSchema, request.value)) : undefined;
+  savedInTab.set("challenge", terms && base64Encode(terms));
+  stopAsking();
+});
+
+function restoreChallenge(): void {
+  const terms = savedInTab.get("challenge");
+  savedInTab.set("challenge", undefined);
+  if (!terms || !wasReloaded) return;
+  const value = fromBinary(ChallengeSchema, base64Decode(terms));
+  ownOffers.set(value.key, {
+    key: value.key,
+    kind: "challenge",
+    opponent: value.opponent,
+    request: { case: "challenge", value },
+  });
+}
 
 session.listen({
   welcomed() {
@@ -230,14 +256,16 @@ session.listen({
     const token = account.playing.value ? login.value?.token : undefined;
     if (maker !== token) ownOffers.clear();
     maker = token;
-    if (maker !== undefined) restoreInvitations();
+    if (maker === undefined) return;
+    restoreInvitations();
+    restoreChallenge();
     for (const offer of ownOffers.all) void send(offer);
   },
 
   event(event) {
     if (event.case === "offer") {
       challenges.set(event.value.offerId, event.value);
-      sawOnline(event.value.from?.name);
+      forgetAbout(event.value.from?.name);
       settleCrossing(event.value);
     } else if (event.case === "offerClosed") {
       challenges.delete(event.value.offerId);

@@ -13,6 +13,9 @@ export type Route =
 export const address = signal(new URL(location.href));
 export const route = computed(() => routeOf(address.value));
 
+const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+export const wasReloaded = arrival?.type === "reload" && arrival.name === location.href;
+
 function routeOf({ pathname, search }: URL): Route {
   const [, view = "", part = ""] = pathname.slice(prefix.length).split("/");
   switch (view) {

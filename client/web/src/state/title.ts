@@ -2,7 +2,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { moverAt } from "../rules";
 import { unseen } from "./calls";
-import { ownSeat, playedHere, unconfirmed } from "./matches";
+import { canWait, ownSeat, playedHere, unconfirmed } from "./matches";
+import { challenges } from "./offers";
 import { route } from "./router";
 import { isCountingDown } from "./tournament";
 
@@ -10,9 +11,12 @@ export const viewName = signal("");
 
 const call = computed(() => {
   const own = playedHere.value;
-  if (own.some((match) => moverAt(match.moves.length) === ownSeat(match) && unconfirmed(match) === undefined)) {
-    return "Your move";
-  }
+  const toMove = own.filter(
+    (match) => moverAt(match.moves.length) === ownSeat(match) && unconfirmed(match) === undefined,
+  );
+  const challenger = challenges.all[0]?.from?.name;
+  if (challenger && toMove.every(canWait)) return `${challenger} challenges you`;
+  if (toMove.length > 0) return "Your move";
   if (own.some(({ id }) => id === unseen.value)) return "Your match has begun";
   return isCountingDown() ? "Your game is about to begin" : "";
 });

@@ -2,8 +2,9 @@
 // it, since the server must be told again on each connection.
 import { computed, signal } from "@preact/signals";
 import { TournamentState, Wait, type NextGame, type Tournament } from "@proto/tournament_pb";
-import { session } from "../net/session";
+import { errorOf, session, type Body, type Request } from "../net/session";
 import { account, asPlayer, ownName } from "./account";
+import { act, tryTo } from "./actions";
 import { complain, tell } from "./notices";
 import { saved } from "./storage";
 
@@ -29,33 +30,35 @@ function remember(id: number): void {
 const isOut = ({ state, standings }: Tournament): boolean =>
   state === TournamentState.FINISHED || standings.some((line) => line.withdrawn && line.player?.name === ownName());
 
-async function announce(tournamentId: number): Promise<void> {
-  try {
-    const value = { tournamentId, countdown: true };
-    remember(isOut(await session.ask({ case: "joinTournament", value }, "tournament")) ? 0 : tournamentId);
-  } catch (problem) {
-    remember(0);
-    complain(problem);
-  }
+const joining = (tournamentId: number): Request => ({
+  case: "joinTournament",
+  value: { tournamentId, countdown: true },
+});
+
+function joined(reply: Body | undefined): void {
+  if (!reply) return;
+  remember(reply.case === "tournament" && !isOut(reply.value) ? reply.value.tournamentId : 0);
+  if (reply.case === "error") complain(errorOf(reply));
 }
 
 export function join(id: number): void {
   asPlayer(() => {
     if (joinedTournament() && joinedTournament() !== id) leave(joinedTournament(), false);
-    void announce(id);
+    void tryTo("Joining the tournament", joining(id)).then(joined);
   });
 }
 
 /** Takes no more of its matches: for now, or with `withdraw` for good. */
 export function leave(tournamentId: number, withdraw: boolean): void {
   asPlayer(() => {
-    if (joinedTournament() === tournamentId) remember(0);
-    session.ask({ case: "leaveTournament", value: { tournamentId, withdraw } }, "tournament").catch(complain);
+    void act("Leaving the tournament", { case: "leaveTournament", value: { tournamentId, withdraw } }).then((reply) => {
+      if (reply && joinedTournament() === tournamentId) remember(0);
+    });
   });
 }
 
 export function sayReady(tournamentId: number): void {
-  session.ask({ case: "ready", value: { tournamentId } }, "ok").catch(complain);
+  void act("Saying that you are ready", { case: "ready", value: { tournamentId } });
 }
 
 export const isCountingDown = (): boolean => nextGame.value?.game.wait === Wait.READY;
@@ -63,7 +66,7 @@ export const isCountingDown = (): boolean => nextGame.value?.game.wait === Wait.
 session.listen({
   welcomed() {
     told.value = undefined;
-    if (account.playing.value && joinedTournament()) void announce(joinedTournament());
+    if (account.playing.value && joinedTournament()) void session.request(joining(joinedTournament())).then(joined);
   },
 
   event(event) {

@@ -137,8 +137,12 @@ export function InviteView({ code }: { code: string }): JSX.Element {
   );
   if (reply?.case === "offerClosed") return <Used matchId={reply.value.matchId} />;
 
-  const offer =
-    ownOffers.all.find((made) => made.open?.code === code)?.open ?? (reply?.case === "offer" ? reply.value : undefined);
+  const own = ownOffers.all.find((made) => made.open?.code === code)?.open;
+  const offer = own ?? (reply?.case === "offer" ? reply.value : undefined);
   if (!offer) return problem ? <Problem title="No invitation">{problem}</Problem> : <Waiting />;
-  return offer.from?.name === ownName() ? <Own offer={offer} code={code} /> : <Guest offer={offer} code={code} />;
+  return own || offer.from?.name === ownName() ? (
+    <Own offer={offer} code={code} />
+  ) : (
+    <Guest offer={offer} code={code} />
+  );
 }

@@ -102,24 +102,14 @@ export function LearnView(): JSX.Element {
       title="A guided game"
       layout={lesson ? "playing" : "ended"}
       moment="now"
-      mood={lesson ? (yourMove ? "yours" : "") : "over won"}
+      mood={lesson ? (yourMove ? "guided yours" : "guided") : "over won"}
       tools={
         <button class="quiet" onClick={leave}>
           <Icon name={lesson ? "last" : "previous"} />
           {lesson ? "Skip the guide" : "Back"}
         </button>
       }
-      aside={
-        <>
-          <Words scene={scene} pointing={pointing} over={!lesson} />
-          {lesson && (
-            <div class="coach" aria-live="polite">
-              <small>{taught ?? `A guided game of ${lessons.length} moves.`}</small>
-              <p>{yourMove ? (strayedAt === ply ? lesson.instead : lesson.before) : "Now the coach takes a letter…"}</p>
-            </div>
-          )}
-        </>
-      }
+      aside={<Words scene={scene} pointing={pointing} over={!lesson} />}
     >
       <p class="status" role="status">
         <b>
@@ -130,6 +120,10 @@ export function LearnView(): JSX.Element {
       </p>
       {lesson ? (
         <>
+          <div class="coach" aria-live="polite">
+            <small>{taught ?? `A guided game of ${lessons.length} moves.`}</small>
+            <p>{yourMove ? (strayedAt === ply ? lesson.instead : lesson.before) : "Now the coach takes a letter…"}</p>
+          </div>
           <Pile
             scene={scene}
             pointing={pointing}

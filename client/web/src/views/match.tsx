@@ -86,7 +86,7 @@ function Table({ match }: { match: MatchState }): JSX.Element {
       return [`${match.names[mover]} to move`, "This match is over, and is being played back."];
     const news = thinking ? "Looking for the best letter…" : hint ? describeHint(hint) : describeLastMove(scene);
     if (position.left.length === 0) return ["Counting…", news];
-    return [mover === you && !pace.watching ? "Your move" : `${match.names[mover]} to move`, news];
+    return [mover === you && (seated || !live) && !pace.watching ? "Your move" : `${match.names[mover]} to move`, news];
   };
   const [headline, detail] = status();
   useTitle(headline);

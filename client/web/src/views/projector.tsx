@@ -11,7 +11,8 @@ import { titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { moverAt, type Seat } from "../rules";
 import type { MatchState } from "../state/matches";
-import { number, record } from "../text";
+import { count, number, record } from "../text";
+import { DistinctName } from "../tournament/distinct_name";
 import { Facts, Winner, absenceOf, isFinished, isLeader, points, useTournament } from "../tournament/facts";
 
 /** A longer table goes on in a second column, and one that is longer still on further pages. */
@@ -22,6 +23,7 @@ const pageMs = 10_000;
 function Column({ tournament, from, to }: { tournament: Tournament; from: number; to: number }): JSX.Element {
   const { standings } = tournament;
   const finished = isFinished(tournament);
+  const names = standings.map((line) => line.player?.name ?? "");
   const roomy = !finished && standings.length <= rowsInOneColumn;
   return (
     <table class="ranking">
@@ -35,25 +37,29 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
             <abbr title="Points">Pts</abbr>
           </th>
           {roomy && <th class="record">W–D–L</th>}
-          <th class="versus">{finished ? "W–D–L" : "Plays"}</th>
+          <th class={finished ? "record" : "versus"}>{finished ? "W–D–L" : "Plays"}</th>
         </tr>
       </thead>
       <tbody>
         {standings.slice(from, to).map((line) => {
-          const opponent = line.opponent === undefined ? undefined : standings[line.opponent]?.player?.name;
-          const games = line.disqualified ? undefined : record(line);
+          const opponent = line.opponent === undefined ? undefined : names[line.opponent];
+          const games = line.disqualified
+            ? undefined
+            : record(line) + (line.byes ? ` + ${count(line.byes, "bye")}` : "");
           return (
             <tr key={line.player?.name} class={classes({ leader: isLeader(line) })}>
               <td class="rank">
                 <span>{line.rank}</span>
               </td>
               <th class="name" scope="row">
-                <bdi>{line.player?.name}</bdi>
+                <DistinctName name={line.player?.name ?? ""} among={names} />
               </th>
               <td class="points">{points(line.points)}</td>
               {roomy && <td class="record">{games}</td>}
-              <td class="versus">
-                {(finished ? games : opponent && <bdi>{opponent}</bdi>) ?? <i>{absenceOf(line)}</i>}
+              <td class={finished ? "record" : "versus"}>
+                {(finished ? games : opponent && <DistinctName name={opponent} among={names} />) ?? (
+                  <i>{absenceOf(line)}</i>
+                )}
               </td>
             </tr>
           );
@@ -100,7 +106,8 @@ function Board({ match }: { match: MatchState }): JSX.Element {
   const side = (seat: Seat): JSX.Element => (
     <div class={classes({ seat: true, moving: !match.outcome && moverAt(ply) === seat })}>
       <p>
-        <bdi>{match.names[seat]}</bdi> <b>{words ? number(pointsOf(words.made[seat])) : "…"}</b>
+        <DistinctName name={match.names[seat]} among={match.names} />{" "}
+        <b>{words ? number(pointsOf(words.made[seat])) : "…"}</b>
       </p>
       <ul aria-label="Hand">
         {tiles(
