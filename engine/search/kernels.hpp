@@ -44,6 +44,7 @@ struct Pattern {
   Lane letters;
   Lane held;
   Lane score;
+  Lane load = 0;  ///< For the search: the score without its sign, if the pattern has a letter.
 };
 
 /// Zeroed lanes that start on a cache line. calloc leaves a large block untouched, so that the work of clearing it

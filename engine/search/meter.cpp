@@ -23,6 +23,11 @@ bool Meter::spend(std::uint64_t nodes) {
   return !budget_.time || duration_cast<milliseconds>(now - start_) < *budget_.time;
 }
 
+bool Meter::half_spent() const {
+  return (budget_.nodes && nodes() > *budget_.nodes / 2) ||
+         (budget_.time && duration_cast<milliseconds>(Clock::now() - start_) > *budget_.time / 2);
+}
+
 Budget Meter::share(int parts) const {
   Budget part = budget_;
   if (part.time) {

@@ -22,6 +22,7 @@ class Meter {
   std::uint64_t nodes() const { return nodes_.load(std::memory_order_relaxed); }
   /// Whether the work can be cut short.
   bool limited() const { return budget_.time || budget_.nodes || budget_.stop.stop_possible(); }
+  bool half_spent() const;
   int threads() const { return budget_.nodes ? 1 : budget_.threads; }
   size_t hash_bytes() const { return budget_.hash_mb << 20; }
   /// One `parts`-th of what is left.

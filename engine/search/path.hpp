@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 #include "engine/search/term_lists.hpp"
@@ -34,7 +35,7 @@ class Path {
       if ((term.needs & first_letters(tail_ply + 1)) != 0) continue;
       for (const int side : {0, 1}) {
         patterns_[count] = pattern(term, side);
-        start.load += std::abs(Score{patterns_[count].score});
+        start.load += patterns_[count].load;
         count += static_cast<size_t>(term.score[side] != 0);
       }
     }
@@ -107,8 +108,9 @@ class Path {
   /// Letter 0 of the tail is the one passed over, and is left out here.
   Pattern<Lane> pattern(const Term& term, int side) const {
     const auto needs = static_cast<Lane>(term.needs >> tail_ply_ & ~LetterSet{1});
-    if (side == tail_ply_ % 2) return {needs, needs, static_cast<Lane>(term.score[side])};
-    return {needs, 0, static_cast<Lane>(-term.score[side])};
+    const auto load = static_cast<Lane>(needs == 0 ? 0 : std::abs(term.score[side]));
+    if (side == tail_ply_ % 2) return {needs, needs, static_cast<Lane>(term.score[side]), load};
+    return {needs, 0, static_cast<Lane>(-term.score[side]), load};
   }
 
   /// Brings `open` up to date as far as `ply`. A letter closes its terms to the side that did not take it.
@@ -133,19 +135,26 @@ class Path {
   template <typename Chosen>
   Score collect(int letter, int side, Lane held, Chosen chosen, Haul& haul) {
     const TermLists::List& list = lists_.list(letter);
-    const Lane owned = side == tail_ply_ % 2 ? held : Lane{0};
+    using Packed [[gnu::vector_size(sizeof(Pattern<Lane>))]] = Lane;
+    const Packed with_held{held, side == tail_ply_ % 2 ? held : Lane{0}, 0, 0};
     const Pattern<Lane>* listed = listed_[side].data() + list.first_term;
-    Pattern<Lane>* next = &patterns_[haul.count];
     Score made = 0;
+    for (size_t word = 0; word * word_bits < list.above_tail; ++word) {
+      const size_t count = std::min(list.above_tail - word * word_bits, word_bits);
+      std::uint64_t bits = chosen(list.first_word + word) & first_letters(static_cast<int>(count));
+      for (; bits != 0; bits &= bits - 1) made += listed[word * word_bits + std::countr_zero(bits)].score;
+    }
+    Pattern<Lane>* next = &patterns_[haul.count];
     Score load = 0;
-    for (size_t word = 0; word < list.words; ++word, listed += word_bits) {
-      for (std::uint64_t bits = chosen(list.first_word + word); bits != 0; bits &= bits - 1) {
-        const Pattern<Lane> found = listed[std::countr_zero(bits)];
-        *next = {static_cast<Lane>(found.letters | held), static_cast<Lane>(found.held | owned), found.score};
-        const bool in_tail = found.letters != 0;
-        next += static_cast<size_t>(in_tail);
-        made += found.score & (static_cast<Score>(in_tail) - 1);
-        load += std::abs(Score{found.score});
+    std::uint64_t in_tail = ~std::uint64_t{0} << list.above_tail % word_bits;
+    for (size_t word = list.above_tail / word_bits; word < list.words; ++word, in_tail = ~std::uint64_t{0}) {
+      for (std::uint64_t bits = chosen(list.first_word + word) & in_tail; bits != 0; bits &= bits - 1) {
+        const Pattern<Lane>& found = listed[word * word_bits + std::countr_zero(bits)];
+        Packed packed;
+        std::memcpy(&packed, &found, sizeof(packed));
+        packed |= with_held;
+        std::memcpy(static_cast<void*>(next++), &packed, sizeof(packed));
+        load += found.load;
       }
     }
     haul.count = static_cast<size_t>(next - patterns_.data());
@@ -168,6 +177,7 @@ class Path {
     const Score alone = collect(step.held, side, 1, [open = step.open[side]](size_t word) { return open[word]; }, haul);
     patterns_[haul.count] = {1, static_cast<Lane>(side == tail_ply_ % 2), static_cast<Lane>(alone)};
     haul.count += static_cast<size_t>(alone != 0);
+    haul.load += std::abs(alone);
   }
 
   /// Adds `count` patterns, of which the first `movers` are those of the side that moves first in the tail.

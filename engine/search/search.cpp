@@ -8,14 +8,6 @@
 
 namespace letterpile::engine {
 
-Shared::Shared(const Subgame& searched, size_t table_bytes, Meter& counter)
-    : game(searched),
-      meter(counter),
-      tail_ply(searched.letters - tail_letters),
-      lists(searched, tail_ply),
-      keys(searched),
-      table(table_bytes) {}
-
 namespace {
 
 /// A probe that takes fewer nodes than this, a millisecond or two, is not worth starting threads for.
@@ -24,32 +16,31 @@ constexpr std::uint64_t lone_nodes = 2048;
 constexpr std::uint64_t lone_nodes_later = 128;
 constexpr std::uint64_t unlimited = UINT64_MAX;
 
-/// Room for the positions that a search of this game is likely to visit: they double with every 3.3 letters.
-size_t table_bytes_for(const Subgame& game, const Meter& meter) {
-  const size_t wanted = size_t{512} << (game.letters - tail_letters) * 3 / 10;
-  return std::min(wanted, meter.hash_bytes());
+/// Room for the positions that a search is likely to visit: they double with every 3.3 letters, or 2.5 on a slope.
+size_t table_bytes_for(int plies, const Forecast& forecast) {
+  return forecast.sloped() ? size_t{512} << plies * 4 / 10 : size_t{512} << plies * 3 / 10;
 }
 
 template <typename Lane>
 class Search {
  public:
-  Search(const Subgame& game, Meter& meter) : shared_(game, table_bytes_for(game, meter), meter) {
-    searchers_.emplace_back(shared_);
-  }
+  Search(const Subgame& game, Meter& meter) : shared_(game, meter) { searchers_.emplace_back(shared_); }
 
   bool overflowed() const { return shared_.overflowed; }
 
-  std::optional<Answer> run(Ask ask, Score guess) {
+  std::optional<Answer> run(Ask ask, std::optional<Score> guess) {
     const Score banked = shared_.game.banked;
-    const auto value = value_after({}, guess - banked);
+    const Score near = guess ? *guess - banked : shared_.forecast.value();
+    if (ask == Ask::move) return better_letter(near);
+    const auto value = value_after({}, near);
     if (!value) return std::nullopt;
     Answer answer{{*value + banked, {}}, {}};
-    if (!extend(answer.best.moves, *value, ask != Ask::move)) return std::nullopt;
+    if (!extend(answer.best.moves, *value)) return std::nullopt;
     if (ask != Ask::both) return answer;
 
     answer.other.moves = {other(answer.best.moves[0])};
     const auto reply = value_after(answer.other.moves, -*value);
-    if (!reply || !extend(answer.other.moves, *reply, true)) return std::nullopt;
+    if (!reply || !extend(answer.other.moves, *reply)) return std::nullopt;
     answer.other.value = banked - *reply;
     return answer;
   }
@@ -84,32 +75,58 @@ class Search {
     return result;
   }
 
-  /// The margin of the side to move after `moves`. Steps away from the guess, ever further, until the value is
-  /// bracketed, and then halves the bracket.
-  std::optional<Score> value_after(std::span<const Take> moves, Score guess) {
-    Score lower = -reach_;
-    Score upper = reach_;
-    Score step = 1 + reach_ / 1024;
-    for (Score goal = guess; lower < upper; step *= 2) {
-      goal = std::clamp(goal, lower + 1, upper);
-      const auto bound = probe(moves, goal);
-      if (!bound) return std::nullopt;
-      const bool reached = *bound >= goal;
-      (reached ? lower : upper) = *bound;
-      step = std::min(step, (upper - lower + 1) / 2);
-      goal = reached ? lower + step : upper + 1 - step;
+  /// Steps away from the guess, ever further, until a value is bracketed, and then halves the bracket. `test` is as
+  /// `probe`, but gives bounds on both sides.
+  template <typename Test>
+  std::optional<Score> close_in(Score guess, Test test) {
+    Known bracket{-reach_, reach_};
+    Score step = 1 + static_cast<Score>(shared_.forecast.noise() / (shared_.forecast.sloped() ? 4 : 1));
+    for (Score goal = guess; bracket.lower < bracket.upper; step *= 2) {
+      goal = std::clamp(goal, bracket.lower + 1, bracket.upper);
+      const std::optional<Known> found = test(goal);
+      if (!found) return std::nullopt;
+      bracket = {std::max(bracket.lower, found->lower), std::min(bracket.upper, found->upper)};
+      step = std::min(step, (bracket.upper - bracket.lower + 1) / 2);
+      goal = found->lower >= goal ? bracket.lower + step : bracket.upper + 1 - step;
     }
-    return lower;
+    return bracket.lower;
   }
 
-  /// Adds the best move to `moves`, after which the side to move has `value`, or all the moves to the end.
-  bool extend(std::vector<Take>& moves, Score value, bool to_end) {
+  /// The margin of the side to move after `moves`.
+  std::optional<Score> value_after(std::span<const Take> moves, Score guess) {
+    return close_in(guess, [&](Score goal) -> std::optional<Known> {
+      const auto bound = probe(moves, goal);
+      if (!bound) return std::nullopt;
+      return *bound >= goal ? Known{.lower = *bound} : Known{.upper = *bound};
+    });
+  }
+
+  /// Looks for a goal that only one letter reaches. That is much cheaper than either value, since a proof shrinks with
+  /// the room that it has. If there is none, the letters tie.
+  std::optional<Answer> better_letter(Score guess) {
+    Take better = Take::first;
+    const auto between = close_in(guess, [&](Score goal) -> std::optional<Known> {
+      const auto first = probe(std::array{Take::first}, 1 - goal);
+      const auto second = first ? probe(std::array{Take::second}, 1 - goal) : std::nullopt;
+      if (!second) return std::nullopt;
+      const Score least = -std::max(*first, *second);
+      const Score most = -std::min(*first, *second);
+      if (least >= goal) return Known{.lower = least};
+      if (most < goal) return Known{.upper = most};
+      better = -*first >= goal ? Take::first : Take::second;
+      return Known{goal, goal};
+    });
+    if (!between) return std::nullopt;
+    return Answer{{*between + shared_.game.banked, {better}}, {}};
+  }
+
+  /// Adds the best moves to the end to `moves`, after which the side to move has `value`.
+  bool extend(std::vector<Take>& moves, Score value) {
     for (; std::ssize(moves) < shared_.tail_ply; value = -value) {
       moves.push_back(Take::first);
       const auto reply = probe(moves, 1 - value);
       if (!reply) return false;
       if (*reply > -value) moves.back() = Take::second;
-      if (!to_end) return true;
     }
     const auto rest = sweep(shared_.game.after(moves), shared_.meter);
     moves.insert(moves.end(), rest->best.moves.begin(), rest->best.moves.end());
@@ -123,7 +140,16 @@ class Search {
 
 }  // namespace
 
-std::optional<Answer> search(const Subgame& game, Ask ask, Score guess, Meter& meter) {
+Shared::Shared(const Subgame& searched, Meter& counter)
+    : game(searched),
+      meter(counter),
+      tail_ply(searched.letters - tail_letters),
+      lists(searched, tail_ply),
+      forecast(searched),
+      keys(searched),
+      table(std::min(table_bytes_for(tail_ply, forecast), counter.hash_bytes())) {}
+
+std::optional<Answer> search(const Subgame& game, Ask ask, std::optional<Score> guess, Meter& meter) {
   // Most terms of a large dictionary are dead by the tail, so the live ones often fit in lanes that the whole does not.
   if (game.reach() > INT16_MAX && game.usual_load() <= narrow_load) {
     Search<std::int16_t> narrow(game, meter);

@@ -10,6 +10,6 @@ namespace letterpile::engine {
 
 /// Nothing if the meter runs out. The game must have more than `tail_letters` letters. A `guess` near the value saves
 /// time and changes nothing else.
-std::optional<Answer> search(const Subgame& game, Ask ask, Score guess, Meter& meter);
+std::optional<Answer> search(const Subgame& game, Ask ask, std::optional<Score> guess, Meter& meter);
 
 }  // namespace letterpile::engine

@@ -1,13 +1,15 @@
 // One thread's alpha-beta search of the top of the pile. The last `tail_letters` letters are solved with vectors.
 //
-// The second letter is always tried first. A side that keeps taking it gets every other letter whatever its opponent
-// does, so the opponent's replies lead to few positions, and the table answers for most of them. That saves far more
-// than trying the likelier letter first would.
+// The order of moves decides the size of a proof. A side that takes the top letter lets its opponent split each pair,
+// which doubles the positions every two plies. One that keeps taking the second gets every other letter whatever its
+// opponent does, so the replies lead to few positions, and the table answers for most of them. So the second letter is
+// tried first wherever it looks good enough, even if the top one looks better.
 #pragma once
 
 #include <algorithm>
 #include <utility>
 
+#include "engine/search/forecast.hpp"
 #include "engine/search/meter.hpp"
 #include "engine/search/path.hpp"
 #include "engine/search/table.hpp"
@@ -18,7 +20,7 @@ inline constexpr size_t busy_slots = 1024;
 
 /// What the searchers of one search have in common.
 struct Shared {
-  Shared(const Subgame& searched, size_t table_bytes, Meter& counter);
+  Shared(const Subgame& searched, Meter& counter);
 
   std::atomic<std::uint64_t>& busy_slot(const Key& key) { return busy[(key.hash() >> 32) % busy_slots]; }
 
@@ -26,6 +28,7 @@ struct Shared {
   Meter& meter;
   int tail_ply;  ///< The ply at which `tail_letters` letters are left.
   TermLists lists;
+  Forecast forecast;
   KeyMaker keys;
   Table table;
   /// The hashes of the positions that some searcher is in, so that the others can start elsewhere. Empty for one
@@ -48,7 +51,7 @@ class Searcher {
     retreat_ = no_retreat;
     root_ply_ = static_cast<int>(moves.size());
     allowance_ = most_nodes;
-    Node node{.key = shared_.keys.start()};
+    Node node{.key = shared_.keys.start(), .worth = shared_.forecast.head_start()};
     for (const Take take : moves) {
       path_.take(node.place, take);
       node = child(node, take);
@@ -73,11 +76,13 @@ class Searcher {
   struct Node {
     Place place;
     Key key;
+    float worth = 0;  ///< The margin of the side to move so far, by the forecast.
   };
 
   Node child(const Node& node, Take take) const {
     const Place place = node.place.after(take);
-    return {place, shared_.keys.after(node.key, node.place.letter(take), place)};
+    const int letter = node.place.letter(take);
+    return {place, shared_.keys.after(node.key, letter, place), -(node.worth + shared_.forecast.worth(letter))};
   }
 
   bool is_shared(int ply) const { return !shared_.busy.empty() && shared_.tail_ply - ply >= least_shared_depth; }
@@ -135,15 +140,48 @@ class Searcher {
     return best;
   }
 
+  /// What the table knows of the final margin of the side to move.
+  Known known_of(const Node& node) const {
+    const Known known = shared_.table.find(node.key);
+    return {node.key.settled + known.lower, node.key.settled + known.upper};
+  }
+
   /// The letter to try first.
   Take choose_lead(const Node& node, const std::array<Node, 2>& children, Score goal) {
     const auto& [first, second] = children;
     shared_.table.prefetch(second.key);
-    if (-(first.key.settled + shared_.table.find(first.key).upper) >= goal) return Take::first;
-    // A letter that another searcher is trying is left for later.
-    if (!is_shared(node.place.ply)) return Take::second;
-    const bool busy = shared_.busy_slot(second.key).load(std::memory_order_relaxed) == second.key.hash();
-    return busy ? Take::first : Take::second;
+    if (!shared_.forecast.sloped()) {
+      return -known_of(first).upper >= goal ? Take::first : unless_busy(Take::second, node, children);
+    }
+
+    // If the opponent answers the second letter with the top one, the hands are those of a line that may be known.
+    const Node rejoined = child(second, Take::first);
+    shared_.table.prefetch(rejoined.key);
+    const Known after_first = known_of(first);
+    const Known after_second = known_of(second);
+    if (-after_first.upper >= goal || -after_second.lower < goal) return Take::first;
+    if (-after_second.upper >= goal || -after_first.lower < goal) return Take::second;
+    if (const Known known = known_of(rejoined); known.settles(goal)) {
+      return known.lower >= goal ? Take::second : Take::first;
+    }
+
+    const Forecast& forecast = shared_.forecast;
+    const auto surplus = [&](Take take) {
+      return node.worth + forecast.gain(node.place, take) - static_cast<float>(goal);
+    };
+    const float with_first = surplus(Take::first);
+    const float with_second = surplus(Take::second);
+    const float to_spare = std::max(with_second - forecast.noise() / 4, 0.0F) * 3 / 4;
+    const Take lead = with_first - with_second < to_spare ? Take::second : Take::first;
+    // Where one letter is likely to be enough, work on the other would be wasted.
+    return std::max(with_first, with_second) < 0 ? unless_busy(lead, node, children) : lead;
+  }
+
+  /// A letter that another searcher is trying is left for later.
+  Take unless_busy(Take lead, const Node& node, const std::array<Node, 2>& children) const {
+    if (!is_shared(node.place.ply)) return lead;
+    const Key& key = children[size_t(lead)].key;
+    return shared_.busy_slot(key).load(std::memory_order_relaxed) == key.hash() ? other(lead) : lead;
   }
 
   Shared& shared_;

@@ -71,6 +71,22 @@ class Builder {
   Subgame game_;
 };
 
+/// Each side takes a fixed number of letters, so what every letter scores by itself is as good as banked. Without it
+/// the letters of a sloped pile leave more bits to the words.
+void bank_common_score(Subgame& game) {
+  const auto is_single = [](const Term& term) { return std::has_single_bit(term.needs); };
+  if (std::ranges::count_if(game.terms, is_single) < game.letters) return;
+  Score common = std::numeric_limits<Score>::max();
+  for (const Term& term : game.terms) {
+    if (is_single(term)) common = std::min({common, term.score[0], term.score[1]});
+  }
+  if (common <= 0) return;
+  for (Term& term : game.terms) {
+    if (is_single(term)) term.score = {term.score[0] - common, term.score[1] - common};
+  }
+  game.banked += common * (game.letters % 2);
+}
+
 /// Narrow numbers are searched faster, and an estimate can afford to be rounded if each term keeps a few bits.
 Score divisor_for(const Subgame& game) {
   constexpr Score most_narrow_terms = 1000;
@@ -97,7 +113,8 @@ Score Subgame::usual_load() const {
   Score largest = 0;
   for (const Term& term : terms) {
     const Score both = std::abs(term.score[0]) + std::abs(term.score[1]);
-    load += static_cast<double>(both) / static_cast<double>(letter_bit(std::popcount(term.needs & top)));
+    if ((term.needs & ~top) != 0)
+      load += static_cast<double>(both) / static_cast<double>(letter_bit(std::popcount(term.needs & top)));
     largest = std::max(largest, both);
   }
   return std::max(static_cast<Score>(load), largest);
@@ -135,6 +152,7 @@ Horizon cut(const Subgame& game, int letters) {
     builder.add(term.needs & first_letters(letters), {expected(0), expected(1)});
   }
   Horizon horizon{builder.finish(game.banked * (1 << fraction_bits))};
+  bank_common_score(horizon.game);
   horizon.bonus = std::ldexp(static_cast<double>(std::exchange(horizon.game.banked, 0)), -fraction_bits);
 
   const Score divisor = divisor_for(horizon.game);

@@ -24,8 +24,8 @@ struct Subgame {
 
   /// No margin of the terms lies further from zero.
   Score reach() const;
-  /// The sum of the scores, without their signs, that the two sides can still get when the search reaches its tail, on
-  /// average over the ways there. It is at least the largest score.
+  /// The sum of the scores, without their signs, that the two sides can still get from the tail when the search reaches
+  /// it, on average over the ways there. It is at least the largest score.
   Score usual_load() const;
   /// What is left after `moves`.
   Subgame after(std::span<const Take> moves) const;
@@ -63,8 +63,8 @@ struct Answer {
 
 /// How much of an answer is needed. A search may give more.
 enum class Ask {
-  move,  ///< The value and the first move of the best line.
-  line,  ///< All the best line.
+  move,  ///< The first move of the best line, and any value from that of the worse letter to that of the better.
+  line,  ///< The best line and its value.
   both,  ///< The other line too.
 };
 

@@ -34,6 +34,7 @@ TermLists::TermLists(const Subgame& game, int last_letter) {
       const size_t place = counts[letter]++;
       const size_t word = lists_[letter].first_word + place / word_bits;
       const std::uint64_t bit = std::uint64_t{1} << place % word_bits;
+      lists_[letter].above_tail += static_cast<size_t>((term.needs & ~listed) == 0);
       terms_[lists_[letter].first_term + place] = &term;
       for_each_letter(term.needs & listed,
                       [&](int needed) { needing_[static_cast<size_t>(needed) * mask_words_ + word] |= bit; });

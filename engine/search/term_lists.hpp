@@ -18,6 +18,7 @@ class TermLists {
     size_t first_word = 0;  ///< In a mask.
     size_t words = 0;       ///< Without the padding.
     size_t first_term = 0;  ///< In `terms`.
+    size_t above_tail = 0;  ///< How many of its terms need listed letters only. They come first.
   };
 
   /// Lists the letters up to and including `last_letter`.

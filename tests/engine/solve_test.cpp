@@ -161,6 +161,33 @@ TEST(Search, MatchesTheSweepWhateverTheGuessAndTheKindOfKey) {
   }
 }
 
+TEST(Search, MatchesTheSweepOnEverySlopeAndNamesTheBetterLetter) {
+  constexpr std::array<Score, 7> slopes{0, 1, 5, 30, -30, 5'000, 4'000'000'000};
+  for (std::uint64_t seed = 0; seed < 210; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    const int letters = random.between(tail_letters + 4, 27);
+    const Deal deal = with_slope(varied_deal(random, letters, random.between(0, seed % 2 == 0 ? 30 : 600)),
+                                 slopes[seed % slopes.size()]);
+    const Subgame game = subgame_of(deal.entries(), random_position(random, deal.pile(), random.between(0, 3)));
+    Meter meter({.hash_mb = seed % 5 == 0 ? size_t{0} : 64});
+    const Answer swept = sweep(game, meter).value();
+    expect_same(search(game, Ask::both, std::nullopt, meter).value(), swept);
+    const Answer::Line move = search(game, Ask::move, std::nullopt, meter).value().best;
+    EXPECT_EQ(move.moves[0], swept.best.moves[0]);
+    EXPECT_THAT(move.value, testing::AllOf(testing::Ge(swept.other.value), testing::Le(swept.best.value)));
+  }
+}
+
+TEST(Search, ChoosesItsOrderOfMovesOnASlope) {
+  Random random(1);
+  const Deal deal = with_slope(random_deal(random, 44, 200, 1, 30), 25);
+  const Solution alone = solve(deal, deal.start());
+  // With the second letter always first, it takes over a million.
+  EXPECT_LT(alone.nodes, 200'000);
+  EXPECT_EQ(solve(deal, deal.start(), {.threads = 3}).line, alone.line);
+}
+
 TEST(Search, MatchesTheSweepWithThousandsOfWords) {
   int narrowed = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
@@ -275,6 +302,16 @@ TEST(Horizon, HalvesAWordForEachLetterBeyondIt) {
   EXPECT_FALSE(estimate.exact);
   EXPECT_EQ(estimate.answer.best.value, 80 / 2 + 400 / 4);
   EXPECT_EQ(estimate.answer.other.value, -(80 / 2 + 400 / 4));
+}
+
+TEST(Horizon, CountsTheSlopeBeyondIt) {
+  for (const int letters : {30, 31}) {
+    Random random(1);
+    const Deal deal = with_slope(random_deal(random, letters, 0), 100);
+    Meter meter({});
+    const Estimate estimate = glance(subgame_of(deal.entries(), deal.start()), 4 + letters % 2, meter);
+    EXPECT_EQ(estimate.answer.best.value, (letters + 1) / 2 * 100);
+  }
 }
 
 /// Textbook fail-hard alpha-beta, which notes where it goes.

@@ -25,12 +25,20 @@ Deal random_deal(Random& random, int letters, int words, int low, int high) {
   return {Pile::parse(alphabet).value(), Dictionary::make(std::move(list)).value()};
 }
 
+Deal with_slope(const Deal& deal, Score slope) {
+  const Pile& pile = deal.pile();
+  std::vector<Word> words(deal.dictionary().words().begin(), deal.dictionary().words().end());
+  for (int place = 0; place < pile.size(); ++place)
+    words.push_back({pile.letter(place), pile.letter(place), slope * (pile.size() - place)});
+  return {pile, Dictionary::make(std::move(words)).value()};
+}
+
 Deal hard_deal(int letters) {
   Random random(1);
   const Deal base = random_deal(random, letters, 200, 1, 30);
   std::vector<Word> words(base.dictionary().words().begin(), base.dictionary().words().end());
   for (int place = 0; place < letters; ++place)
-    words.push_back({base.pile().letter(place), base.pile().letter(place), Score{1000} * (letters - place)});
+    words.push_back({base.pile().letter(place), base.pile().letter(place), Score{1000} * (letters - place / 2)});
   return {base.pile(), Dictionary::make(std::move(words)).value()};
 }
 

@@ -14,8 +14,11 @@ Deal deal_of(std::string_view puzzle);
 /// `letters` of the 62 contest letters, and `words` words of one to four of them, scoring from `low` to `high`.
 Deal random_deal(Random& random, int letters, int words, int low = -9, int high = 9);
 
-/// Each letter is worth more than those beneath it, which is the worst case for the search: 62 letters take it far
-/// longer than any test runs.
+/// `deal` with each letter as a word too, worth `slope` more than the letter beneath it.
+Deal with_slope(const Deal& deal, Score slope);
+
+/// Each pair of letters is worth far more than those beneath it, which is the worst case for the search: 62 letters
+/// take it far longer than any test runs.
 Deal hard_deal(int letters = 62);
 
 /// The position after `plies` random moves.
