@@ -12,17 +12,33 @@ void BlockingClient::give_up(const Error& error) {
   loop_.stop();
 }
 
-Result<v1::ServerMessage> BlockingClient::ask(v1::ClientMessage message) {
+template <typename T, typename Start>
+Result<T> BlockingClient::await(Start start) {
   if (failure_) return fail(*failure_);
-  reply_.reset();
-  session_.request(std::move(message), [this](const v1::ServerMessage& reply) {
-    reply_ = reply;
-    loop_.stop();
-  });
-  while (!reply_ && !failure_) loop_.run();
-  if (!reply_) return fail(*failure_);
-  if (reply_->has_error()) return fail(error_of(*reply_));
-  return std::move(*reply_);
+  std::optional<Result<T>> outcome;
+  start([&](Result<T> result) { outcome = std::move(result), loop_.stop(); });
+  while (!outcome && !failure_) loop_.run();
+  return outcome ? std::move(*outcome) : fail(*failure_);
+}
+
+Result<v1::ServerMessage> BlockingClient::ask(v1::ClientMessage message) {
+  auto reply = await<v1::ServerMessage>([&](auto done) { session_.request(std::move(message), done); });
+  if (reply && reply->has_error()) return fail(error_of(*reply));
+  return reply;
+}
+
+Result<MatchView> BlockingClient::finished_match(MatchId id) {
+  v1::ClientMessage request;
+  request.mutable_get_match()->set_match_id(id);
+  return ask(request).and_then([this](const v1::ServerMessage& reply) { return finished_match(reply.match()); });
+}
+
+Result<MatchView> BlockingClient::finished_match(const v1::Match& snapshot) {
+  if (!snapshot.has_outcome()) return fail("match {} has not ended yet", snapshot.match_id());
+  const auto deal = await<std::shared_ptr<const Deal>>([&](auto done) { deals_.resolve(snapshot.deal(), done); });
+  auto view = deal.and_then([&](const auto& whole) { return MatchView::make(snapshot, whole, {}); });
+  if (!view) return fail("match {}: {}", snapshot.match_id(), view.error().message);
+  return view;
 }
 
 }  // namespace letterpile::client

@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <concepts>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -116,6 +117,11 @@ class Command {
       return fail("{} is not a {}number from {} to {}", quote(given), std::integral<Number> ? "whole " : "", low, high);
     };
     return parsed(name, value, target, parse, help);
+  }
+
+  /// The number of a match or a tournament.
+  Flag id(const std::string& name, std::uint32_t& target, const std::string& help) {
+    return number(name, "ID", target, 1U, UINT32_MAX, help);
   }
 
  private:

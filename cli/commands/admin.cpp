@@ -1,181 +1,253 @@
-// `letterpile admin`: what the host can do to a running server.
-#include <unistd.h>
+// `letterpile admin`: what the host can do to a running server. admin_people.cpp has the commands that say who is who.
+#include <algorithm>
+#include <filesystem>
 
-#include <array>
-#include <climits>
-
-#include "cli/commands/admin_command.hpp"
+#include "base/secret.hpp"
+#include "cli/commands/asking.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/flags/tournament_date.hpp"
 #include "cli/reports/admin_report.hpp"
-#include "cli/reports/match_report.hpp"
-#include "client/terminal/columns.hpp"
-#include "client/terminal/match_text.hpp"
+#include "cli/reports/correction_report.hpp"
 #include "proto/name.hpp"
-#include "server/check.hpp"
+#include "server/model/limits.hpp"
 
 namespace letterpile::cli {
 namespace {
 
 struct AdminOptions {
-  std::string data;
   std::string name;
-  client::MatchId match = 0;
-  bool replay = false;
   std::string path;
-  bool json = false;
+  std::uint32_t id = 0;  ///< Of a match, or of a session of the console.
+  std::uint32_t date = 0;
+  bool replay = false;
+  bool dry_run = false;
+  bool delete_copies = false;
 };
 
-using Task = std::function<Result<void>(client::BlockingClient&, const AdminOptions&)>;
+using AdminCommands = ServerCommands<AdminOptions>;
 
-/// Sends a request whose reply is Ok, and says what was done.
-Result<void> order(client::BlockingClient& connection, const v1::ClientMessage& request, const AdminOptions& options,
-                   const std::string& sentence, const std::string& json) {
-  return connection.ask(request).map(
-      [&](const v1::ServerMessage&) { fmt::print("{}\n", options.json ? json : sentence); });
-}
-
-Result<void> list_players(client::BlockingClient& connection, const AdminOptions& options) {
-  client::Rows rows{{"name", "rating", "kind", "matches", "state"}};
-  v1::ClientMessage request;
-  request.mutable_list_accounts();
-  while (true) {
-    const auto reply = connection.ask(request);
-    if (!reply) return fail(reply.error());
-    if (reply->accounts().accounts().empty()) break;
-    for (const v1::Account& account : reply->accounts().accounts()) {
-      const v1::Player& player = account.standing().player();
-      const std::string presence =
-          account.address().empty() ? "offline" : "online from " + printable(account.address());
-      if (options.json) print_message(account);
-      rows.push_back({printable(player.name()), client::format_rating(player), player.bot() ? "bot" : "person",
-                      std::to_string(account.live_matches()), account.banned() ? "banned" : presence});
-      request.mutable_list_accounts()->set_after_name(player.name());
-    }
-  }
-  if (!options.json) fmt::print("{}", client::format_columns(rows, "lllrl"));
-  return {};
-}
-
-Result<void> list_matches(client::BlockingClient& connection, const AdminOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_list_live_matches();
-  while (true) {
-    const auto reply = connection.ask(request);
-    if (!reply) return fail(reply.error());
-    const auto& page = reply->live_matches().matches();
-    if (page.empty() && request.list_live_matches().after_id() == 0) fmt::print(stderr, "No match is live.\n");
-    if (page.empty()) return {};
-    if (options.json) {
-      for (const v1::MatchSummary& match : page) print_message(match);
-    } else {
-      fmt::print("{}", format_live_matches(page));
-    }
-    request.mutable_list_live_matches()->set_after_id(page.rbegin()->match_id());
-  }
-}
-
-Result<void> abort_match(client::BlockingClient& connection, const AdminOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_abort_match()->set_match_id(options.match);
-  return order(connection, request, options, fmt::format("match {} is aborted", options.match),
-               abort_json(options.match));
-}
-
-Result<void> annul_match(client::BlockingClient& connection, const AdminOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_annul_match()->set_match_id(options.match);
-  request.mutable_annul_match()->set_replay(options.replay);
-  return connection.ask(request).map([&](const v1::ServerMessage& reply) {
-    options.json ? print_message(reply.tournament())
-                 : fmt::print("match {} {} tournament {}\n", options.match,
-                              options.replay ? "is annulled, and will be played again in" : "no longer counts in",
-                              reply.tournament().tournament_id());
+Result<void> print_console_link(Asking& server, const AdminOptions& /*options*/) {
+  if (const auto found = server.connection(); !found) return server.misuse(found.error());
+  server.request.mutable_make_console_link();
+  return server.ask<v1::ConsoleLink>().map([&](const v1::ConsoleLink& made) {
+    server.print(made, printable(made.link()) + '\n');
+    if (server.flags.json) return;
+    fmt::print(
+        stderr,
+        "Open this link within {} minutes. It works once, and signs that browser in to the console for {} hours.\n"
+        "'letterpile admin --help' lists the commands.\n",
+        server::console_link_time.count(), server::console_session_time.count());
   });
 }
 
-Task set_ban(bool banned) {
-  return [banned](client::BlockingClient& connection, const AdminOptions& options) {
-    v1::ClientMessage request;
-    request.mutable_set_ban()->set_name(options.name);
-    request.mutable_set_ban()->set_banned(banned);
-    return order(connection, request, options, options.name + (banned ? " is banned" : " may play again"),
-                 ban_json(options.name, banned));
+Result<void> list_players(Asking& server, const AdminOptions& /*options*/) {
+  v1::ListAccounts& query = *server.request.mutable_list_accounts();
+  const auto move_on = [&](const auto& seen) { query.set_after_name(seen.rbegin()->standing().player().name()); };
+  return server.ask_all(&v1::Accounts::mutable_accounts, move_on).map([&](const v1::Accounts& all) {
+    server.print_each(all.accounts(), format_accounts(all));
+  });
+}
+
+Result<void> list_live_matches(Asking& server, const AdminOptions& /*options*/) {
+  v1::ListLiveMatches& query = *server.request.mutable_list_live_matches();
+  const auto move_on = [&](const auto& seen) { query.set_after_id(seen.rbegin()->match_id()); };
+  return server.ask_all(&v1::LiveMatches::mutable_matches, move_on).map([&](const v1::LiveMatches& all) {
+    if (all.matches().empty()) fmt::print(stderr, "No match is live.\n");
+    server.print_each(all.matches(), format_live_matches(all.matches()));
+  });
+}
+
+Result<void> abort_match(Asking& server, const AdminOptions& options) {
+  server.request.mutable_abort_match()->set_match_id(options.id);
+  return server.order(fmt::format("match {} is aborted", options.id));
+}
+
+Result<void> annul_match(Asking& server, const AdminOptions& options) {
+  server.request.mutable_annul_match()->set_match_id(options.id);
+  server.request.mutable_annul_match()->set_replay(options.replay);
+  return server.show<v1::Tournament>([&](const v1::Tournament& tournament) {
+    return fmt::format("match {} {} tournament {}\n", options.id,
+                       options.replay ? "is annulled, and will be played again in" : "no longer counts in",
+                       tournament.tournament_id());
+  });
+}
+
+AdminCommands::Task set_ban(bool banned) {
+  return [banned](Asking& server, const AdminOptions& options) {
+    server.request.mutable_set_ban()->set_name(options.name);
+    server.request.mutable_set_ban()->set_banned(banned);
+    return server.order(options.name + (banned ? " is banned" : " may play again"));
   };
 }
 
-Result<void> unmark(client::BlockingClient& connection, const AdminOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_clear_bot_mark()->set_name(options.name);
-  return order(connection, request, options, options.name + " is listed as a person", unmark_json(options.name));
+Result<void> unmark(Asking& server, const AdminOptions& options) {
+  server.request.mutable_clear_bot_mark()->set_name(options.name);
+  return server.order(options.name + " is listed as a person", unmark_json(options.name));
 }
 
-Result<void> back_up(client::BlockingClient& connection, const AdminOptions& options) {
-  std::array<char, PATH_MAX> here{};
-  const bool relative = !options.path.starts_with('/') && getcwd(here.data(), here.size()) != nullptr;
-  const std::string path = relative ? fmt::format("{}/{}", here.data(), options.path) : options.path;
-  v1::ClientMessage request;
-  request.mutable_backup()->set_path(path);
-  return order(connection, request, options, "the store is copied to " + printable(path), backup_json(path));
+Result<void> back_up(Asking& server, const AdminOptions& options) {
+  const std::string path = std::filesystem::absolute(options.path);
+  server.request.mutable_backup()->set_path(path);
+  return server.order("the store is copied to " + printable(path));
 }
 
-Result<void> check_files(const AdminOptions& options) {
-  const Result<std::string> place = options.path.empty() ? data_directory(options.data) : options.path;
+Result<void> check_files(const AskingFlags& flags, const std::string& backup) {
+  const Result<std::string> place = backup.empty() ? data_directory(flags.connection.data) : backup;
   return place.and_then(server::check_store).map([&](const server::CheckedStore& store) {
     const std::string sentence =
         fmt::format("no damage found in {}: {}, {} and {}", printable(store.path), counted(store.players, "player"),
                     counted(store.matches, "match", "matches"), counted(store.tournaments, "tournament"));
-    fmt::print("{}\n", options.json ? checked_store_json(store) : sentence);
+    fmt::print("{}\n", flags.json ? checked_store_json(store) : sentence);
   });
 }
 
+Result<void> erase_person(Asking& server, const AdminOptions& options) {
+  server.request.mutable_erase_player()->set_name(options.name);
+  server.request.mutable_erase_player()->set_dry_run(options.dry_run);
+  const auto erasure = server.ask<v1::Erasure>();
+  if (!erasure) return fail(erasure.error());
+  // The host must not take a slip of the pen for an erasure.
+  if (erasure->names().empty() && std::ranges::none_of(erasure->copies(), &v1::StoreCopy::holds_name)) {
+    return fail(
+        "neither the store nor a copy that it can read holds the name {}; check the spelling, unless you have "
+        "erased it before",
+        quote(options.name));
+  }
+  std::vector<std::string> deleted;
+  for (const v1::StoreCopy& copy : erasure->copies()) {
+    if (options.delete_copies && copy.holds_name()) deleted.push_back(copy.path());
+  }
+  server.request.mutable_delete_copies()->mutable_paths()->Add(deleted.begin(), deleted.end());
+  const Result<void> deletion = deleted.empty() ? Result<void>() : server.send().map([](const auto&) {});
+  if (!deletion) deleted.clear();
+  fmt::print("{}", server.flags.json ? erasure_json(*erasure, deleted) + "\n"
+                                     : format_erasure(options.name, *erasure, deleted));
+  return deletion;
+}
+
+Result<void> remove_old_matches(Asking& server, const AdminOptions& options) {
+  server.request.mutable_remove_matches()->set_ended_before(options.date);
+  server.request.mutable_remove_matches()->set_dry_run(options.dry_run);
+  return server.show<v1::RemovedMatches>([&](const v1::RemovedMatches& removed) {
+    const std::string line = fmt::format("{} {} that ended before {}\n", options.dry_run ? "would remove" : "removed",
+                                         counted(removed.matches(), "match", "matches"), format_date(options.date));
+    if (removed.kept_for_tournaments() == 0) return line;
+    return fmt::format("{}kept {} of tournaments that have not finished\n", line,
+                       counted(removed.kept_for_tournaments(), "match", "matches"));
+  });
+}
+
+Result<void> start_new_season(Asking& server, const AdminOptions& /*options*/) {
+  server.request.mutable_start_season()->set_key(make_token());
+  return server.show<v1::Season>([](const v1::Season& season) {
+    return fmt::format("season {} has begun, and all ratings start afresh\n", season.number());
+  });
+}
+
+Result<void> list_console_sessions(Asking& server, const AdminOptions& /*options*/) {
+  server.request.mutable_list_console_sessions();
+  return server.ask<v1::ConsoleSessions>().map([&](const v1::ConsoleSessions& all) {
+    if (all.sessions().empty()) return fmt::print(stderr, "Nobody is signed in to the console.\n");
+    server.print_each(all.sessions(), format_console_sessions(all));
+  });
+}
+
+/// 0 stands for all of them.
+Result<std::uint32_t> parse_console_session(const std::string& given) {
+  std::uint32_t id = 0;
+  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), id);
+  if (given == "all" || (error == std::errc() && end == given.data() + given.size() && id != 0)) return id;
+  return fail("{} is neither a number from 'letterpile admin sessions' nor 'all'", quote(given));
+}
+
+Result<void> revoke_console_session(Asking& server, const AdminOptions& options) {
+  server.request.mutable_revoke_console_session()->set_id(options.id);
+  server.request.mutable_revoke_console_session()->set_all(options.id == 0);
+  const std::string which = options.id == 0 ? "every session" : fmt::format("session {}", options.id);
+  return server.order(which + " of the console has ended");
+}
+
+Result<void> list_host_actions(Asking& server, const AdminOptions& /*options*/) {
+  v1::ListHostActions& query = *server.request.mutable_list_host_actions();
+  const auto move_on = [&](const auto& seen) { query.set_before_id(seen.rbegin()->id()); };
+  return server.ask_all(&v1::HostActions::mutable_actions, move_on).map([&](const v1::HostActions& all) {
+    server.print_each(all.actions(), format_host_actions(all));
+  });
+}
+
+Result<void> show_health(Asking& server, const AdminOptions& /*options*/) {
+  server.request.mutable_get_health();
+  return server.show<v1::Health>(format_health);
+}
+
 /// It reads files, so it takes no connection flags.
-void add_admin_check(Command admin, const std::shared_ptr<AdminOptions>& options) {
+void add_admin_check(AdminCommands admin) {
+  AskingFlags& flags = *admin.group.flags;
   Command command =
-      admin.subcommand("check", "Look for damage in a store or a backup, with or without a server running",
-                       "letterpile admin check\nletterpile admin check letterpile-backup.db");
-  command.text("file", "FILE", options->path, "A backup, in place of the data directory")
-      .excludes(command.text("--data", "DIR", options->data, "The server's data directory"));
-  command.toggle("--json", options->json, "Print a line of JSON");
-  command.action([options] { return report(check_files(*options)); });
+      admin.group.parent.subcommand("check", "Look for damage in a store or a backup, with or without a server running",
+                                    "letterpile admin check\nletterpile admin check letterpile-backup.db");
+  command.text("file", "FILE", admin.options->path, "A backup, in place of the data directory")
+      .excludes(command.text("--data", "DIR", flags.connection.data, "The server's data directory"));
+  command.toggle("--json", flags.json, "Print a line of JSON");
+  command.action([admin] { return report(check_files(*admin.group.flags, admin.options->path)); });
+}
+
+void add_admin_corrections(const AdminCommands& admin) {
+  AdminOptions& options = *admin.options;
+  const auto add_dry_run = [&](Command command) {
+    return command.toggle("--dry-run", options.dry_run, "Say what would go, and change nothing");
+  };
+  Command erase = admin.add("erase", "Remove a person, their programs and their name for good",
+                            " north --dry-run\nletterpile admin erase north --delete-copies", erase_person);
+  erase.parsed("name", "NAME", options.name, check_player_name, "Any name of the person").required();
+  erase
+      .toggle("--delete-copies", options.delete_copies,
+              "Also delete the known backups and migration copies that hold it")
+      .excludes(add_dry_run(erase));
+  Command remove = admin.add("remove-matches", "Remove old matches for good; no rating or standing changes",
+                             " --until 2031-06-30", remove_old_matches);
+  remove.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the matches that go")
+      .required();
+  add_dry_run(remove);
+  admin.add("new-season", "Start everyone's ratings afresh", "", start_new_season);
 }
 
 }  // namespace
 
 void add_admin(Command root) {
-  const auto options = std::make_shared<AdminOptions>();
-  Command admin =
-      root.subcommand("admin", "Print a link to the host's console, or look after a running server from here",
-                      "letterpile admin\nletterpile admin enrol class.csv --sheet cards.html\n"
-                      "letterpile admin backup letterpile-backup.db");
-  AdminCommands commands(admin);
-  const auto add = [&](const std::string& name, const std::string& summary, const std::string& argument, Task task) {
-    return commands.add(name, summary, argument,
-                        [options, task = std::move(task)](client::BlockingClient& connection, bool json) {
-                          options->json = json;
-                          return task(connection, *options);
-                        });
-  };
-  add_admin_people(commands);
-  add("players", "List every name", "", list_players);
-  add("matches", "List the live matches", "", list_matches);
-  add("abort", "Call a live match off", " 7", abort_match)
-      .number("match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX}, "The match")
-      .required();
-  Command annul = add("annul", "Take a finished game out of its tournament's standings", " 7 --replay", annul_match);
-  annul.number("match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX}, "The match").required();
-  annul.toggle("--replay", options->replay, "Have it played again, unrated, with the same deal and seats");
+  const AdminCommands top{{root, "letterpile", Audience::host}};
+  const AdminCommands admin =
+      top.below(top.add("admin", "Print a link to the host's console, or look after a running server from here",
+                        "\nletterpile admin enrol class.csv --sheet cards.html"
+                        "\nletterpile admin backup letterpile-backup.db",
+                        print_console_link),
+                Audience::host);
+  AdminOptions& options = *admin.options;
+  add_admin_people(admin.group);
+  admin.add("players", "List every name", "", list_players);
+  admin.add("matches", "List the live matches", "", list_live_matches);
+  admin.add("abort", "Call a live match off", " 7", abort_match).id("match", options.id, "The match").required();
+  Command annul =
+      admin.add("annul", "Take a finished game out of its tournament's standings", " 7 --replay", annul_match);
+  annul.id("match", options.id, "The match").required();
+  annul.toggle("--replay", options.replay, "Have it played again, unrated, with the same deal and seats");
   for (Command command :
-       {add("ban", "Close a name's connections, abort its matches and keep it out", " north", set_ban(true)),
-        add("unban", "Let a banned name back in", " north", set_ban(false)),
-        add("unmark", "List a name that is marked as a bot as a person again", " north", unmark)}) {
-    command.parsed("name", "NAME", options->name, check_name, "The player").required();
+       {admin.add("ban", "Close a name's connections, abort its matches and keep it out", " north", set_ban(true)),
+        admin.add("unban", "Let a banned name back in", " north", set_ban(false)),
+        admin.add("unmark", "List a name that is marked as a bot as a person again", " north", unmark)}) {
+    command.parsed("name", "NAME", options.name, check_name, "The player").required();
   }
-  add("backup", "Have the server copy its store to a new file", " letterpile-backup.db", back_up)
-      .text("file", "FILE", options->path, "Where, on the server's machine")
+  admin.add("backup", "Have the server copy its store to a new file", " letterpile-backup.db", back_up)
+      .text("file", "FILE", options.path, "Where, on the server's machine")
       .required();
-  add_admin_check(admin, options);
-  add_admin_corrections(commands);
-  add_admin_console(commands);
+  add_admin_check(admin);
+  add_admin_corrections(admin);
+  admin.add("sessions", "List the browsers that are signed in to the console", "", list_console_sessions);
+  admin.add("revoke", "Sign a browser out of the console", " all", revoke_console_session)
+      .parsed("session", "ID|all", options.id, parse_console_session, "The session")
+      .required();
+  admin.add("actions", "List what the host has done, latest first", "", list_host_actions);
+  admin.add("health", "Show how the server is", "", show_health);
 }
 
 }  // namespace letterpile::cli

@@ -2,7 +2,8 @@
 #include "base/file.hpp"
 #include "base/private_file.hpp"
 #include "base/secret.hpp"
-#include "cli/commands/admin_command.hpp"
+#include "cli/commands/asking.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/flags/csv_flags.hpp"
 #include "cli/reports/admin_report.hpp"
 #include "cli/reports/card_report.hpp"
@@ -42,48 +43,45 @@ Result<void> print_cards(const v1::Enrolment& enrolment, const PeopleOptions& op
   });
 }
 
-Result<void> enrol_class(client::BlockingClient& connection, const PeopleOptions& options, bool json) {
+Result<void> enrol_class(Asking& server, const PeopleOptions& options) {
   auto bytes = read_file(options.file);
   if (!bytes) return fail(bytes.error());
   if (bytes->size() > most_enrolment_bytes) {
     return fail("{}: a class may take up to {} kB; export only the columns of the names", file_label(options.file),
                 most_enrolment_bytes / 1000);
   }
-  v1::ClientMessage request;
-  request.mutable_enrol()->set_file(std::move(*bytes));
-  request.mutable_enrol()->set_file_name(file_label(options.file));
-  request.mutable_enrol()->set_dry_run(options.dry_run);
-  return connection.ask(request).and_then([&](const v1::ServerMessage& reply) {
-    const auto& cards = reply.enrolment().cards();
-    for (const std::string& notice : reply.enrolment().notices()) {
+  server.request.mutable_enrol()->set_file(std::move(*bytes));
+  server.request.mutable_enrol()->set_file_name(file_label(options.file));
+  server.request.mutable_enrol()->set_dry_run(options.dry_run);
+  return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) {
+    const auto& cards = enrolment.cards();
+    for (const std::string& notice : enrolment.notices()) {
       fmt::print(stderr, "{}: {}\n", file_label(options.file), printable(notice));
     }
     const auto added = std::ranges::count_if(cards, &v1::Card::added);
     fmt::print(stderr, "{} {}{}.\n", options.dry_run ? "This would enrol" : "Enrolled",
                counted(added, "person", "people"),
                added == cards.size() ? "" : fmt::format(", beside {} from before", cards.size() - added));
-    return print_cards(reply.enrolment(), options, json);
+    return print_cards(enrolment, options, server.flags.json);
   });
 }
 
-Result<void> print_cards_again(client::BlockingClient& connection, const PeopleOptions& options, bool json) {
-  v1::ClientMessage request;
-  request.mutable_print_cards()->mutable_names()->Add(options.names.begin(), options.names.end());
-  return connection.ask(request).and_then([&](const v1::ServerMessage& reply) -> Result<void> {
-    if (reply.enrolment().cards().empty()) return fail("nobody is enrolled; see 'letterpile admin enrol --help'");
-    return print_cards(reply.enrolment(), options, json);
+Result<void> print_cards_again(Asking& server, const PeopleOptions& options) {
+  server.request.mutable_print_cards()->mutable_names()->Add(options.names.begin(), options.names.end());
+  return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) -> Result<void> {
+    if (enrolment.cards().empty()) return fail("nobody is enrolled; see 'letterpile admin enrol --help'");
+    return print_cards(enrolment, options, server.flags.json);
   });
 }
 
-Result<void> reissue_token(client::BlockingClient& connection, const PeopleOptions& options, bool json) {
-  v1::ClientMessage request;
-  request.mutable_reissue()->set_name(options.name);
-  request.mutable_reissue()->set_key(make_token());
-  return connection.ask(request).and_then([&](const v1::ServerMessage& reply) -> Result<void> {
-    if (reply.enrolment().cards().empty()) return fail("the server's reply holds no token");
-    const v1::Card& card = reply.enrolment().cards(0);
+Result<void> reissue_token(Asking& server, const PeopleOptions& options) {
+  server.request.mutable_reissue()->set_name(options.name);
+  server.request.mutable_reissue()->set_key(make_token());
+  return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) -> Result<void> {
+    if (enrolment.cards().empty()) return fail("the server's reply holds no token");
+    const v1::Card& card = enrolment.cards(0);
     const std::string line = card.code().empty() ? token_json(options.name, card.token()) : card_json(card);
-    fmt::print("{}\n", json ? line : printable(card.token()));
+    fmt::print("{}\n", server.flags.json ? line : printable(card.token()));
     fmt::print(stderr, "Give this token to {}, to put in their token file, in LETTERPILE_TOKEN or in the page.\n",
                options.name);
     if (!card.code().empty()) {
@@ -93,13 +91,13 @@ Result<void> reissue_token(client::BlockingClient& connection, const PeopleOptio
   });
 }
 
-Result<void> rename_player(client::BlockingClient& connection, const PeopleOptions& options, bool json) {
-  v1::ClientMessage request;
-  request.mutable_rename_player()->set_name(options.name);
-  request.mutable_rename_player()->set_new_name(options.new_name);
-  return connection.ask(request).map([&](const v1::ServerMessage& reply) {
-    const std::string& name = reply.renamed().player().name();
-    fmt::print("{}\n", json ? rename_json(name, options.name) : options.name + " is now called " + printable(name));
+Result<void> rename_player(Asking& server, const PeopleOptions& options) {
+  server.request.mutable_rename_player()->set_name(options.name);
+  server.request.mutable_rename_player()->set_new_name(options.new_name);
+  return server.ask<v1::Renamed>().map([&](const v1::Renamed& renamed) {
+    const std::string& name = renamed.player().name();
+    fmt::print("{}\n", server.flags.json ? rename_json(name, options.name)
+                                         : options.name + " is now called " + printable(name));
   });
 }
 
@@ -111,29 +109,27 @@ void add_card_flags(Command command, PeopleOptions& options) {
 
 }  // namespace
 
-void add_admin_people(AdminCommands& commands) {
-  const auto options = std::make_shared<PeopleOptions>();
-  const auto with_options = [options](auto task) {
-    return [options, task](client::BlockingClient& connection, bool json) { return task(connection, *options, json); };
-  };
+void add_admin_people(const CommandGroup& admin) {
+  const ServerCommands<PeopleOptions> commands{admin};
+  const auto& options = commands.options;
   Command enrol = commands.add("enrol", "Reserve a class's names, and print a code, a link and a token for each",
-                               " class.csv --sheet cards.html", with_options(enrol_class));
+                               " class.csv --sheet cards.html", enrol_class);
   enrol.text("file", "FILE", options->file, "One name a line, or a class as a table").required();
   add_card_flags(enrol, *options);
   enrol.toggle("--dry-run", options->dry_run, "Show the names that the file gives, and change nothing")
       .excludes(enrol.flag("--sheet"));
 
   Command cards = commands.add("cards", "Print the cards of those who are enrolled again", " --sheet cards.html",
-                               with_options(print_cards_again));
+                               print_cards_again);
   cards.texts("names", "NAME", options->names, "Only these people");
   add_card_flags(cards, *options);
 
-  commands.add("reissue", "Give a name a new token and code, and print them", " north", with_options(reissue_token))
+  commands.add("reissue", "Give a name a new token and code, and print them", " north", reissue_token)
       .parsed("name", "NAME", options->name, check_name, "The player")
       .required();
 
-  Command rename = commands.add("rename", "Give a player another name; the old one still signs in", " north Ann.Lee",
-                                with_options(rename_player));
+  Command rename =
+      commands.add("rename", "Give a player another name; the old one still signs in", " north Ann.Lee", rename_player);
   rename.parsed("name", "NAME", options->name, check_name, "The player").required();
   rename.parsed("new", "NEW", options->new_name, check_typed_name, "Their new name").required();
 }

@@ -1,11 +1,11 @@
 // `letterpile analyse`: the review of a match, ply by ply.
 #include "base/file.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/commands/match_fetcher.hpp"
 #include "cli/flags/budget_flags.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/reports/analysis_report.hpp"
 #include "cli/reports/match_report.hpp"
+#include "client/blocking_client.hpp"
 #include "game/record.hpp"
 
 namespace letterpile::cli {
@@ -24,7 +24,7 @@ struct AnalyseOptions {
 
 Result<Record> load_record(const AnalyseOptions& options) {
   if (options.match != 0) {
-    auto played = fetch_match(options.connection.anonymous(), options.match).map(record_of);
+    auto played = client::BlockingClient(options.connection.anonymous()).finished_match(options.match).map(record_of);
     if (played && played->moves.empty()) return fail("match {} ended before its first move", options.match);
     return played;
   }
@@ -68,11 +68,8 @@ void add_analyse(Command root) {
   const auto as_given = [](const std::string& given) { return Result<std::string>(given); };
   const Flag moves = command.parsed("--moves", "LETTERS", options->moves, as_given,
                                     "The letters taken, in order, instead of the file's");
-  const Flag match = command
-                         .number("--match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
-                                 "A finished match on a server")
-                         .excludes(file)
-                         .excludes(moves);
+  const Flag match =
+      command.id("--match", options->match, "A finished match on a server").excludes(file).excludes(moves);
   add_connection_flags(command, options->connection, "The server of --match").shown_default(Address().text());
   for (const char* name : {"--server", "--join-code", "--tls-ca"}) command.flag(name).needs(match);
   command.toggle("--json", options->json, "Print the review as a line of JSON");

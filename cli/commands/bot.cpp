@@ -206,9 +206,7 @@ void add_bot(Command root) {
   const Flag challenge = command.parsed("--challenge", "NAME", options->opponent, check_player_name,
                                         "Challenge this player, changing seats each game unless --rated");
   const Flag seek = command.toggle("--seek", options->seek, "Ask for rated matches against anyone").excludes(challenge);
-  command.number("--tournament", "ID", options->tournament, 1U, UINT32_MAX, "Play in this tournament")
-      .excludes(challenge)
-      .excludes(seek);
+  command.id("--tournament", options->tournament, "Play in this tournament").excludes(challenge).excludes(seek);
   Flag check = command.toggle("--check", options->check, "Try the program against perfect play, with no server");
   command.number("--games", "N", options->games, 1, 1'000'000'000,
                  "Stop after this many (default: 1 with --challenge, 6 with --check, else never)");

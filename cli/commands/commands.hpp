@@ -26,4 +26,8 @@ void add_grade(Command root);
 void add_admin(Command root);
 void add_solve(Command root);
 
+struct CommandGroup;
+/// `enrol`, `cards`, `reissue` and `rename`, below `admin`.
+void add_admin_people(const CommandGroup& admin);
+
 }  // namespace letterpile::cli

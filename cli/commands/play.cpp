@@ -162,8 +162,7 @@ void add_play(Command root) {
   Flag seat =
       command.parsed("--seat", "SEAT", options->seat, parse_seat, "first, second or random").shown_default("random");
   Flag tournament =
-      command.number("--tournament", "ID", options->tournament, std::uint32_t{1}, std::uint32_t{UINT32_MAX},
-                     "Enter a tournament, and play its matches until it has finished");
+      command.id("--tournament", options->tournament, "Enter a tournament, and play its matches until it has finished");
   for (const Flag other : {versus, seek, invite, accept, wait, seat}) tournament.excludes(other);
   command.toggle("--plain", options->plain, "Use plain lines, not the full screen");
   command.toggle("--review", options->review, "Show the review after the match, without asking");

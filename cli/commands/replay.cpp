@@ -5,8 +5,8 @@
 
 #include "base/file.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/commands/match_fetcher.hpp"
 #include "cli/flags/connection_flags.hpp"
+#include "client/blocking_client.hpp"
 #include "proto/name.hpp"
 
 namespace letterpile::cli {
@@ -22,7 +22,7 @@ struct ReplayOptions {
 
 Result<Record> find_replayed(const ReplayOptions& options) {
   if (options.file.empty() && options.match != 0) {
-    return fetch_match(options.connection.anonymous(), options.match).map(client::to_record);
+    return client::BlockingClient(options.connection.anonymous()).finished_match(options.match).map(client::to_record);
   }
   const std::string file = options.file.empty() ? "-" : options.file;
   auto records = read_records(file);
@@ -64,8 +64,7 @@ void add_replay(Command root) {
                                     "letterpile replay --match 7 --as north | python3 greedy.py\n"
                                     "letterpile replay match.txt --as second --ply 6 > input.txt");
   command.text("file", "FILE", options->file, "One record or several (default: standard input, without --match)");
-  command.number("--match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
-                 "This match of the file, or without a file, of a server");
+  command.id("--match", options->match, "This match of the file, or without a file, of a server");
   command.parsed("--as", "NAME|first|second", options->player, check_name, "Whose lines to print").required();
   command.number("--ply", "N", options->ply, size_t{1}, size_t{Pile::max_size},
                  "Stop with this ply, counted as 'analyse' does (default: the last)");

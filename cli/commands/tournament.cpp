@@ -4,13 +4,11 @@
 #include <csignal>
 
 #include "base/secret.hpp"
+#include "cli/commands/asking.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/flags/connection_flags.hpp"
 #include "cli/flags/csv_flags.hpp"
 #include "cli/flags/tournament_flags.hpp"
-#include "cli/reports/match_report.hpp"
 #include "cli/reports/tournament_report.hpp"
-#include "client/blocking_client.hpp"
 #include "client/shell.hpp"
 #include "proto/name.hpp"
 
@@ -20,37 +18,20 @@ namespace {
 constexpr Millis refresh_period{1'000};
 
 struct TournamentOptions {
-  ConnectionFlags connection;
-  std::string data;
   std::uint32_t id = 0;
-  bool json = false;
-
   TournamentFlags rules;
-
+  std::string player;
   bool csv = false;
   bool decimal_comma = false;
   bool follow = false;
-
-  std::string player;
-  std::string own_name;
   bool undo = false;
 };
 
-Result<v1::Tournament> ask_tournament(Result<client::Login> login, const v1::ClientMessage& request) {
-  if (!login) return fail(login.error());
-  return client::BlockingClient(std::move(*login)).ask(request).map([](const auto& reply) {
-    return reply.tournament();
-  });
-}
+using TournamentCommands = ServerCommands<TournamentOptions>;
 
-void print_tournament(const v1::Tournament& tournament, const TournamentOptions& options) {
-  options.json ? print_message(tournament)
-               : fmt::print("{}", options.csv ? format_standings_csv(tournament, options.decimal_comma)
-                                              : format_tournament(tournament));
-}
-
-void print_next_steps(const v1::Tournament& made, const TournamentOptions& options) {
-  const std::string which = std::to_string(made.tournament_id()) + options.connection.as_arguments();
+void print_next_steps(Asking& server, const v1::Tournament& made) {
+  const ConnectionFlags& connection = server.flags.connection;
+  const std::string which = std::to_string(made.tournament_id()) + connection.as_arguments();
   fmt::print(stderr,
              "To enter a bot:   letterpile bot --name NAME --tournament {0}\n"
              "For standings:    letterpile tournament show {0} --follow\n",
@@ -59,50 +40,45 @@ void print_next_steps(const v1::Tournament& made, const TournamentOptions& optio
   if (!waits && (made.state() != v1::TOURNAMENT_STATE_OPEN || made.rules().format() == v1::TOURNAMENT_FORMAT_TIMED))
     return;
   fmt::print(stderr, "Once all are in:  letterpile tournament {} {}{}\n", waits ? "start" : "close", which,
-             options.data.empty() ? "" : " --data " + printable(client::for_shell(options.data)));
+             connection.data.empty() ? "" : " --data " + printable(client::for_shell(connection.data)));
 }
 
-Exit create_tournament(const TournamentOptions& options) {
-  const TournamentFlags& flags = options.rules;
-  const auto rules = apply_flags({}, flags);
-  if (!rules) return report(rules.error(), Exit::usage);
-  v1::ClientMessage request;
-  v1::CreateTournament& order = *request.mutable_create_tournament();
-  order.set_key(make_token(8));
-  *order.mutable_rules() = *rules;
+/// Fills in what CreateTournament and EditTournament share.
+template <typename Order>
+Result<void> fill_in(Order& order, const v1::TournamentRules& before, const TournamentFlags& flags) {
   order.mutable_players()->Add(flags.players.begin(), flags.players.end());
   if (flags.house_bots) order.mutable_house_bots()->Add(flags.house_bots->begin(), flags.house_bots->end());
+  return apply_flags(before, flags).map([&](const v1::TournamentRules& rules) { *order.mutable_rules() = rules; });
+}
 
-  return report(ask_tournament(options.connection.as_host(options.data), request).map([&](const v1::Tournament& made) {
-    options.json ? print_message(made) : fmt::print("tournament {}\n", made.tournament_id());
-    std::fflush(stdout);
+Result<void> create_tournament(Asking& server, const TournamentOptions& options) {
+  const TournamentFlags& flags = options.rules;
+  v1::CreateTournament& order = *server.request.mutable_create_tournament();
+  order.set_key(make_token(8));
+  if (const auto filled = fill_in(order, {}, flags); !filled) return server.misuse(filled.error());
+  return server.ask<v1::Tournament>().map([&](const v1::Tournament& made) {
+    server.print(made, fmt::format("tournament {}\n", made.tournament_id()));
     if (made.rules().unrated() && !flags.unrated) {
       fmt::print(stderr, "Its games are unrated, because {}.\n",
                  flags.same_deals ? "a player meets each deal more than once" : "of the seed or the kind of its deals");
     }
-    print_next_steps(made, options);
-  }));
+    print_next_steps(server, made);
+  });
 }
 
-Exit list_tournaments(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_list_tournaments();
-  return report(
-      client::BlockingClient(options.connection.anonymous()).ask(request).map([&](const v1::ServerMessage& reply) {
-        if (!options.json) fmt::print("{}", format_tournament_list(reply.tournaments()));
-        for (const v1::Tournament& tournament : reply.tournaments().tournaments()) {
-          if (options.json) print_message(tournament);
-        }
-      }));
+Result<void> list_tournaments(Asking& server, const TournamentOptions& /*options*/) {
+  server.request.mutable_list_tournaments();
+  return server.ask<v1::Tournaments>().map(
+      [&](const v1::Tournaments& all) { server.print_each(all.tournaments(), format_tournament_list(all)); });
 }
 
 /// Prints the standings whenever they change, through any outage, until they are final.
-Result<void> follow_tournament(const TournamentOptions& options, const v1::ClientMessage& request) {
+Result<void> follow_tournament(const Asking& server) {
   client::Loop loop;
   Result<void> result;
   const auto give_up = [&](const Error& why) { result = fail(why), loop.stop(); };
   client::Session session(
-      loop, options.connection.anonymous(),
+      loop, server.flags.connection.anonymous(),
       {.interrupted = [](const Error& why) { fmt::print(stderr, "{}; reconnecting\n", why.message); },
        .failed = give_up});
   const bool screen = isatty(STDOUT_FILENO) != 0;
@@ -116,156 +92,122 @@ Result<void> follow_tournament(const TournamentOptions& options, const v1::Clien
     }
     const v1::Tournament& tournament = reply.tournament();
     if (std::string now = tournament.SerializeAsString(); now != shown) {
-      if (!options.json) fmt::print("{}", screen ? "\x1b[H\x1b[2J" : shown.empty() ? "" : "\n");
-      print_tournament(tournament, options);
-      std::fflush(stdout);
+      if (!server.flags.json) fmt::print("{}", screen ? "\x1b[H\x1b[2J" : shown.empty() ? "" : "\n");
+      server.print(tournament, format_tournament(tournament));
       shown = std::move(now);
     }
     if (tournament.state() == v1::TOURNAMENT_STATE_FINISHED) loop.stop();
     timer = loop.after(refresh_period, refresh);
   };
-  refresh = [&] { session.request(request, take); };
+  refresh = [&] { session.request(server.request, take); };
   refresh();
   const client::Pending interrupt = loop.on_signal(SIGINT, [&loop] { loop.stop(); });
   loop.run();
   return result;
 }
 
-Exit ask_and_print(Result<client::Login> login, const v1::ClientMessage& request, const TournamentOptions& options) {
-  return report(ask_tournament(std::move(login), request).map([&](const v1::Tournament& tournament) {
-    print_tournament(tournament, options);
-  }));
+Result<void> show_tournament(Asking& server, const TournamentOptions& options) {
+  server.request.mutable_get_tournament()->set_tournament_id(options.id);
+  if (options.follow) return follow_tournament(server);
+  return server.show<v1::Tournament>([&](const v1::Tournament& tournament) {
+    return options.csv ? format_standings_csv(tournament, options.decimal_comma) : format_tournament(tournament);
+  });
 }
 
-Exit show_tournament(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_get_tournament()->set_tournament_id(options.id);
-  return options.follow ? report(follow_tournament(options, request))
-                        : ask_and_print(options.connection.anonymous(), request, options);
-}
-
-Exit edit_tournament(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_get_tournament()->set_tournament_id(options.id);
-  const auto before = ask_tournament(options.connection.as_host(options.data), request);
-  if (!before) return report(before.error());
+Result<void> edit_tournament(Asking& server, const TournamentOptions& options) {
+  server.request.mutable_get_tournament()->set_tournament_id(options.id);
+  const auto before = server.ask<v1::Tournament>();
+  if (!before) return fail(before.error());
   const TournamentFlags& flags = options.rules;
-  const auto rules = apply_flags(before->rules(), flags);
-  if (!rules) return report(rules.error(), Exit::usage);
-
-  v1::EditTournament& order = *request.mutable_edit_tournament();
+  v1::EditTournament& order = *server.request.mutable_edit_tournament();
   order.set_tournament_id(options.id);
-  *order.mutable_rules() = *rules;
-  order.mutable_players()->Add(flags.players.begin(), flags.players.end());
-  if (flags.house_bots) order.mutable_house_bots()->Add(flags.house_bots->begin(), flags.house_bots->end());
+  if (const auto filled = fill_in(order, before->rules(), flags); !filled) return server.misuse(filled.error());
   for (const v1::TournamentStanding& line : before->standings()) {
     const bool kept = !flags.house_bots && flags.players.empty() && is_house_name(line.player().name());
     if (kept) order.add_house_bots(line.player().name());
   }
-  return ask_and_print(options.connection.as_host(options.data), request, options);
+  return server.show<v1::Tournament>(format_tournament);
 }
 
-Exit start_tournament(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_start_tournament()->set_tournament_id(options.id);
-  return ask_and_print(options.connection.as_host(options.data), request, options);
+Result<void> start_tournament(Asking& server, const TournamentOptions& options) {
+  server.request.mutable_start_tournament()->set_tournament_id(options.id);
+  return server.show<v1::Tournament>(format_tournament);
 }
 
-Exit delete_tournament(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_delete_tournament()->set_tournament_id(options.id);
-  return report(ask_tournament(options.connection.as_host(options.data), request).map([&](const v1::Tournament&) {
-    options.json ? print_message(request.delete_tournament()) : fmt::print("tournament {} is deleted\n", options.id);
-  }));
+Result<void> delete_tournament(Asking& server, const TournamentOptions& options) {
+  server.request.mutable_delete_tournament()->set_tournament_id(options.id);
+  return server.order(fmt::format("tournament {} is deleted", options.id));
 }
 
-Exit disqualify_player(const TournamentOptions& options) {
-  v1::ClientMessage request;
-  request.mutable_disqualify()->set_tournament_id(options.id);
-  request.mutable_disqualify()->set_name(options.player);
-  request.mutable_disqualify()->set_undo(options.undo);
-  return ask_and_print(options.connection.as_host(options.data), request, options);
+Result<void> disqualify_player(Asking& server, const TournamentOptions& options) {
+  v1::Disqualify& order = *server.request.mutable_disqualify();
+  order.set_tournament_id(options.id);
+  order.set_name(options.player);
+  order.set_undo(options.undo);
+  return server.show<v1::Tournament>(format_tournament);
 }
 
-Exit close_tournament(const TournamentOptions& options, bool finish) {
-  v1::ClientMessage request;
-  request.mutable_close_tournament()->set_tournament_id(options.id);
-  request.mutable_close_tournament()->set_finish(finish);
-  return ask_and_print(options.connection.as_host(options.data), request, options);
+TournamentCommands::Task close_tournament(bool finish) {
+  return [finish](Asking& server, const TournamentOptions& options) {
+    server.request.mutable_close_tournament()->set_tournament_id(options.id);
+    server.request.mutable_close_tournament()->set_finish(finish);
+    return server.show<v1::Tournament>(format_tournament);
+  };
 }
 
-Exit withdraw_player(const TournamentOptions& options) {
-  if (options.player.empty() == options.own_name.empty()) {
-    return report({"give either a player, as the host, or your own name with --name"}, Exit::usage);
+Result<void> withdraw_player(Asking& server, const TournamentOptions& options) {
+  if (options.player.empty() == server.flags.name.empty()) {
+    return server.misuse({"give either a player, as the host, or your own name with --name"});
   }
-  v1::ClientMessage request;
-  request.mutable_leave_tournament()->set_tournament_id(options.id);
-  request.mutable_leave_tournament()->set_withdraw(true);
-  request.mutable_leave_tournament()->set_name(options.player);
-  auto login = options.own_name.empty() ? options.connection.as_host(options.data)
-                                        : options.connection.playing_as(options.own_name, false);
-  if (login) login->hello.set_read_only(true);
-  return ask_and_print(std::move(login), request, options);
+  v1::LeaveTournament& order = *server.request.mutable_leave_tournament();
+  order.set_tournament_id(options.id);
+  order.set_withdraw(true);
+  order.set_name(options.player);
+  return server.show<v1::Tournament>(format_tournament);
 }
 
 }  // namespace
 
 void add_tournament(Command root) {
-  const auto options = std::make_shared<TournamentOptions>();
-  Command tournament = root.subcommand("tournament", "Create, follow and end a server's tournaments",
-                                       "letterpile tournament create --title 'Class 4b' --pairs 5\n"
-                                       "letterpile tournament show 1 --follow");
-  enum class Who { anyone, host };
-  const auto add = [&](const std::string& name, Who who, const std::string& summary, const std::string& example,
-                       std::function<Exit(const TournamentOptions&)> run) {
-    Command command = tournament.subcommand(name, summary, "letterpile tournament " + example);
-    if (who == Who::host) {
-      add_host_flags(command, options->connection, options->data);
-    } else {
-      add_connection_flags(command, options->connection).shown_default(Address().text());
-    }
-    if (name != "create" && name != "list") {
-      command.number("tournament", "ID", options->id, 1U, UINT32_MAX, "The tournament").required();
-    }
-    command.action([options, run = std::move(run)] { return run(*options); });
-    return std::pair(command, command.toggle("--json", options->json, "Print lines of JSON"));
+  const Command parent = root.subcommand("tournament", "Create, follow and end a server's tournaments",
+                                         "letterpile tournament create --title 'Class 4b' --pairs 5\n"
+                                         "letterpile tournament show 1 --follow");
+  const TournamentCommands commands{{parent, "letterpile tournament", Audience::host}};
+  TournamentOptions& options = *commands.options;
+  // For a command about one tournament.
+  const auto add = [&](const std::string& name, const std::string& summary, const std::string& arguments,
+                       TournamentCommands::Task task, Audience audience = Audience::host) {
+    Command command = commands.add(name, summary, " 1" + arguments, std::move(task), audience);
+    command.id("tournament", options.id, "The tournament").required();
+    return command;
   };
 
   add_tournament_flags(
-      add("create", Who::host, "Create a tournament, as the host",
-          "create --format swiss --rounds 3 --clock 120+2 --wait\n"
-          "letterpile tournament create --kind contest --clock 30+0.5 --pairs 5 --until 2031-05-17T18:00",
-          create_tournament)
-          .first,
-      options->rules);
-  add_tournament_flags(add("edit", Who::host, "Change what these flags name, before the start, as the host",
-                           "edit 1 --rounds 4", edit_tournament)
-                           .first,
-                       options->rules);
-  add("start", Who::host, "Start it, as the host", "start 1", start_tournament);
-  add("list", Who::anyone, "List the tournaments, newest first", "list", list_tournaments);
-  auto [show, json] = add("show", Who::anyone, "Show the standings", "show 1 --csv > standings.csv", show_tournament);
-  show.toggle("--csv", options->csv, "Print the standings for a spreadsheet")
-      .excludes(json)
-      .excludes(show.toggle("--follow", options->follow, "Show them again as they change, until they are final"));
-  add_decimal_comma_flag(show, options->decimal_comma);
-  add("close", Who::host, "Take no more entries, as the host; it finishes when all have played", "close 1",
-      [](const TournamentOptions& given) { return close_tournament(given, false); });
-  add("finish", Who::host, "End it once its live pairs have, and drop the other games, as the host", "finish 1",
-      [](const TournamentOptions& given) { return close_tournament(given, true); });
-  add("delete", Who::host, "Call its live matches off and remove it, as the host; finished matches stay", "delete 1",
-      delete_tournament);
-  Command disqualify = add("disqualify", Who::host, "Give all of a player's games to the opponents, also after the end",
-                           "disqualify 1 north", disqualify_player)
-                           .first;
-  disqualify.parsed("player", "NAME", options->player, check_name, "The player").required();
-  disqualify.toggle("--undo", options->undo, "Give the player their results back");
-  Command withdraw = add("withdraw", Who::host, "Forfeit a player's remaining games",
-                         "withdraw 1 north\nletterpile tournament withdraw 1 --name south", withdraw_player)
-                         .first;
-  withdraw.parsed("player", "NAME", options->player, check_name, "Whom the host withdraws");
-  add_name_flag(withdraw, options->own_name, "Your own name, to withdraw yourself");
-  withdraw.flag("--name").excludes(withdraw.flag("--data"));
+      commands.add("create", "Create a tournament, as the host",
+                   " --format swiss --rounds 3 --clock 120+2 --wait\n"
+                   "letterpile tournament create --kind contest --clock 30+0.5 --pairs 5 --until 2031-05-17T18:00",
+                   create_tournament),
+      options.rules);
+  add_tournament_flags(
+      add("edit", "Change what these flags name, before the start, as the host", " --rounds 4", edit_tournament),
+      options.rules);
+  add("start", "Start it, as the host", "", start_tournament);
+  commands.add("list", "List the tournaments, newest first", "", list_tournaments, Audience::anyone);
+  Command show = add("show", "Show the standings", " --csv > standings.csv", show_tournament, Audience::anyone);
+  show.toggle("--csv", options.csv, "Print the standings for a spreadsheet")
+      .excludes(show.flag("--json"))
+      .excludes(show.toggle("--follow", options.follow, "Show them again as they change, until they are final"));
+  add_decimal_comma_flag(show, options.decimal_comma);
+  add("close", "Take no more entries, as the host; it finishes when all have played", "", close_tournament(false));
+  add("finish", "End it once its live pairs have, and drop the other games, as the host", "", close_tournament(true));
+  add("delete", "Call its live matches off and remove it, as the host; finished matches stay", "", delete_tournament);
+  Command disqualify = add("disqualify", "Give all of a player's games to the opponents, also after the end", " north",
+                           disqualify_player);
+  disqualify.parsed("player", "NAME", options.player, check_name, "The player").required();
+  disqualify.toggle("--undo", options.undo, "Give the player their results back");
+  add("withdraw", "Forfeit a player's remaining games", " north\nletterpile tournament withdraw 1 --name south",
+      withdraw_player, Audience::author)
+      .parsed("player", "NAME", options.player, check_name, "Whom the host withdraws");
 }
 
 }  // namespace letterpile::cli

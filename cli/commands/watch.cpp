@@ -55,9 +55,7 @@ Exit run_watch(const WatchOptions& options) {
 void add_watch(Command root) {
   const auto options = std::make_shared<WatchOptions>();
   Command command = root.subcommand("watch", "Follow a match", "letterpile watch --player north\nletterpile watch 7");
-  command
-      .number("match", "ID", options->match, client::MatchId{1}, client::MatchId{UINT32_MAX},
-              "The match (default: the newest live one)")
+  command.id("match", options->match, "The match (default: the newest live one)")
       .excludes(
           command.parsed("--player", "NAME", options->player, check_player_name, "This player's newest live match"));
   add_connection_flags(command, options->connection).shown_default(Address().text());

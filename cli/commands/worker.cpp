@@ -21,7 +21,6 @@ namespace {
 
 struct WorkerOptions {
   ConnectionFlags connection;
-  std::string data;
   std::string token_file;
   std::string languages;
   bot::WorkerPlan plan{.slots = local::usable_cores()};
@@ -44,7 +43,7 @@ void raise_open_file_limit() {
 }
 
 Result<client::Login> worker_login(const WorkerOptions& options) {
-  if (options.token_file.empty()) return options.connection.as_worker(options.data);
+  if (options.token_file.empty()) return options.connection.as_worker();
   return read_token(options.token_file).map([&](const std::string& token) {
     client::Login login = options.connection.anonymous();
     login.hello.set_worker_token(token);
@@ -101,7 +100,7 @@ void add_worker(Command root) {
                       "letterpile worker\n"
                       "letterpile worker --server tls://letters.example.org:7626 --token-file worker-token");
   add_connection_flags(command, options->connection).shown_default(Address().text());
-  command.text("--data", "DIR", options->data, "The server's data directory, which holds the workers' token")
+  add_data_flag(command, options->connection)
       .excludes(
           command.text("--token-file", "FILE", options->token_file, "A copy of worker-token from that directory"));
   command.config_file("A file with a line 'flag = value' for any of these flags");

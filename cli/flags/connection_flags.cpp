@@ -75,7 +75,7 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
   return login;
 }
 
-Result<client::Login> ConnectionFlags::as_host(const std::string& data) const {
+Result<client::Login> ConnectionFlags::as_host() const {
   client::Login login = anonymous();
   const auto token =
       find_server_token(login.endpoint.address, data, server::Server::host_token_file, "LETTERPILE_HOST_TOKEN");
@@ -84,7 +84,7 @@ Result<client::Login> ConnectionFlags::as_host(const std::string& data) const {
   return login;
 }
 
-Result<client::Login> ConnectionFlags::as_worker(const std::string& data) const {
+Result<client::Login> ConnectionFlags::as_worker() const {
   client::Login login = anonymous();
   const auto token =
       find_server_token(login.endpoint.address, data, server::Server::worker_token_file, "LETTERPILE_WORKER_TOKEN");
@@ -104,9 +104,8 @@ Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::st
   return server;
 }
 
-void add_host_flags(Command command, ConnectionFlags& flags, std::string& data) {
-  add_connection_flags(command, flags).shown_default(Address().text());
-  command.text("--data", "DIR", data, "The server's data directory, which holds the host's token");
+Flag add_data_flag(Command command, ConnectionFlags& flags) {
+  return command.text("--data", "DIR", flags.data, "The server's data directory, which holds its tokens");
 }
 
 Result<std::string> check_typed_name(const std::string& typed) {
@@ -116,8 +115,8 @@ Result<std::string> check_typed_name(const std::string& typed) {
   });
 }
 
-void add_name_flag(Command command, std::string& name, const std::string& help) {
-  command.parsed("--name", "NAME", name, check_typed_name, help);
+Flag add_name_flag(Command command, std::string& name, const std::string& help) {
+  return command.parsed("--name", "NAME", name, check_typed_name, help);
 }
 
 Result<std::string> data_directory(const std::string& given) {

@@ -12,6 +12,7 @@ struct ConnectionFlags {
   std::optional<Address> server;
   std::string join_code;
   std::string tls_authority;
+  std::string data;  ///< The server's data directory.
 
   /// Whether there is a join code other than that of the environment.
   bool has_own_join_code() const;
@@ -25,22 +26,22 @@ struct ConnectionFlags {
   Result<client::Login> playing_as(const std::string& name, bool bot) const;
   /// For the host's requests, with the token from the directory `data`, or else from LETTERPILE_HOST_TOKEN, or else,
   /// for a loopback address only, from the default data directory.
-  Result<client::Login> as_host(const std::string& data) const;
+  Result<client::Login> as_host() const;
   /// The same for a worker, whose variable is LETTERPILE_WORKER_TOKEN.
-  Result<client::Login> as_worker(const std::string& data) const;
+  Result<client::Login> as_worker() const;
 };
 
 /// Declares `--server`, `--join-code` and `--tls-ca`, and gives the first.
 Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::string& server_help = "The server");
 
-/// The same, and `--data`, for a command of the host's.
-void add_host_flags(Command command, ConnectionFlags& flags, std::string& data);
+/// Declares `--data` beside those, for a command that needs one of the server's tokens.
+Flag add_data_flag(Command command, ConnectionFlags& flags);
 
 /// As `check_name`, and its error offers a name that works.
 Result<std::string> check_typed_name(const std::string& typed);
 
 /// Declares `--name`.
-void add_name_flag(Command command, std::string& name, const std::string& help);
+Flag add_name_flag(Command command, std::string& name, const std::string& help);
 
 /// `given`, or the default data directory of a server if that is empty.
 Result<std::string> data_directory(const std::string& given);

@@ -1,13 +1,14 @@
 #include "cli/reports/admin_report.hpp"
 
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
+#include "cli/flags/tournament_date.hpp"
 #include "cli/reports/json_line.hpp"
+#include "client/terminal/columns.hpp"
+#include "client/terminal/match_text.hpp"
 
 namespace letterpile::cli {
-
-std::string abort_json(std::uint64_t match) { return json_line({{"match_id", match}}); }
-
-std::string ban_json(const std::string& name, bool banned) { return json_line({{"name", name}, {"banned", banned}}); }
 
 std::string unmark_json(const std::string& name) { return json_line({{"name", name}, {"bot", false}}); }
 
@@ -19,13 +20,45 @@ std::string rename_json(const std::string& name, const std::string& old_name) {
   return json_line({{"name", name}, {"old_name", old_name}});
 }
 
-std::string backup_json(const std::string& path) { return json_line({{"path", path}}); }
-
 std::string checked_store_json(const server::CheckedStore& store) {
   return json_line({{"path", store.path},
                     {"players", store.players},
                     {"matches", store.matches},
                     {"tournaments", store.tournaments}});
+}
+
+std::string format_accounts(const v1::Accounts& list) {
+  client::Rows rows{{"name", "rating", "kind", "matches", "state"}};
+  for (const v1::Account& account : list.accounts()) {
+    const v1::Player& player = account.standing().player();
+    const std::string presence = account.address().empty() ? "offline" : "online from " + printable(account.address());
+    rows.push_back({printable(player.name()), client::format_rating(player), player.bot() ? "bot" : "person",
+                    std::to_string(account.live_matches()), account.banned() ? "banned" : presence});
+  }
+  return client::format_columns(rows, "lllrl");
+}
+
+std::string format_console_sessions(const v1::ConsoleSessions& list) {
+  client::Rows rows{{"id", "opened", "from", "ends"}};
+  for (const v1::ConsoleSession& session : list.sessions()) {
+    rows.push_back({std::to_string(session.id()),
+                    session.opened_at() != 0 ? format_date(session.opened_at()) : "not yet",
+                    printable(session.address()), format_date(session.expires_at())});
+  }
+  return client::format_columns(rows, "rlll");
+}
+
+std::string format_host_actions(const v1::HostActions& list) {
+  client::Rows rows{{"when", "by", "request", "about"}};
+  for (const v1::HostAction& action : list.actions()) {
+    std::vector<std::string> about(action.players().begin(), action.players().end());
+    about.insert(about.end(), action.details().begin(), action.details().end());
+    if (action.failed()) about.emplace_back("(failed)");
+    rows.push_back({format_date(action.at()),
+                    action.console_session() == 0 ? "token" : fmt::format("console {}", action.console_session()),
+                    printable(action.request()), printable(fmt::format("{}", fmt::join(about, " ")))});
+  }
+  return client::format_columns(rows, "llll");
 }
 
 std::string format_health(const v1::Health& health) {

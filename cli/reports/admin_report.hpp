@@ -1,7 +1,6 @@
-// What `admin --json` prints when the server has carried out an order, and the server's health.
+// What the commands of `admin` print.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "proto/protocol.hpp"
@@ -9,14 +8,14 @@
 
 namespace letterpile::cli {
 
-std::string abort_json(std::uint64_t match);
-std::string ban_json(const std::string& name, bool banned);
 std::string unmark_json(const std::string& name);
 std::string token_json(const std::string& name, const std::string& token);
 std::string rename_json(const std::string& name, const std::string& old_name);
-std::string backup_json(const std::string& path);
 std::string checked_store_json(const server::CheckedStore& store);
 
+std::string format_accounts(const v1::Accounts& list);
+std::string format_console_sessions(const v1::ConsoleSessions& list);
+std::string format_host_actions(const v1::HostActions& list);
 std::string format_health(const v1::Health& health);
 
 }  // namespace letterpile::cli
