@@ -69,7 +69,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void close() {
     if (successor_) successor_->close();
     if (!over_ && connected_) {
-      if (web_ && web_->open()) out() += web_socket::client_close_frame;
+      if (web_) web_->close(out());
       encrypt();
       if (tls_) tls_->close(wire_.tail());
       wire_.send(socket_.native_handle());

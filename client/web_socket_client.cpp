@@ -5,8 +5,6 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "proto/transport/framing.hpp"
-#include "proto/transport/web_socket.hpp"
 
 namespace letterpile::client {
 namespace {
@@ -39,12 +37,22 @@ void WebSocketClient::receive(std::string_view bytes) {
 
 WebSocketClient::Status WebSocketClient::next(std::string& out) {
   if (!open_) return read_response();
-  if (!in_message_) release(message_);
+  using Read = web_socket::Reader::Status;
   while (true) {
-    const size_t before = consumed_;
-    const Status status = read_frame(out);
-    if (status != Status::starved || consumed_ == before) return status;
+    std::string_view rest = std::string_view(input_).substr(consumed_);
+    const Read read = reader_.read(rest, limit_);
+    consumed_ = input_.size() - rest.size();
+    if (read == Read::starved) return Status::starved;
+    if (read == Read::message) return Status::message;
+    if (read == Read::closed) return Status::closed;
+    if (read == Read::broken) return Status::broken;
+    if (read == Read::ping) web_socket::append_masked_frame(out, web_socket::Opcode::pong, reader_.payload());
   }
+}
+
+void WebSocketClient::close(std::string& out) const {
+  if (!open_) return;
+  web_socket::append_masked_frame(out, web_socket::Opcode::close, web_socket::close_payload(reader_.close_code()));
 }
 
 WebSocketClient::Status WebSocketClient::read_response() {
@@ -74,36 +82,6 @@ WebSocketClient::Status WebSocketClient::read_response() {
   }
   reason_ = clip(reason, longest_reason);
   return Status::refused;
-}
-
-WebSocketClient::Status WebSocketClient::read_frame(std::string& out) {
-  using web_socket::Opcode;
-  const std::string_view input = std::string_view(input_).substr(consumed_);
-  if (input.size() < 2) return Status::starved;
-  const auto byte = [&](size_t at) { return static_cast<std::uint8_t>(input[at]); };
-  const bool last = (byte(0) & 0x80) != 0;
-  // The reserved bits stay in, and make it no opcode at all.
-  const auto opcode = static_cast<Opcode>(byte(0) & 0x7f);
-  if ((byte(1) & 0x80) != 0) return Status::broken;  // A server masks nothing.
-  const size_t extra = byte(1) <= web_socket::max_short_length       ? 0
-                       : byte(1) == web_socket::max_short_length + 1 ? 2
-                                                                     : 8;
-  if (input.size() < 2 + extra) return Status::starved;
-  std::uint64_t length = extra == 0 ? byte(1) : 0;
-  for (size_t at = 0; at < extra; ++at) length = length << 8 | byte(2 + at);
-
-  const bool is_data = opcode == (in_message_ ? Opcode::continuation : Opcode::binary);
-  const bool is_control = opcode >= Opcode::close && opcode <= Opcode::pong && last && extra == 0;
-  if (is_data ? length > limit_ - message_.size() : !is_control) return Status::broken;
-  if (input.size() - 2 - extra < length) return Status::starved;
-  const std::string_view payload = input.substr(2 + extra, length);
-  consumed_ += 2 + extra + length;
-  if (opcode == Opcode::close) return Status::closed;
-  if (opcode == Opcode::ping) web_socket::append_masked_frame(out, Opcode::pong, payload);
-  if (!is_data) return Status::starved;
-  message_ += payload;
-  in_message_ = !last;
-  return last ? Status::message : Status::starved;
 }
 
 }  // namespace letterpile::client

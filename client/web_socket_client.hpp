@@ -1,10 +1,11 @@
-// A client's end of the WebSocket, as bytes in and bytes out. It needs no library, so that ours gains no dependency.
+// A client's end of the WebSocket, as bytes in and bytes out.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 #include "proto/address.hpp"
+#include "proto/transport/web_socket.hpp"
 
 namespace letterpile::client {
 
@@ -26,24 +27,23 @@ class WebSocketClient {
   /// Takes one step through what has come, and adds any pongs to `out`.
   Status next(std::string& out);
   bool open() const { return open_; }
+  /// Adds the Close frame with which it leaves, or answers the server's, if it is open.
+  void close(std::string& out) const;
 
   /// After `Status::message`, until the next call.
-  std::string_view message() const { return message_; }
+  std::string_view message() const { return reader_.payload(); }
   /// After `Status::refused`: its code, and its reason or, if that came with it, the first line of a plain text.
   int status() const { return status_; }
   const std::string& reason() const { return reason_; }
 
  private:
   Status read_response();
-  /// `consumed_` moves on only if a whole frame has come.
-  Status read_frame(std::string& out);
 
   std::string key_;
   size_t limit_;
   std::string input_;
   size_t consumed_ = 0;
-  std::string message_;
-  bool in_message_ = false;
+  web_socket::Reader reader_{web_socket::Opcode::binary, false};
   bool open_ = false;
   int status_ = 0;
   std::string reason_;

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Callable
 
 from text import Failure, Json, printable, say
-from web_socket import TEXT, UpgradeRefused, read_web_message, upgrade, web_frame
+from web_socket import CLOSE, NORMAL_CLOSURE, TEXT, UpgradeRefused, read_web_message, upgrade, web_frame
 
 # After this much silence the server is pinged; after three times as much it is taken for dead.
 SILENCE_SECONDS = 10
@@ -123,9 +123,9 @@ class Connection:
             if refusal.status >= 500 or refusal.status in (408, 429):
                 raise OSError(why) from refusal
             failure = Failure(f"cannot connect to {login.address()}: {why}; check the address, or tell its host")
-            if login.prefix or refusal.status not in (101, 403):
+            if login.prefix or refusal.status != 403:
                 raise failure from refusal
-            # On its own port a server takes JSON lines, whatever its age and whatever name it is called by.
+            # On its own port a server takes JSON lines, whatever name it is called by.
             await self.converse_over(False, failure)
 
     async def converse_over(self, web: bool, if_stranger: Failure | None = None) -> None:
@@ -135,6 +135,7 @@ class Connection:
             3 * SILENCE_SECONDS)
         advice = "check the address" + ("" if web else ", or behind a web server give the URL of its page")
         stranger = if_stranger or Failure(f"what answers at {login.address()} is no Letterpile server; {advice}")
+        upgraded = False
         try:
             if web:
                 try:
@@ -142,12 +143,16 @@ class Connection:
                     await asyncio.wait_for(upgrade(reader, writer, authority, login.prefix or ""), 3 * SILENCE_SECONDS)
                 except ValueError as error:
                     raise stranger from error
+                upgraded = True
             self.write(writer, self.encode(HELLO_ID, {"hello": {"protocol_version": 1, **login.hello}}))
             while True:
                 self.received(await self.read(reader, writer, stranger), writer)
         except EOFError as error:
             raise OSError("the server closed it") from error
         finally:
+            # Whichever end leaves first, the server gets one Close frame: as our own, or as the answer to its own.
+            if upgraded and not writer.is_closing():
+                writer.write(web_frame(CLOSE, NORMAL_CLOSURE))
             writer.transport.abort()
 
     async def read(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, stranger: Failure) -> Json:

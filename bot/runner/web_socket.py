@@ -11,6 +11,7 @@ import os
 JSON_PROTOCOL = "letterpile.json"
 CONTINUATION, TEXT, CLOSE, PING, PONG = 0, 1, 8, 9, 10
 LAST_FRAGMENT = MASKED = 0x80
+NORMAL_CLOSURE = (1000).to_bytes(2, "big")
 
 
 class UpgradeRefused(Exception):
@@ -42,10 +43,8 @@ async def upgrade(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, au
             reason += ": " + text.decode(errors="replace").partition("\n")[0]
         raise UpgradeRefused(status, reason)
     proof = base64.b64encode(hashlib.sha1(key + b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11").digest())
-    if headers.get("sec-websocket-accept") != proof.decode():
+    if headers.get("sec-websocket-accept") != proof.decode() or headers.get("sec-websocket-protocol") != JSON_PROTOCOL:
         raise ValueError
-    if headers.get("sec-websocket-protocol") != JSON_PROTOCOL:
-        raise UpgradeRefused(status, "that server is too old to speak JSON over it")
 
 
 def web_frame(opcode: int, payload: bytes) -> bytes:

@@ -56,7 +56,7 @@ class Carrier {
 
   /// Takes bytes off the front of `input`, for one step. Call it until it is `starved`, or says that all is over.
   virtual Step read(std::string_view& input, size_t limit, v1::ClientMessage& message, std::string& out) = 0;
-  /// Whether it holds input that it has not delivered. Once `starved`, that is a message which has begun and not ended.
+  /// Whether a message has begun and not ended.
   virtual bool midway() const = 0;
   /// Sends a ServerMessage, given in binary form.
   virtual void write(std::string_view message, std::string& out) = 0;

@@ -132,10 +132,7 @@ void Conversation::resume() {
 void Conversation::carry(std::string_view input) {
   behind_ = false;
   for (int steps = 0; !over_ && !shared_.stopping; ++steps) {
-    // A WebSocket's carrier reads ahead, so it may hold hundreds of requests when `input` is empty.
-    const auto out_of_time = [&] {
-      return (!input.empty() || carrier_->midway()) && shared_.clock() >= shared_.turn_ends;
-    };
+    const auto out_of_time = [&] { return !input.empty() && shared_.clock() >= shared_.turn_ends; };
     if (steps >= steps_per_turn(kind_, json_) || paused() || (steps > 0 && (overflows() || out_of_time()))) {
       backlog_ = input;
       behind_ = true;

@@ -129,6 +129,12 @@ TEST_P(GivenAUrl, ReachesAServerByANameThatItRefusesForHttp) {
   EXPECT_THAT(challenge("first", {"--server", url + "/game"}).finish().err, HasSubstr("--public-url"));
 }
 
+TEST_P(GivenAUrl, AnswersACloseFrame) {
+  Process closing({"node", source_path("tests/bot/closing_server.mjs")});
+  EXPECT_EQ(challenge("first", {"--server", "http://127.0.0.1:" + closing.await_line()}).finish().status, 1);
+  EXPECT_EQ(closing.await_line(), "close 1000");
+}
+
 INSTANTIATE_TEST_SUITE_P(Both, GivenAUrl, testing::Values("executable", "runner"));
 
 TEST(RunnerErrors, WindowsKeepsItsOwnWordsForARefusedConnection) {

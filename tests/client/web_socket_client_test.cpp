@@ -60,6 +60,22 @@ TEST(WebSocketClient, RefusesWhatBreaksTheRulesOrItsLimit) {
   }
 }
 
+TEST(WebSocketClient, ClosesWithTheCodeThatTheServersLastFrameDeserves) {
+  for (const auto& [bytes, status, code] : {std::tuple{"\x88\x02\x03\xe9"s, Status::closed, "\x03\xe8"},
+                                            {"\x88\x02\x03\xed"s, Status::closed, "\x03\xea"},
+                                            {"\x82\x7e\x00\x01"s, Status::broken, "\x03\xea"},
+                                            {"\x82\x7e\x03\xe9"s, Status::broken, "\x03\xf1"}}) {
+    Upgraded client;
+    client.socket.receive(bytes);
+    EXPECT_EQ(client.socket.next(client.out), status);
+    client.socket.close(client.out);
+    ASSERT_EQ(client.out.size(), 8U);
+    EXPECT_EQ(client.out.substr(0, 2), "\x88\x82");
+    EXPECT_EQ(client.out[2] ^ client.out[6], code[0]);
+    EXPECT_EQ(client.out[3] ^ client.out[7], code[1]);
+  }
+}
+
 TEST(WebSocketClient, ALinkToAUrlCarriesMessagesOfEachLengthForm) {
   FakeServer server(server::NetworkOptions{.public_urls = {"https://letters.test/game"}});
   Linked linked({Address::parse(server.url("http", "/game")).value()});

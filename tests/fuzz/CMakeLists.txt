@@ -14,7 +14,7 @@ list(FILTER carrier_sources EXCLUDE REGEX "/network\\.cpp$")
 file(GLOB log_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/model/log*.cpp)
 add_library(fuzzed_carriers STATIC ${carrier_sources} ${log_sources} converse.cpp)
 target_link_libraries(fuzzed_carriers
-  PUBLIC letterpile::proto PRIVATE OpenSSL::Crypto ZLIB::ZLIB ${wslay_library} ${http_parser_library})
+  PUBLIC letterpile::proto PRIVATE OpenSSL::Crypto ZLIB::ZLIB ${http_parser_library})
 
 add_custom_target(fuzzers)
 foreach(source ${fuzzer_sources})

@@ -70,7 +70,7 @@ case $mode in
   deb)
     cpack --config "$build/CPackConfig.cmake" -B packages
     depends=$(dpkg-deb --field packages/letterpile_*.deb Depends)
-    for library in libicu libprotobuf libsqlite3 libssl libutf8proc libwslay; do expect "$depends" "$library"; done
+    for library in libicu libprotobuf libsqlite3 libssl libutf8proc; do expect "$depends" "$library"; done
     dpkg-deb --extract packages/letterpile_*.deb root
     expect "$(stat -c %a root/etc/letterpile/serve.conf)" 600
     check_program "$work/root/usr" /usr

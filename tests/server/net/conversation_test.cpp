@@ -296,6 +296,20 @@ TEST(WebSocket, ConnectionsThatStopInsideAFrameDoNotMixTheirBytes) {
   EXPECT_THAT(second.ids, ElementsAre(2));
 }
 
+TEST(WebSocket, AFrameMayBeCutAnywhere) {
+  const std::string payload = hello(7, std::string(130, 'n')).SerializeAsString();
+  const std::string bytes =
+      web_frame(0x02, payload.substr(0, 3)) + web_frame(0x89, "ping!") + web_frame(0x80, payload.substr(3));
+  for (size_t cut = 0; cut < bytes.size(); ++cut) {
+    Talk talk;
+    talk.say(upgrade_request());
+    std::string answer = talk.say(bytes.substr(0, cut));
+    answer += talk.say(bytes.substr(cut));
+    EXPECT_EQ(answer, "\x8a\x05ping!") << cut;
+    EXPECT_THAT(talk.ids, ElementsAre(7)) << cut;
+  }
+}
+
 TEST(WebSocket, ABreachOfItsRulesGetsAGoodbyeAndTheRightCloseCode) {
   const std::string half(5000, 'x');
   const std::vector<std::pair<std::string, int>> cases{{"\x82\x02\x08\x01", 1002},

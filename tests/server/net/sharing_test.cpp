@@ -94,7 +94,7 @@ TEST(Sharing, ALargeRequestIsDecodedElsewhereAndKeepsItsPlace) {
     OffloadedTalk talk;
     talk.conversation.receive(bytes);
     EXPECT_THAT(talk.ids, ElementsAre(1));
-    EXPECT_NEAR(talk.conversation.buffered_bytes(), 40'000, 4'500) << "a WebSocket is read 4 kB ahead";
+    EXPECT_NEAR(talk.conversation.buffered_bytes(), 40'000, 4'500);
     talk.wait(1h);
     ASSERT_TRUE(talk.conversation.paused()) << "the wait for the server is held against nobody";
     talk.run_job();
