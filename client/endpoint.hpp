@@ -13,6 +13,11 @@ struct Endpoint {
   std::string tls_authority;
   /// A connected socket to take over, in place of the address.
   int descriptor = -1;
+  /// Or the data directory of a server on this machine, which only that server's user can reach it by.
+  std::string data_directory{};
+
+  /// For messages.
+  std::string text() const { return data_directory.empty() ? address.text() : data_directory; }
 };
 
 }  // namespace letterpile::client

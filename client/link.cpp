@@ -11,9 +11,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "client/loop_inner.hpp"
 #include "client/web_socket_client.hpp"
 #include "proto/protocol.hpp"
+#include "proto/transport/data_socket.hpp"
 #include "proto/transport/framing.hpp"
 #include "proto/transport/tls.hpp"
 #include "proto/transport/web_socket.hpp"
@@ -40,12 +42,12 @@ class Channel : public std::enable_shared_from_this<Channel> {
         callbacks_(std::move(callbacks)),
         web_refusal_(std::move(web_refusal)),
         socket_(inner_of(loop).context) {
-    if (endpoint_.descriptor < 0 && endpoint_.address.web && web_refusal_.empty())
+    if (by_address() && endpoint_.address.web && web_refusal_.empty())
       web_.emplace(endpoint_.address, max_frame_bytes, out());
   }
 
   void start() {
-    if (endpoint_.descriptor < 0) return soon(&Channel::resolve);
+    if (endpoint_.descriptor < 0) return soon(by_address() ? &Channel::resolve : &Channel::connect_in_directory);
     fcntl(endpoint_.descriptor, F_SETFD, FD_CLOEXEC);
     std::error_code error;
     if (socket_.assign(tcp::v4(), endpoint_.descriptor, error)) return soon(&Channel::lose);
@@ -81,9 +83,10 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
  private:
-  bool uses_tls() const { return endpoint_.descriptor < 0 && endpoint_.address.tls; }
+  bool by_address() const { return endpoint_.descriptor < 0 && endpoint_.data_directory.empty(); }
+  bool uses_tls() const { return by_address() && endpoint_.address.tls; }
   std::string& out() { return uses_tls() ? unencrypted_ : wire_.tail(); }
-  std::string server() const { return endpoint_.descriptor < 0 ? endpoint_.address.text() : "the server"; }
+  std::string server() const { return by_address() ? endpoint_.address.text() : "the server"; }
 
   void soon(void (Channel::*step)()) {
     asio::post(inner_of(loop_).context, [self = shared_from_this(), step] {
@@ -109,6 +112,17 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   void time_out() {
     give_up(fmt::format("{} did not answer within ten seconds; check the address and the network", server()));
+  }
+
+  void connect_in_directory() {
+    const Result<int> descriptor = connect_to_directory(endpoint_.data_directory);
+    if (!descriptor) {
+      return give_up(fmt::format(
+          "no server answers in {} ({}); start `letterpile serve` with that --data, or name one with --server",
+          printable(endpoint_.data_directory), descriptor.error().message));
+    }
+    socket_.assign(tcp::v4(), *descriptor);
+    begin();
   }
 
   void resolve() {

@@ -55,7 +55,7 @@ void Session::watch_silence() {
   if (login_.endpoint.descriptor >= 0) return;
   timer_ = loop_.after(silence_period, [this] {
     if (++silent_periods_ > 3) {
-      lost({fmt::format("the server at {} does not answer", login_.endpoint.address.text())}, false);
+      lost({fmt::format("the server at {} does not answer", login_.endpoint.text())}, false);
       return;
     }
     if (silent_periods_ > 1 && online_) link_->send(ping());

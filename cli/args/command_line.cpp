@@ -87,10 +87,10 @@ Result<void> supply(CLI::Option& option, const std::string& value, const std::st
   return {};
 }
 
-/// Whether a command above this one took the flag, as in `ladder --server ADDRESS final`.
-bool given_above(const CLI::App& app, const std::string& name) {
-  for (const CLI::App* above = app.get_parent(); above != nullptr; above = above->get_parent()) {
-    const CLI::Option* option = above->get_option_no_throw(name);
+/// Whether this command took the flag, or one above it did, as in `ladder --server ADDRESS final`.
+bool is_given(const CLI::App& app, const CLI::Option& flag) {
+  for (const CLI::App* level = &app; level != nullptr; level = level->get_parent()) {
+    const CLI::Option* option = level->get_option_no_throw(flag.get_name());
     if (option != nullptr && option->count() > 0) return true;
   }
   return false;
@@ -100,8 +100,8 @@ bool given_above(const CLI::App& app, const std::string& name) {
 Result<void> apply_environment(CLI::App& app, const Declarations& declared) {
   for (CLI::Option* option : app.get_options()) {
     const auto variable = declared.variables.find(option);
-    if (variable == declared.variables.end() || option->count() > 0) continue;
-    if (given_above(app, option->get_name())) continue;
+    if (variable == declared.variables.end() || is_given(app, *option)) continue;
+    if (declared.rivals.contains(option) && is_given(app, *declared.rivals.at(option))) continue;
     const std::string value = environment_value(variable->second);
     if (value.empty()) continue;
     if (auto supplied = supply(*option, value, variable->second); !supplied) return supplied;
@@ -170,6 +170,11 @@ bool Flag::given() const { return option_->count() > 0; }
 Flag Flag::environment(const std::string& variable) {
   declared_->variables[option_] = variable;
   option_->description(fmt::format("{} (environment: {})", option_->get_description(), variable));
+  return *this;
+}
+
+Flag Flag::environment_unless(Flag rival) {
+  declared_->rivals[option_] = rival.option_;
   return *this;
 }
 

@@ -37,7 +37,9 @@ std::string environment_value(const std::string& variable);
 /// What the commands of one command line keep beside CLI11's tree.
 struct Declarations {
   std::map<const CLI::Option*, std::string> variables;  ///< Of the environment.
-  std::function<Exit()> chosen;                         ///< The action of the command that was given.
+  /// For a flag, the one whose presence keeps its variable from being read.
+  std::map<const CLI::Option*, const CLI::Option*> rivals;
+  std::function<Exit()> chosen;  ///< The action of the command that was given.
 };
 
 /// A declared flag, for adding conditions to.
@@ -52,6 +54,8 @@ class Flag {
   Flag repeatable();
   /// Falls back on an environment variable that is not empty. `needs` and `excludes` take no notice of that.
   Flag environment(const std::string& variable);
+  /// That variable is not read if `rival` is on the command line.
+  Flag environment_unless(Flag rival);
   /// Shows `text` as the default in the help.
   Flag shown_default(const std::string& text);
   /// Lists it under this heading in the help.

@@ -78,7 +78,7 @@ Result<server::ServerOptions> load_settings(const ServeOptions& options) {
   settings.pages = settings.service.solver_withheld ? server::find_page_but_solver : server::find_page;
   const auto data = data_directory(settings.data);
   if (!data) return fail(data.error());
-  settings.data = *data;
+  settings.data = settings.network.data_directory = *data;
   for (const auto& [name, path] : options.dictionaries) {
     auto dealer = load_dealer(path, options.list);
     if (!dealer) return fail(dealer.error());

@@ -32,10 +32,13 @@ using TournamentCommands = ServerCommands<TournamentOptions>;
 void print_next_steps(Asking& server, const v1::Tournament& made) {
   const ConnectionFlags& connection = server.flags.connection;
   const std::string which = std::to_string(made.tournament_id()) + connection.as_arguments();
+  // Players cannot use the data directory, so they need the address that the server gives out.
+  server.request.mutable_get_health();
+  const std::string url = connection.server ? "" : server.ask<v1::Health>().value_or(v1::Health()).page_url();
   fmt::print(stderr,
              "To enter a bot:   letterpile bot --name NAME --tournament {0}\n"
              "For standings:    letterpile tournament show {0} --follow\n",
-             which);
+             url.empty() ? which : which + " --server " + printable(client::for_shell(url)));
   const bool waits = made.rules().wait_for_start() || made.rules().format() == v1::TOURNAMENT_FORMAT_SWISS;
   if (!waits && (made.state() != v1::TOURNAMENT_STATE_OPEN || made.rules().format() == v1::TOURNAMENT_FORMAT_TIMED))
     return;

@@ -72,7 +72,7 @@ Result<void> run_worker(const WorkerOptions& options) {
   std::vector<std::string> names;
   for (const bot::Language& language : plan.languages) names.push_back(language.name);
   const std::string greeting =
-      fmt::format("working for {} with {}; languages: {}", servers_own ? "this server" : login->endpoint.address.text(),
+      fmt::format("working for {} with {}; languages: {}", servers_own ? "this server" : login->endpoint.text(),
                   counted(plan.slots, "slot"), fmt::join(names, ", "));
 
   Result<void> result;

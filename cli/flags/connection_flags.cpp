@@ -19,18 +19,21 @@ bool is_this_machine(const std::string& hostname) {
          hostname == "::";
 }
 
-/// One of the tokens that a server keeps in its data directory.
-Result<std::string> find_server_token(const Address& server, const std::string& data, std::string_view file,
-                                      const char* variable) {
+/// One of the tokens that a server keeps in its data directory. Unless the flags name a server, that directory becomes
+/// the `endpoint` too.
+Result<std::string> find_server_token(const ConnectionFlags& flags, std::string_view file, const char* variable,
+                                      client::Endpoint& endpoint) {
   const std::string advice = fmt::format("give the server's data directory with --data, or its token in {}", variable);
-  if (data.empty()) {
+  if (flags.data.empty()) {
     if (std::string given = environment_value(variable); !given.empty()) return given;
-    if (!is_this_machine(server.host)) {
-      return fail("the token of this machine's server is not sent to {} unasked; {}", server.host, advice);
+    if (!is_this_machine(endpoint.address.host)) {
+      return fail("the token of this machine's server is not sent to {} unasked; {}", endpoint.address.host, advice);
     }
   }
-  auto token = data_directory(data).and_then(
-      [&](const std::string& directory) { return read_token(fmt::format("{}/{}", directory, file)); });
+  auto token = data_directory(flags.data).and_then([&](const std::string& directory) {
+    if (!flags.server) endpoint.data_directory = directory;
+    return read_token(fmt::format("{}/{}", directory, file));
+  });
   if (!token) return fail("{}; {}", token.error().message, advice);
   return token;
 }
@@ -77,8 +80,7 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
 
 Result<client::Login> ConnectionFlags::as_host() const {
   client::Login login = anonymous();
-  const auto token =
-      find_server_token(login.endpoint.address, data, server::Server::host_token_file, "LETTERPILE_HOST_TOKEN");
+  const auto token = find_server_token(*this, server::Server::host_token_file, "LETTERPILE_HOST_TOKEN", login.endpoint);
   if (!token) return fail(token.error());
   login.hello.set_host_token(*token);
   return login;
@@ -87,7 +89,7 @@ Result<client::Login> ConnectionFlags::as_host() const {
 Result<client::Login> ConnectionFlags::as_worker() const {
   client::Login login = anonymous();
   const auto token =
-      find_server_token(login.endpoint.address, data, server::Server::worker_token_file, "LETTERPILE_WORKER_TOKEN");
+      find_server_token(*this, server::Server::worker_token_file, "LETTERPILE_WORKER_TOKEN", login.endpoint);
   if (!token) return fail("{}, or a copy of its file worker-token with --token-file", token.error().message);
   login.hello.set_worker_token(*token);
   return login;
@@ -105,7 +107,9 @@ Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::st
 }
 
 Flag add_data_flag(Command command, ConnectionFlags& flags) {
-  return command.text("--data", "DIR", flags.data, "The server's data directory, which holds its tokens");
+  const Flag data = command.text("--data", "DIR", flags.data, "The server's data directory, which holds its tokens");
+  command.flag("--server").shown_default("that of --data").environment_unless(data);
+  return data;
 }
 
 Result<std::string> check_typed_name(const std::string& typed) {

@@ -25,7 +25,8 @@ struct ConnectionFlags {
   /// A token from the variable is saved in that file once the server has accepted it.
   Result<client::Login> playing_as(const std::string& name, bool bot) const;
   /// For the host's requests, with the token from the directory `data`, or else from LETTERPILE_HOST_TOKEN, or else,
-  /// for a loopback address only, from the default data directory.
+  /// for a loopback address only, from the default data directory. Without `server`, a token from a directory goes to
+  /// the server that runs there.
   Result<client::Login> as_host() const;
   /// The same for a worker, whose variable is LETTERPILE_WORKER_TOKEN.
   Result<client::Login> as_worker() const;

@@ -23,6 +23,7 @@
 #include <unordered_map>
 
 #include "base/scheduling.hpp"
+#include "proto/transport/data_socket.hpp"
 #include "server/log/log.hpp"
 #include "server/model/limits.hpp"
 #include "server/net/certificate_files.hpp"
@@ -96,6 +97,19 @@ class AsioNetwork final : public Network {
     shared_.forwarded = [this](Conversation& talk, const std::vector<std::string>& hops) { forward(talk, hops); };
   }
 
+  ~AsioNetwork() override {
+    if (!data_directory_.empty()) remove_socket_from(data_directory_);
+  }
+
+  /// A file system that has no sockets costs the host only the need to give --server.
+  void listen_in(const std::string& directory) {
+    const Result<int> descriptor = listen_in_directory(directory);
+    if (!descriptor) return log(LogLevel::warning, "no_data_socket", {{"reason", descriptor.error().message}});
+    data_directory_ = directory;
+    data_listener_.assign(*descriptor);
+    await_arrivals(data_listener_);
+  }
+
   /// Open connections keep the certificate that they began with.
   void follow(CertificateFiles files) {
     auto check = [this, files = std::move(files)]() mutable {
@@ -116,7 +130,7 @@ class AsioNetwork final : public Network {
   }
 
   void run() override {
-    await_arrivals();
+    await_arrivals(listener_);
     await_sweep();
     context_.run();
   }
@@ -225,27 +239,27 @@ class AsioNetwork final : public Network {
     });
   }
 
-  void await_arrivals() {
-    listener_.async_wait(Socket::wait_read, [this](const std::error_code& /*error*/) { accept(); });
+  void await_arrivals(Socket& listener) {
+    listener.async_wait(Socket::wait_read, [this, &listener](const std::error_code& /*error*/) { accept(listener); });
   }
 
-  void accept() {
+  void accept(Socket& listener) {
     for (int count = 0; count < accepts_per_turn && !shared_.stopping; ++count) {
-      const Arrival arrival = accept_from(listener_.native_handle());
+      const Arrival arrival = accept_from(listener.native_handle());
       if (arrival.descriptor >= 0) {
-        welcome(arrival);
+        &listener == &data_listener_ ? adopt(arrival.descriptor) : welcome(arrival);
       } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         // The listener stays readable, so to wait for it would spin. The next sweep tries again.
         const std::string_view reason = std::strerror(errno);
         if (!std::exchange(shortage_logged_, true)) log(LogLevel::error, "cannot_accept", {{"reason", reason}});
-        accept_paused_ = true;
+        paused_listeners_.push_back(&listener);
         return;
       } else {
         shortage_logged_ = false;
         break;
       }
     }
-    if (!shared_.stopping) await_arrivals();
+    if (!shared_.stopping) await_arrivals(listener);
   }
 
   Connection* add(int descriptor, const std::string& peer) {
@@ -488,7 +502,7 @@ class AsioNetwork final : public Network {
         doom(connection);
       }
     }
-    if (std::exchange(accept_paused_, false)) accept();
+    for (Socket* listener : std::exchange(paused_listeners_, {})) accept(*listener);
     if (stop_deadline_ && connections_.empty()) context_.stop();
   }
 
@@ -500,6 +514,7 @@ class AsioNetwork final : public Network {
   void begin_stop() {
     stop_deadline_ = Clock::now() + stop_time - 2 * stop_sweep_period;
     listener_.close();
+    data_listener_.close();
     for (auto& [id, connection] : connections_) close(id);
     await_sweep();
   }
@@ -507,12 +522,14 @@ class AsioNetwork final : public Network {
   // Other threads only post, so the reactor needs no locks.
   asio::io_context context_{ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   Socket listener_{context_.get_executor()};
+  Socket data_listener_{context_.get_executor()};
   asio::steady_timer sweep_timer_{context_};
   asio::signal_set signals_{context_};
   std::list<std::function<void()>> signal_tasks_;
   std::list<Chore> chores_;
 
   Address address_;
+  std::string data_directory_;  ///< If it listens there.
   NetworkContext shared_;
   ConnectionLimiter limiter_;
   NetworkCounts counts_;
@@ -520,7 +537,7 @@ class AsioNetwork final : public Network {
   std::vector<ConnectionId> unsettled_;
   std::vector<ConnectionId> settling_;
   std::array<char, size_t{16} << 10> buffer_{};
-  bool accept_paused_ = false;
+  std::vector<Socket*> paused_listeners_;
   bool shortage_logged_ = false;
   std::optional<Clock::time_point> stop_deadline_;
   FairQueue<ConnectionId> turns_;
@@ -552,6 +569,7 @@ Started<std::unique_ptr<Network>> Network::open(const NetworkOptions& options, N
   const OriginPolicy origins({options.listen.host, listener->address.port, tls.has_value()}, *public_urls, tls);
   auto network = std::make_unique<AsioNetwork>(*listener, handler, options.limits, origins, tls, *proxies);
   if (certificate) network->follow(std::move(*certificate));
+  if (!options.data_directory.empty()) network->listen_in(options.data_directory);
   return network;
 }
 

@@ -49,6 +49,9 @@ struct NetworkOptions {
   NetworkLimits limits;
   /// The addresses or ranges of the proxies whose X-Forwarded-For is believed.
   std::vector<std::string> trusted_proxies;
+  /// If set, it also listens at the socket in this data directory, whose lock the caller holds. It adopts those who
+  /// come.
+  std::string data_directory;
 };
 
 struct NetworkCounts {

@@ -140,7 +140,7 @@ Arrival accept_from(int listener) {
   socklen_t size = sizeof peer;
   const int descriptor = accept4(listener, reinterpret_cast<sockaddr*>(&peer), &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
   if (descriptor < 0) return {};
-  return {descriptor, address_of(reinterpret_cast<sockaddr*>(&peer))};
+  return {descriptor, peer.ss_family == AF_UNIX ? Address() : address_of(reinterpret_cast<sockaddr*>(&peer))};
 }
 
 void keep_alive(int socket, std::chrono::milliseconds period) {

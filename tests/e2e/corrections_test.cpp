@@ -26,6 +26,7 @@ TEST(CorrectionCommands, EraseAPersonRemoveMatchesAndStartASeason) {
               ContainsRegex("^erased quillon; their games stay under the name anonymous@6\n"
                             "the backup .*/backup.db of .* holds the name\n"));
   for (const auto& file : std::filesystem::directory_iterator(server.data())) {
+    if (file.is_socket()) continue;
     EXPECT_EQ(read_file(file.path()).value().find("quillon"), std::string::npos) << file.path();
   }
   EXPECT_TRUE(std::filesystem::exists(backup));

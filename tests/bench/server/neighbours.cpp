@@ -77,6 +77,7 @@ void measure_neighbours() {
     std::ifstream(prepared.path("host-token")) >> token;
     scene = set_scene(server.port(), token);
   }
+  std::filesystem::remove(prepared.path("socket"));  // A server that is killed leaves it, and it cannot be copied.
   int misses = 0;
   fmt::print("100 ordinary matches, 400 moves a second (targets: p99 under {} ms or {} times the quiet run's; {} MB)\n",
              unnoticed_ms, tolerated_ratio, most_mb);
