@@ -17,8 +17,8 @@ Json or_null(bool present, const T& value) {
   return present ? Json(value) : Json();
 }
 
-/// One line, without its newline. A number has its shortest form, so 1.0 is `1`, and an infinity is `null`. Every
-/// control character is a `\u` escape. A string that is not UTF-8 is written as `printable` shows it.
+/// One line, without its newline. An infinity is `null`, and every control character is escaped. A string that is not
+/// UTF-8 is written as `printable` shows it.
 std::string json_line(Json value);
 
 }  // namespace letterpile::cli

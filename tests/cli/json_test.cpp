@@ -47,7 +47,7 @@ TEST_F(JsonOutput, Solve) {
 
 TEST_F(JsonOutput, ControlCharactersAndInvalidUtf8AreEscaped) {
   const std::vector<std::pair<std::string, std::string>> names{
-      {"\b\t\n\f\r\x1b\x7f\u0080\u009f", R"(\u0008\u0009\u000a\u000c\u000d\u001b\u007f\u0080\u009f)"},
+      {"\b\t\n\f\r\x1b\x7f\u0080\u009f", R"(\b\t\n\f\r\u001b\u007f\u0080\u009f)"},
       {R"(\n"1.0,\)", R"(\\n\"1.0,\\)"},
       {"\u00a0é\u0100\u2028\U0001f600", "\u00a0é\u0100\u2028\U0001f600"},
       {"é\xff\t\u2028\xc2", R"(é\\xff\\x09\\u2028\\xc2)"}};
@@ -91,7 +91,7 @@ TEST_F(JsonOutput, Dictionary) {
   EXPECT_EQ(json({"dictionary", "-"}, "word;score\nété;3\nab;2\nab;2\nx\ty!;1\n"),
             R"({"encoding":"UTF-8","format":"table","separator":"semicolon","word_column":1,"score_column":2,)"
             R"("headings":[{"line":1,"text":"word;score"}],"alphabet":"ABET","kept":2,"repeated":1,"skipped":1,)"
-            R"("first_skipped":[{"line":5,"text":"x\u0009y!;1"}],"rows":[{"spelling":"été","letters":"ETE",)"
+            R"("first_skipped":[{"line":5,"text":"x\ty!;1"}],"rows":[{"spelling":"été","letters":"ETE",)"
             R"("score":3},{"spelling":"ab","letters":"AB","score":2}]})");
   EXPECT_EQ(json({"dictionary", "-", "--rows", "0"}, "ab\n"),
             R"({"encoding":"UTF-8","format":"words","separator":null,"word_column":1,"score_column":null,)"
@@ -116,33 +116,31 @@ TEST_F(JsonOutput, BotCheck) {
             R"("replay":"..."}})");
 }
 
-TEST_F(JsonOutput, ArenaPrintsWholeNumbersWithoutAPointAndInfinitiesAsNull) {
+TEST_F(JsonOutput, ArenaPrintsInfinitiesAsNull) {
   const auto arena = [this](Words more) {
     more.insert(more.begin(),
                 {"arena", "--puzzle", puzzle, "--pairs", "1", "--clock", "none", "--seed", "7", "--bot", "a=perfect"});
     return json(more);
   };
-  EXPECT_EQ(
-      arena({"--bot", "b=perfect"}),
-      R"({"games_played":2,"games_total":2,"standings":[{"rank":1,"name":"a","points":1,"wins":1,)"
-      R"("draws":0,"losses":1,"forfeits":0,"mean_margin":0,"pairs":[0,0,1,0,0],"elo":0,)"
-      R"("elo_low":-505.60427627367534,"elo_high":505.60427627367505,"given_away":0,"points_against":[0,)"
-      R"(1],"games_against":[0,2],"never_ran":false},{"rank":1,"name":"b","points":1,"wins":1,"draws":0,"losses":1,)"
-      R"("forfeits":0,"mean_margin":0,"pairs":[0,0,1,0,0],"elo":0,"elo_low":-505.60427627367534,)"
-      R"("elo_high":505.60427627367505,"given_away":0,"points_against":[1,0],"games_against":[2,0],"never_ran":false}],)"
-      R"("sprt":null,"seed":"7"})");
-  EXPECT_EQ(
-      arena({"--bot", "b=exec:" + program, "--sprt", "--error-rate", "0.0001", "--elo0", "-0.00001"}),
-      R"({"games_played":2,"games_total":2,"standings":[{"rank":1,"name":"a","points":2,"wins":2,)"
-      R"("draws":0,"losses":0,"forfeits":0,"mean_margin":3,"pairs":[0,0,0,0,1],"elo":null,)"
-      R"("elo_low":-465.38742929122543,"elo_high":null,"given_away":0,"points_against":[0,2],)"
-      R"("games_against":[0,2],"never_ran":false},{"rank":2,"name":"b","points":0,"wins":0,"draws":0,"losses":2,)"
-      R"("forfeits":0,"mean_margin":-3,"pairs":[1,0,0,0,0],"elo":null,"elo_low":null,)"
-      R"("elo_high":465.38742929122543,"given_away":3,"points_against":[0,0],"games_against":[2,0],"never_ran":false}],)"
-      R"("sprt":{"verdict":"undecided","elo0":-1e-05,"elo1":20,"error_rate":0.0001,)"
-      R"("log_ratio":0.05590872718293449,"bound":9.21024036697585},"seed":"7"})");
+  EXPECT_EQ(arena({"--bot", "b=perfect"}),
+            R"({"games_played":2,"games_total":2,"standings":[{"rank":1,"name":"a","points":1.0,"wins":1,"draws":0,)"
+            R"("losses":1,"forfeits":0,"mean_margin":0.0,"pairs":[0,0,1,0,0],"elo":0.0,"elo_low":-505.60427627367534,)"
+            R"("elo_high":505.60427627367505,"given_away":0.0,"points_against":[0.0,1.0],"games_against":[0,2],)"
+            R"("never_ran":false},{"rank":1,"name":"b","points":1.0,"wins":1,"draws":0,"losses":1,"forfeits":0,)"
+            R"("mean_margin":0.0,"pairs":[0,0,1,0,0],"elo":0.0,"elo_low":-505.60427627367534,)"
+            R"("elo_high":505.60427627367505,"given_away":0.0,"points_against":[1.0,0.0],"games_against":[2,0],)"
+            R"("never_ran":false}],"sprt":null,"seed":"7"})");
+  EXPECT_EQ(arena({"--bot", "b=exec:" + program, "--sprt", "--error-rate", "0.0001", "--elo0", "-0.00001"}),
+            R"({"games_played":2,"games_total":2,"standings":[{"rank":1,"name":"a","points":2.0,"wins":2,"draws":0,)"
+            R"("losses":0,"forfeits":0,"mean_margin":3.0,"pairs":[0,0,0,0,1],"elo":null,"elo_low":-465.38742929122543,)"
+            R"("elo_high":null,"given_away":0.0,"points_against":[0.0,2.0],"games_against":[0,2],)"
+            R"("never_ran":false},{"rank":2,"name":"b","points":0.0,"wins":0,"draws":0,"losses":2,"forfeits":0,)"
+            R"("mean_margin":-3.0,"pairs":[1,0,0,0,0],"elo":null,"elo_low":null,"elo_high":465.38742929122543,)"
+            R"("given_away":3.0,"points_against":[0.0,0.0],"games_against":[2,0],"never_ran":false}],)"
+            R"("sprt":{"verdict":"undecided","elo0":-1e-05,"elo1":20.0,"error_rate":0.0001,)"
+            R"("log_ratio":0.05590872718293449,"bound":9.21024036697585},"seed":"7"})");
   EXPECT_THAT(arena({"--bot", "b=perfect", "--sprt", "--elo0", "-0", "--elo1", "10.05"}),
-              testing::HasSubstr(R"("elo0":-0,"elo1":10.05,)"));
+              testing::HasSubstr(R"("elo0":-0.0,"elo1":10.05,)"));
 }
 
 }  // namespace

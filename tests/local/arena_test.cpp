@@ -154,9 +154,9 @@ TEST_F(ArenaCommand, APuzzleIsReportedAsJson) {
   const Words lines = lines_of(run.out);
   ASSERT_EQ(lines.size(), 5U) << run.err;
   EXPECT_THAT(lines[0], HasSubstr(R"("match_id":1)"));
-  EXPECT_THAT(lines[4], AllOf(HasSubstr(R"("name":"best","points":4,"wins":4,"draws":0,"losses":0,"forfeits":0,)"
-                                        R"("mean_margin":3,"pairs":[0,0,0,0,2],"elo":null,)"),
-                              HasSubstr(R"("given_away":3,"points_against":[0,0],"games_against":[4,0])")));
+  EXPECT_THAT(lines[4], AllOf(HasSubstr(R"("name":"best","points":4.0,"wins":4,"draws":0,"losses":0,"forfeits":0,)"
+                                        R"("mean_margin":3.0,"pairs":[0,0,0,0,2],"elo":null,)"),
+                              HasSubstr(R"("given_away":3.0,"points_against":[0.0,0.0],"games_against":[4,0])")));
 }
 
 TEST_F(ArenaCommand, AGauntletDealsFromALocalList) {
