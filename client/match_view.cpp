@@ -1,7 +1,6 @@
 #include "client/match_view.hpp"
 
-#include <array>
-#include <ctime>
+#include <fmt/chrono.h>
 
 #include "base/text.hpp"
 #include "game/puzzle.hpp"
@@ -66,10 +65,7 @@ Record to_record(const MatchView& match) {
   Record record{*match.deal, match.moves, {match.name(Seat::first), match.name(Seat::second)}};
   auto& tags = record.tags;
   tags["match"] = std::to_string(match.id);
-  const std::time_t began = match.started_at;
-  std::tm parts{};
-  std::array<char, 32> date{};
-  tags["date"].assign(date.data(), std::strftime(date.data(), date.size(), "%FT%TZ", gmtime_r(&began, &parts)));
+  tags["date"] = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{match.started_at}));
   if (match.tournament != 0) tags["tournament"] = std::to_string(match.tournament);
   tags["rated"] = match.rated ? "yes" : "no";
   if (match.outcome) {

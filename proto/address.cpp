@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 
 #include "base/ascii.hpp"
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "proto/page_paths.hpp"
 
@@ -73,11 +73,9 @@ Result<Address> Address::parse(std::string_view text) {
   const bool bare_ipv6 = !rest.starts_with('[') && rest.find(':') != colon;
   if (colon != std::string_view::npos && !bare_ipv6 && !rest.ends_with(']')) {
     hostname = rest.substr(0, colon);
-    const std::string_view port = rest.substr(colon + 1);
-    const auto [end, error] = std::from_chars(port.data(), port.data() + port.size(), address.port);
-    if (error != std::errc() || end != port.data() + port.size()) {
-      return fail("the port in {} must be a number from 0 to 65535", quote(text));
-    }
+    const auto port = number_from<std::uint16_t>(rest.substr(colon + 1));
+    if (!port) return fail("the port in {} must be a number from 0 to 65535", quote(text));
+    address.port = *port;
   }
   if (hostname.starts_with('[') && hostname.ends_with(']')) hostname = hostname.substr(1, hostname.size() - 2);
   if (hostname.empty() || !std::ranges::all_of(hostname, fits_a_hostname)) {

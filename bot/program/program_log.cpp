@@ -1,14 +1,14 @@
 #include "bot/program/program_log.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <ctime>
+#include <filesystem>
 #include <vector>
 
 #include "base/ascii.hpp"
@@ -24,19 +24,18 @@ bool is_log_name(std::string_view name) {
          name.find_first_not_of("0123456789-") > 15;
 }
 
-void keep_newest_logs(const std::string& directory, size_t count) {
-  DIR* const listing = opendir(directory.c_str());
-  if (listing == nullptr) return;
-  std::vector<std::string> names;
-  while (const dirent* entry = readdir(listing)) {
-    if (is_log_name(entry->d_name)) names.emplace_back(entry->d_name);
-  }
-  std::ranges::sort(names);
-  for (size_t index = 0; index + count < names.size(); ++index) unlinkat(dirfd(listing), names[index].c_str(), 0);
-  closedir(listing);
-}
-
 }  // namespace
+
+void keep_newest_files(const std::string& directory, size_t count, bool (*is_ours)(std::string_view name)) {
+  namespace fs = std::filesystem;
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); entry != fs::directory_iterator(); entry.increment(error)) {
+    if (is_ours(entry->path().filename().string())) files.emplace_back(entry->last_write_time(error), entry->path());
+  }
+  std::ranges::sort(files);
+  for (size_t index = 0; index + count < files.size(); ++index) fs::remove(files[index].second, error);
+}
 
 Result<std::string> default_log_directory() {
   return xdg_directory("XDG_STATE_HOME", ".local/state").map([](const std::string& base) {
@@ -54,14 +53,11 @@ ProgramLog::~ProgramLog() {
 
 Result<void> ProgramLog::create() {
   if (auto made = make_private_directory(directory_); !made) return made;
-  keep_newest_logs(directory_, most_files - 1);
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", gmtime_r(&now, &parts));
+  keep_newest_files(directory_, most_files - 1, is_log_name);
+  const std::string stamp = fmt::format("{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr)));
   for (int copy = 1; !file_; ++copy) {
     const auto path =
-        fmt::format("{}/{}-{}{}.log", directory_, stamp.data(), label_, copy == 1 ? "" : fmt::format("-{}", copy));
+        fmt::format("{}/{}-{}{}.log", directory_, stamp, label_, copy == 1 ? "" : fmt::format("-{}", copy));
     file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (file_) path_ = path;
     if (!file_ && errno != EEXIST) return fail("{}: {}", printable(path), std::strerror(errno));

@@ -11,6 +11,9 @@ namespace letterpile::bot {
 /// `$XDG_STATE_HOME/letterpile/programs`.
 Result<std::string> default_log_directory();
 
+/// Of the files in `directory` whose names are ours, deletes all but the `count` that were written last.
+void keep_newest_files(const std::string& directory, size_t count, bool (*is_ours)(std::string_view name));
+
 /// Keeps the start and the end of the stream in a file, which is made at the first byte. Only the newest files of the
 /// directory stay.
 class ProgramLog {

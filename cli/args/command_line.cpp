@@ -149,9 +149,11 @@ Result<void> apply_config(CLI::App& app, const std::string& path) {
 
 }  // namespace
 
+void tell(const std::string& line) { fmt::print(stderr, "{}\n", line); }
+
 Exit report(const Error& error, Exit status) {
   std::fflush(stdout);
-  fmt::print(stderr, "{}\n", error.message);
+  tell(error.message);
   return status;
 }
 

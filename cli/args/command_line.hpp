@@ -1,7 +1,6 @@
 // Commands and their flags. CLI11 stands behind this header because it is slow to compile.
 #pragma once
 
-#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -12,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/number.hpp"
 #include "base/result.hpp"
 #include "base/text.hpp"
 #include "cli/args/command_tree.hpp"
@@ -24,6 +24,9 @@ class Option;
 namespace letterpile::cli {
 
 enum class Exit { done = 0, failed = 1, usage = 2 };
+
+/// Prints a line on standard error.
+void tell(const std::string& line);
 
 /// Prints the error on standard error, and gives back `status`.
 Exit report(const Error& error, Exit status = Exit::failed);
@@ -115,9 +118,7 @@ class Command {
   Flag number(const std::string& name, const std::string& value, Target& target, Number low, Number high,
               const std::string& help) {
     const auto parse = [low, high](const std::string& given) -> Result<Number> {
-      Number read{};
-      const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), read);
-      if (error == std::errc() && end == given.data() + given.size() && read >= low && read <= high) return read;
+      if (const auto read = number_from<Number>(given); read >= low && read <= high) return *read;
       return fail("{} is not a {}number from {} to {}", quote(given), std::integral<Number> ? "whole " : "", low, high);
     };
     return parsed(name, value, target, parse, help);

@@ -154,9 +154,8 @@ Result<void> list_console_sessions(Asking& server, const AdminOptions& /*options
 
 /// 0 stands for all of them.
 Result<std::uint32_t> parse_console_session(const std::string& given) {
-  std::uint32_t id = 0;
-  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), id);
-  if (given == "all" || (error == std::errc() && end == given.data() + given.size() && id != 0)) return id;
+  const std::uint32_t id = number_from<std::uint32_t>(given).value_or(0);
+  if (given == "all" || id != 0) return id;
   return fail("{} is neither a number from 'letterpile admin sessions' nor 'all'", quote(given));
 }
 

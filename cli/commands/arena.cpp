@@ -2,7 +2,6 @@
 #include "local/arena/arena.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <map>
@@ -77,8 +76,8 @@ Result<ArenaBot> parse_arena_bot(std::string_view given, std::map<std::string, s
   if (at == std::string_view::npos) return entrant;
   if (constexpr std::string_view unit = "nodes"; what.ends_with(unit)) {
     const std::string_view count = what.substr(at + 1);
-    const auto [end, error] = std::from_chars(count.begin(), count.end(), entrant.engine.nodes.emplace());
-    if (error == std::errc() && end == count.end() - unit.size()) return entrant;
+    entrant.engine.nodes = number_from<std::uint64_t>(count.substr(0, count.size() - unit.size()));
+    if (entrant.engine.nodes) return entrant;
     return fail("{} is not a count of nodes, such as 20000nodes", quote(count));
   }
   const auto time = parse_seconds(what.substr(at + 1));
@@ -112,8 +111,6 @@ Result<ArenaPlan> complete_plan(const ArenaOptions& options, bool has_program_fl
   }
   return check_deal_flags(options.deal).map([&] { return plan; });
 }
-
-void tell(const std::string& line) { fmt::print(stderr, "{}\n", line); }
 
 void tell_of_bot(const std::string& name, const std::string& line) { tell(name + ": " + line); }
 

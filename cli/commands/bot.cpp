@@ -44,13 +44,11 @@ struct BotOptions {
   bool offers() const { return seek || !opponent.empty(); }
 };
 
-void tell_author(const std::string& text) { fmt::print(stderr, "{}\n", text); }
-
 bot::ProgramSettings program_settings(const BotOptions& options) {
   bot::ProgramSettings program = options.program;
   program.log_directory = bot::default_log_directory().value_or("");
-  program.notice = tell_author;
-  if (options.trace) program.trace = tell_author;
+  program.notice = tell;
+  if (options.trace) program.trace = tell;
   return program;
 }
 
@@ -93,32 +91,31 @@ Result<void> run(const BotOptions& options) {
   const bool runs_program = options.runs_program();
   if (runs_program && std::cmp_greater(plan->max_matches, programs.capacity())) {
     plan->max_matches = static_cast<int>(programs.capacity());
-    tell_author(fmt::format("the limit on open files (ulimit -n) allows only {} matches at once", plan->max_matches));
+    tell(fmt::format("the limit on open files (ulimit -n) allows only {} matches at once", plan->max_matches));
   }
 
   Result<void> result;
   std::optional<bot::Bot> bot;
   const auto wind_down = [&bot] {
-    tell_author("finishing the live matches, and taking no more");
+    tell("finishing the live matches, and taking no more");
     bot->wind_down();
   };
   bot::ProgramSettings program = program_settings(options);
   program.cannot_start = [&](const Error& why) {
-    tell_author(why.message + "; trying again");
+    tell(why.message + "; trying again");
     if (std::exchange(result, fail("stopped, because this machine could not start a program"))) wind_down();
   };
   const auto finished = [&](const Result<void>& ending) {
     if (!ending) result = ending;
     loop.stop();
   };
-  bot.emplace(
-      loop, *login, std::move(*plan), runs_program ? programs.factory(program) : engines.factory(engine),
-      bot::Bot::Callbacks{
-          .connected =
-              [&] { tell_author(fmt::format("connected to {} as {}", login->endpoint.address.text(), options.name)); },
-          .match_ended = [&](const client::MatchView& match) { print_result(summary_of(match), options.json); },
-          .notice = tell_author,
-          .finished = finished});
+  bot.emplace(loop, *login, std::move(*plan), runs_program ? programs.factory(program) : engines.factory(engine),
+              bot::Bot::Callbacks{
+                  .connected =
+                      [&] { tell(fmt::format("connected to {} as {}", login->endpoint.address.text(), options.name)); },
+                  .match_ended = [&](const client::MatchView& match) { print_result(summary_of(match), options.json); },
+                  .notice = tell,
+                  .finished = finished});
   const auto stop = [&loop] { loop.stop(); };
   const std::array signals{loop.on_signal(SIGINT, stop), loop.on_signal(SIGTERM, stop),
                            loop.on_signal(SIGQUIT, wind_down)};

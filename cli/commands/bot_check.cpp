@@ -1,8 +1,5 @@
 #include "cli/commands/bot_check.hpp"
 
-#include <algorithm>
-#include <filesystem>
-
 #include "base/private_file.hpp"
 #include "base/secret.hpp"
 #include "bot/check.hpp"
@@ -19,17 +16,6 @@ constexpr TimeControl checked_clock{Millis(5'000), Millis(1'000)};
 constexpr std::uint64_t checked_seed = 1;
 constexpr size_t replays_kept = 50;
 
-void keep_newest_replays(const std::string& directory) {
-  namespace fs = std::filesystem;
-  std::vector<std::pair<fs::file_time_type, fs::path>> replays;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error); entry != fs::directory_iterator(); entry.increment(error)) {
-    if (entry->path().extension() == ".txt") replays.emplace_back(entry->last_write_time(error), entry->path());
-  }
-  std::ranges::sort(replays);
-  for (size_t index = 0; index + replays_kept < replays.size(); ++index) fs::remove(replays[index].second, error);
-}
-
 /// Saves the input, and gives the command that feeds it in. The file is named after its text, so that checks that run
 /// at the same time cannot replace each other's.
 Result<std::string> save_replay(const std::string& command, const std::string& input) {
@@ -37,7 +23,7 @@ Result<std::string> save_replay(const std::string& command, const std::string& i
   if (!base) return fail(base.error());
   const std::string path = fmt::format("{}/checks/{}.txt", *base, sha256(input).substr(0, 8));
   if (const auto saved = replace_private_file(path, input); !saved) return fail(saved.error());
-  keep_newest_replays(*base + "/checks");
+  bot::keep_newest_files(*base + "/checks", replays_kept, [](std::string_view name) { return name.ends_with(".txt"); });
   return fmt::format("{} < {}", client::is_shell_word(command, " ") ? command : "sh -c " + client::for_shell(command),
                      client::for_shell(path));
 }

@@ -36,9 +36,7 @@ struct SolveOptions {
 
 Result<size_t> parse_move_count(const std::string& given) {
   if (given == "all") return Pile::max_size;
-  size_t count = 0;
-  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), count);
-  if (error == std::errc() && end == given.data() + given.size() && count <= Pile::max_size) return count;
+  if (const auto count = number_from<size_t>(given); count && *count <= Pile::max_size) return *count;
   return fail("{} is neither a whole number from 0 to {} nor 'all'", quote(given), Pile::max_size);
 }
 

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,6 +14,7 @@
 #include "cli/flags/language_flags.hpp"
 #include "local/own_worker.hpp"
 #include "server/model/limits.hpp"
+#include "server/net/sockets.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -26,20 +26,10 @@ struct WorkerOptions {
   bot::WorkerPlan plan{.slots = local::usable_cores()};
 };
 
-void tell_of_worker(const std::string& text) { fmt::print(stderr, "{}\n", text); }
-
 std::string machine_name() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
   return clip(name.data(), 60);
-}
-
-/// The usual limit of 1024 would run out at about thirty slots.
-void raise_open_file_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 Result<client::Login> worker_login(const WorkerOptions& options) {
@@ -52,7 +42,7 @@ Result<client::Login> worker_login(const WorkerOptions& options) {
 }
 
 Result<void> run_worker(const WorkerOptions& options) {
-  raise_open_file_limit();
+  server::raise_descriptor_limit();  // The usual 1024 would run out at about thirty slots.
   client::Loop loop;
   const auto stop = [&loop] { loop.stop(); };
   const std::array signals{loop.on_signal(SIGINT, stop), loop.on_signal(SIGTERM, stop)};
@@ -60,7 +50,7 @@ Result<void> run_worker(const WorkerOptions& options) {
   std::vector<std::string> missing;
   auto languages = usable_languages(options.languages, missing);
   if (!languages) return fail(languages.error());
-  for (const std::string& sentence : missing) tell_of_worker(sentence);
+  for (const std::string& sentence : missing) tell(sentence);
   auto login = worker_login(options);
   if (!login) return fail(login.error());
   const bool servers_own = !environment_value(local::OwnWorker::variable).empty();
@@ -82,10 +72,9 @@ Result<void> run_worker(const WorkerOptions& options) {
     if (!servers_own || !connected) result = ending;
     loop.stop();
   };
-  const bot::Worker worker(loop, *login, std::move(plan),
-                           {.connected = [&] { connected = true, tell_of_worker(greeting); },
-                            .notice = tell_of_worker,
-                            .finished = finished});
+  const bot::Worker worker(
+      loop, *login, std::move(plan),
+      {.connected = [&] { connected = true, tell(greeting); }, .notice = tell, .finished = finished});
   loop.run();
   return result;
 }

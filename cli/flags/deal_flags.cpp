@@ -10,15 +10,9 @@ namespace {
 
 Result<void> read_word_count(const std::string& given, DealSpec& spec) {
   spec.all_words = given == "all";
-  spec.words.reset();
-  if (spec.all_words) return {};
-  int count = 0;
-  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), count);
-  if (error != std::errc() || end != given.data() + given.size() || count < 1 || count > max_deal_words) {
-    return fail("{} is neither a whole number from 1 to {} nor 'all'", quote(given), max_deal_words);
-  }
-  spec.words = count;
-  return {};
+  spec.words = number_from<int>(given);
+  if (spec.all_words || (spec.words >= 1 && spec.words <= max_deal_words)) return {};
+  return fail("{} is neither a whole number from 1 to {} nor 'all'", quote(given), max_deal_words);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "base/file.hpp"
+#include "base/number.hpp"
 #include "bot/program/sandbox/sandbox.hpp"
 #include "bot/worker/build_cache.hpp"
 #include "cli/args/settings_file.hpp"
@@ -54,9 +55,8 @@ Result<void> set_language_part(bot::Language& language, const std::string& key, 
       if (!path.starts_with('/')) return fail("{} does not start with /", quote(path));
     }
   } else if (key == "memory") {
-    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), language.memory_mb);
-    if (error != std::errc() || *end != '\0' || language.memory_mb < least_memory_mb ||
-        language.memory_mb > most_memory_mb) {
+    language.memory_mb = number_from<size_t>(value).value_or(0);
+    if (language.memory_mb < least_memory_mb || language.memory_mb > most_memory_mb) {
       return fail("{} is not a number of MB from {} to {}", quote(value), least_memory_mb, most_memory_mb);
     }
   } else if (key == "starter") {

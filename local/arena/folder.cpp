@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <filesystem>
 #include <iterator>
@@ -15,6 +14,7 @@
 
 #include "base/ascii.hpp"
 #include "base/file.hpp"
+#include "base/number.hpp"
 #include "base/private_file.hpp"
 #include "base/secret.hpp"
 #include "base/text.hpp"
@@ -25,13 +25,6 @@ namespace letterpile::local {
 namespace {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
-
-template <typename Number>
-std::optional<Number> whole_number(std::string_view text) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 /// It changes with the flags for the deal, the word list, the file of puzzles and the dealer itself.
 std::string fingerprint_of_deals(const ArenaPlan& plan) {
@@ -95,7 +88,7 @@ Result<void> check_settings(const Settings& saved, const Settings& wanted) {
 }
 
 Result<ArenaGame> game_in(const Record& record, client::MatchId id) {
-  const auto pair = whole_number<std::uint32_t>(record.tag("pair"));
+  const auto pair = number_from<std::uint32_t>(record.tag("pair"));
   if (!pair || *pair == 0) return fail("it has no line such as '# pair: 1'");
   ArenaGame game{.id = id,
                  .pair = *pair - 1,
@@ -200,7 +193,7 @@ Result<std::vector<ArenaGame>> ArenaFolder::load_games() const {
   for (fs::directory_iterator entry(path_ + "/games", error); entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string stem = entry->path().stem();
-    const auto id = whole_number<client::MatchId>(stem.starts_with(prefix) ? stem.substr(prefix.size()) : "");
+    const auto id = number_from<client::MatchId>(stem.starts_with(prefix) ? stem.substr(prefix.size()) : "");
     if (!id || fs::path(path_of(*id)).filename() != entry->path().filename()) continue;
     const auto text = read_file(path_of(*id));
     if (!text) return fail(text.error());
@@ -236,7 +229,7 @@ Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) const {
     if (!text) return fail(text.error());
     saved = parse_settings(*text);
     const auto seeds = values_of(saved, "seed");
-    if (plan.seed_is_free && !seeds.empty()) plan.seed = whole_number<std::uint64_t>(seeds.front()).value_or(plan.seed);
+    if (plan.seed_is_free && !seeds.empty()) plan.seed = number_from<std::uint64_t>(seeds.front()).value_or(plan.seed);
   }
   const Settings settings = settings_of(plan);
   if (goes_on) {

@@ -1,5 +1,6 @@
 #include "server/net/certificate_files.hpp"
 
+#include <fmt/chrono.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -13,13 +14,7 @@ namespace {
 constexpr std::time_t seconds_a_day = 86'400;
 constexpr std::time_t longest_notice = 14 * seconds_a_day;
 
-std::string utc_text(std::time_t time) {
-  std::tm parts{};
-  gmtime_r(&time, &parts);
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", &parts);
-  return text.data();
-}
+std::string utc_text(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
 }  // namespace
 

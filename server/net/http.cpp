@@ -1,6 +1,7 @@
 #include "server/net/http.hpp"
 
 #define ZLIB_CONST
+#include <fmt/chrono.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -43,17 +44,8 @@ int status_of(v1::ErrorCode code) {
   return code == v1::ERROR_CODE_LIMIT ? 503 : 400;
 }
 
-/// `strftime` would follow the locale.
-std::string http_date() {
-  constexpr std::string_view days = "SunMonTueWedThuFriSat";
-  constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  gmtime_r(&now, &parts);
-  return fmt::format("{}, {:02} {} {} {:02}:{:02}:{:02} GMT", days.substr(3 * static_cast<size_t>(parts.tm_wday), 3),
-                     parts.tm_mday, months.substr(3 * static_cast<size_t>(parts.tm_mon), 3), parts.tm_year + 1900,
-                     parts.tm_hour, parts.tm_min, parts.tm_sec);
-}
+/// Unlike `strftime`, fmt does not follow the C locale, which the terminal's library sets.
+std::string http_date() { return fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr))); }
 
 std::optional<std::string> gunzip(std::string_view packed) {
   constexpr int gzip_window = MAX_WBITS + 16;

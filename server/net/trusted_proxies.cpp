@@ -3,8 +3,8 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "proto/address.hpp"
 
@@ -40,17 +40,12 @@ Result<TrustedProxies> TrustedProxies::parse(const std::vector<std::string>& ran
     const std::string ip = text.substr(0, text.find('/'));
     const std::optional<IpBytes> start = parse_ip(ip);
     const unsigned all_bits = ip.find(':') == std::string::npos ? 32 : 128;
-    unsigned bits = all_bits;
-    bool whole = true;
-    if (ip.size() < text.size()) {
-      const auto [end, error] = std::from_chars(text.data() + ip.size() + 1, text.data() + text.size(), bits);
-      whole = error == std::errc() && end == text.data() + text.size();
-    }
-    if (!start || !whole || bits > all_bits) {
+    const auto bits = ip.size() < text.size() ? number_from<unsigned>(text.substr(ip.size() + 1)) : all_bits;
+    if (!start || !bits || *bits > all_bits) {
       return fail("--trusted-proxy {} must be a numeric address or a range, such as 127.0.0.1 or 10.0.0.0/24",
                   quote(text));
     }
-    proxies.ranges_.push_back({*start, bits + 128 - all_bits});
+    proxies.ranges_.push_back({*start, *bits + 128 - all_bits});
   }
   return proxies;
 }
