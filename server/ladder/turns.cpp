@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "proto/cpu_clock.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -30,8 +31,9 @@ void cut_to_fit(std::vector<std::string>& errors) {
 
 Refusable<Ruling> rule_on(const Match& match, const v1::PlayedTurn& turn, bool first_turn) {
   const Seat seat = match.position().to_move();
-  Ruling ruling{.charge = std::max(Millis(turn.cpu_ms()) - (first_turn ? hosted_start_time : Millis(0)), Millis(0))};
-  const bool late = ruling.charge > match.record().clocks[seat];
+  const CpuClock clock{match.record().clocks[seat], first_turn ? hosted_start_time : Millis(0)};
+  Ruling ruling{.charge = clock.charge_for(Millis(turn.cpu_ms()))};
+  const bool late = clock.overrun_by(Millis(turn.cpu_ms()));
   if (late || !turn.fault().empty()) {
     ruling.loss = match.outcome(late ? v1::END_REASON_TIMEOUT : v1::END_REASON_FORFEITED, other(seat),
                                 clip(turn.fault(), max_fault_length));
