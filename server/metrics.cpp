@@ -22,7 +22,7 @@ std::string format_metrics(const ServiceCounts& service, const NetworkCounts& ne
   add("open_offers", service.offers, "Open challenges, invitations and seeks.");
   add("moves_total", service.moves, "Moves made.");
   add("matches_ended_total", service.matches_ended, "Matches ended.");
-  add("refusals_total", service.refusals, "Requests refused on arrival.");
+  add("refusals_total", service.refusals, "Requests refused.");
   add("log_lines_dropped_total", log_lines_dropped(), "Lines left out of the log, or not written.");
   add("commits_total", commits, "Transactions saved.");
   add("store_failing", store_failing ? 1 : 0, "1 while the store refuses to save.");

@@ -2,134 +2,60 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
-#include "server/host/health.hpp"
 #include "server/parts.hpp"
 
 namespace letterpile::server {
 namespace {
 
-using Message = v1::ClientMessage;
-
-/// A handler that calls `method` of one of the parts with the message's `body`.
-template <auto part, auto method, auto body>
-Handled call(Parts& parts, const Request& request, const Message& message) {
-  return (parts.*part.*method)(request, (message.*body)());
+/// The parts that have handlers. Those of the ladder answer only on a server that runs one.
+auto service_parts(Parts& parts) {
+  return std::tie(parts.sessions, parts.referee, parts.lobby, parts.dealing, parts.daily, parts.lookups, parts.reviews,
+                  parts.director, parts.enrolments, parts.renames, parts.codes, parts.consoles, parts.admin,
+                  parts.audit_trail, parts.health, parts.word_lists, parts.backups, parts.corrections);
 }
 
-/// The same for a part of the ladder.
-template <auto part, auto method, auto body>
-Handled call_ladder(Parts& parts, const Request& request, const Message& message) {
-  if (!parts.context.options.ladder) {
-    return refuse(v1::ERROR_CODE_NOT_FOUND, "this server runs no ladder; its host can start one with --ladder");
+auto ladder_parts(Ladder& ladder) {
+  return std::tie(ladder.submissions, ladder.standings, ladder.finals, ladder.workers, ladder.challenges);
+}
+
+template <typename Part, typename... Some>
+constexpr bool is_among(std::tuple<Some&...>* /*parts*/) {
+  return (std::is_same_v<Part, Some> || ...);
+}
+
+/// What a handler's type says.
+template <typename Part, typename Reply, typename Asker, typename Asked>
+std::pair<Part, std::remove_cvref_t<Asked>>* part_and_body(Reply (Part::*)(Asker, Asked));
+
+/// A handler gives a message, a `Refusable` or a `Later` of one, or a `Handled`, whose reply is Ok.
+template <typename Reply>
+Later<Body> as_body(Reply reply) {
+  if constexpr (std::is_same_v<Reply, Handled>) {
+    return reply.map([] { return Body(v1::Ok()); });
+  } else {
+    return Later<decltype(value_of(reply))>(std::move(reply));
   }
-  return (parts.ladder.*part.*method)(request, (message.*body)());
 }
 
-Handled answer_ping(Parts& parts, const Request& request, const Message& /*message*/) {
-  parts.context.outbox.reply_ok(request.caller);
-  return {};
-}
-
-Handled refuse_unknown(Parts& /*parts*/, const Request& /*request*/, const Message& /*message*/) {
-  return refuse(v1::ERROR_CODE_UNKNOWN_REQUEST, "this server does not know that request");
-}
-
-// A legal move never gets here: the service hands it straight to the referee, and it costs nothing.
-// clang-format off
-constexpr auto request_table = [] { using enum Access; return std::to_array<RequestType>({
-    {Message::kHello,            connected, 1, call<&Parts::sessions, &Sessions::hello, &Message::hello>},
-    {Message::kPing,             anyone,    1, answer_ping},
-    {Message::kMove,             player,    1, call<&Parts::referee, &Referee::refuse_move, &Message::move>},
-    {Message::kResign,           player,    1, call<&Parts::referee, &Referee::resign, &Message::resign>},
-    {Message::kWatch,            greeted,   1, call<&Parts::referee, &Referee::watch, &Message::watch>},
-    {Message::kUnwatch,          greeted,   1, call<&Parts::referee, &Referee::unwatch, &Message::unwatch>},
-    {Message::kGetMatch,         greeted,   1, call<&Parts::referee, &Referee::show, &Message::get_match>},
-    {Message::kChallenge,        player,    1, call<&Parts::lobby, &Lobby::challenge, &Message::challenge>},
-    {Message::kSeek,             player,    1, call<&Parts::lobby, &Lobby::seek, &Message::seek>},
-    {Message::kAccept,           player,    1, call<&Parts::lobby, &Lobby::accept, &Message::accept>},
-    {Message::kDecline,          player,    1, call<&Parts::lobby, &Lobby::decline, &Message::decline>},
-    {Message::kCancel,           player,    1, call<&Parts::lobby, &Lobby::cancel, &Message::cancel>},
-    {Message::kGetLobby,         greeted,   1, call<&Parts::lobby, &Lobby::show, &Message::get_lobby>},
-    {Message::kGetInvitation,    greeted,   1, call<&Parts::lobby, &Lobby::show_invitation, &Message::get_invitation>},
-    {Message::kCheckDeals,       greeted,   5, call<&Parts::dealing, &Dealing::check_deals, &Message::check_deals>},
-    {Message::kGetDaily,         greeted,   1, call<&Parts::daily, &Daily::show, &Message::get_daily>},
-    {Message::kPlayDaily,        player,    1, call<&Parts::daily, &Daily::play, &Message::play_daily>},
-    {Message::kGetWords,         anyone,    1, call<&Parts::lookups, &Lookups::words, &Message::get_words>},
-    {Message::kGetHistory,       greeted,   1, call<&Parts::lookups, &Lookups::history, &Message::get_history>},
-    {Message::kGetLeaderboard,   greeted,   1, call<&Parts::lookups, &Lookups::leaderboard, &Message::get_leaderboard>},
-    {Message::kGetHint,          player,    1, call<&Parts::reviews, &Reviews::hint, &Message::get_hint>},
-    {Message::kGetAnalysis,      greeted,   1, call<&Parts::reviews, &Reviews::analyse, &Message::get_analysis>},
-    {Message::kJoinTournament,   player,    1, call<&Parts::director, &Director::join, &Message::join_tournament>},
-    {Message::kLeaveTournament,  greeted,   1, call<&Parts::director, &Director::leave, &Message::leave_tournament>},
-    {Message::kGetTournament,    greeted,   1, call<&Parts::director, &Director::show, &Message::get_tournament>},
-    {Message::kListTournaments,  greeted,   1, call<&Parts::director, &Director::list, &Message::list_tournaments>},
-    {Message::kCreateTournament, host,      1, call<&Parts::director, &Director::create, &Message::create_tournament>},
-    {Message::kCloseTournament,  host,      1, call<&Parts::director, &Director::close, &Message::close_tournament>},
-    {Message::kReady,            player,    1, call<&Parts::director, &Director::ready, &Message::ready>},
-    {Message::kEditTournament,   host,      1, call<&Parts::director, &Director::edit, &Message::edit_tournament>},
-    {Message::kStartTournament,  host,      1, call<&Parts::director, &Director::start, &Message::start_tournament>},
-    {Message::kDeleteTournament, host,      1, call<&Parts::director, &Director::remove, &Message::delete_tournament>},
-    {Message::kAnnulMatch,       host,      1, call<&Parts::director, &Director::annul, &Message::annul_match>},
-    {Message::kDisqualify,       host,      1, call<&Parts::director, &Director::disqualify, &Message::disqualify>},
-    {Message::kListAccounts,     host,      1, call<&Parts::admin, &Admin::list_accounts, &Message::list_accounts>},
-    {Message::kListLiveMatches,  host,      1, call<&Parts::admin, &Admin::list_live_matches, &Message::list_live_matches>},
-    {Message::kAbortMatch,       host,      1, call<&Parts::admin, &Admin::abort_match, &Message::abort_match>},
-    {Message::kSetBan,           host,      1, call<&Parts::admin, &Admin::set_ban, &Message::set_ban>},
-    {Message::kClearBotMark,     host,      1, call<&Parts::admin, &Admin::clear_bot_mark, &Message::clear_bot_mark>},
-    {Message::kBackup,           host,      1, call<&Parts::admin, &Admin::backup, &Message::backup>},
-    {Message::kEnrol,                host,      1, call<&Parts::enrolments, &Enrolments::enrol, &Message::enrol>},
-    {Message::kPrintCards,           host,      1, call<&Parts::enrolments, &Enrolments::print_cards, &Message::print_cards>},
-    {Message::kReissue,              host,      1, call<&Parts::enrolments, &Enrolments::reissue, &Message::reissue>},
-    {Message::kRenamePlayer,         host,      1, call<&Parts::renames, &Renames::rename_player, &Message::rename_player>},
-    {Message::kRename,               named,    10, call<&Parts::renames, &Renames::rename_self, &Message::rename>},
-    {Message::kMakeSignInCode,       named,     1, call<&Parts::codes, &SignInCodes::make, &Message::make_sign_in_code>},
-    {Message::kSignOut,              named,    10, call<&Parts::sessions, &Sessions::sign_out, &Message::sign_out>},
-    {Message::kMakeConsoleLink,      host,      1, call<&Parts::consoles, &ConsoleSessions::make_link, &Message::make_console_link>},
-    {Message::kListConsoleSessions,  host,      1, call<&Parts::consoles, &ConsoleSessions::list, &Message::list_console_sessions>},
-    {Message::kRevokeConsoleSession, host,      1, call<&Parts::consoles, &ConsoleSessions::revoke, &Message::revoke_console_session>},
-    {Message::kListHostActions,      host,      1, call<&Parts::actions, &HostActions::list, &Message::list_host_actions>},
-    {Message::kGetHealth,            host,      1, report_health},
-    {Message::kUploadPart,           host,      1, call<&Parts::word_lists, &WordLists::upload_part, &Message::upload_part>},
-    {Message::kAddWordList,          host,      1, call<&Parts::word_lists, &WordLists::add, &Message::add_word_list>},
-    {Message::kListWordLists,        host,      1, call<&Parts::word_lists, &WordLists::list, &Message::list_word_lists>},
-    {Message::kRemoveWordList,       host,      1, call<&Parts::word_lists, &WordLists::remove, &Message::remove_word_list>},
-    {Message::kPrepareBackup,        host,      1, call<&Parts::downloads, &BackupDownloads::prepare, &Message::prepare_backup>},
-    {Message::kGetBackupPart,        host,      1, call<&Parts::downloads, &BackupDownloads::get_part, &Message::get_backup_part>},
-    {Message::kErasePlayer,      host,      1, call<&Parts::corrections, &Corrections::erase, &Message::erase_player>},
-    {Message::kDeleteCopies,     host,      1, call<&Parts::corrections, &Corrections::delete_copies, &Message::delete_copies>},
-    {Message::kRemoveMatches,    host,      1, call<&Parts::corrections, &Corrections::remove_matches, &Message::remove_matches>},
-    {Message::kStartSeason,      host,      1, call<&Parts::corrections, &Corrections::start_season, &Message::start_season>},
-    {Message::kSubmit,           named,    10, call_ladder<&Ladder::submissions, &Submissions::submit, &Message::submit>},
-    {Message::kGetVersion,       greeted,   5, call_ladder<&Ladder::submissions, &Submissions::show, &Message::get_version>},
-    {Message::kListVersions,     greeted,   1, call_ladder<&Ladder::submissions, &Submissions::list, &Message::list_versions>},
-    {Message::kChooseVersion,    greeted,   1, call_ladder<&Ladder::submissions, &Submissions::choose, &Message::choose_version>},
-    {Message::kListVersionGames, greeted,  10, call_ladder<&Ladder::submissions, &Submissions::list_games, &Message::list_version_games>},
-    {Message::kGetGameLog,       greeted,   1, call_ladder<&Ladder::submissions, &Submissions::show_log, &Message::get_game_log>},
-    {Message::kListEntries,      host,      1, call_ladder<&Ladder::submissions, &Submissions::list_entries, &Message::list_entries>},
-    {Message::kGetLadder,        greeted,   1, call_ladder<&Ladder::standings, &Standings::show, &Message::get_ladder>},
-    {Message::kGetLadderHistory, greeted,   5, call_ladder<&Ladder::standings, &Standings::history, &Message::get_ladder_history>},
-    {Message::kFreezeLadder,     host,      1, call_ladder<&Ladder::standings, &Standings::freeze, &Message::freeze_ladder>},
-    {Message::kGetFinal,         greeted,   1, call_ladder<&Ladder::finals, &Finals::show, &Message::get_final>},
-    {Message::kStartFinal,       host,      1, call_ladder<&Ladder::finals, &Finals::start, &Message::start_final>},
-    {Message::kStopFinal,        host,      1, call_ladder<&Ladder::finals, &Finals::stop, &Message::stop_final>},
-    {Message::kGetLanguages,     greeted,   1, call_ladder<&Ladder::workers, &Workers::languages, &Message::get_languages>},
-    {Message::kListWorkers,      host,      1, call_ladder<&Ladder::workers, &Workers::list, &Message::list_workers>},
-    {Message::kOfferSlots,       worker,    1, call_ladder<&Ladder::workers, &Workers::offer_slots, &Message::offer_slots>},
-    {Message::kGetBundle,        worker,    1, call_ladder<&Ladder::workers, &Workers::get_bundle, &Message::get_bundle>},
-    {Message::kFinishJob,        worker,    1, call_ladder<&Ladder::workers, &Workers::finish_job, &Message::finish_job>},
-    {Message::kJobMove,          worker,    1, call_ladder<&Ladder::challenges, &Challenges::move, &Message::job_move>},
-}); }();
-// clang-format on
-
-}  // namespace
-
-std::span<const RequestType> request_types() { return request_table; }
-
-const RequestType& type_of(const Message& message) {
-  static constexpr RequestType unknown(Message::BODY_NOT_SET, Access::greeted, 1, refuse_unknown);
-  const auto* found = std::ranges::find(request_table, message.body_case(), &RequestType::body);
-  return found != request_table.end() ? *found : unknown;
+/// The row of the request that `method` takes.
+template <auto method>
+RequestType row(Access access, int cost, Audit audit) {
+  using Types = std::remove_pointer_t<decltype(part_and_body(method))>;
+  using Part = typename Types::first_type;
+  using Asked = typename Types::second_type;
+  const auto call = [](Parts& parts, const Request& request, const google::protobuf::Message& body) -> Later<Body> {
+    const auto& asked = static_cast<const Asked&>(body);
+    if constexpr (is_among<Part>(static_cast<decltype(service_parts(parts))*>(nullptr))) {
+      return as_body((std::get<Part&>(service_parts(parts)).*method)(request, asked));
+    } else if (parts.context.options.ladder) {
+      return as_body((std::get<Part&>(ladder_parts(parts.ladder)).*method)(request, asked));
+    } else {
+      return refuse(v1::ERROR_CODE_NOT_FOUND, "this server runs no ladder; its host can start one with --ladder");
+    }
+  };
+  return {field_number(*v1::ClientMessage::descriptor(), *Asked::descriptor()), access, cost, audit, call};
 }
 
 Handled check_access(const Session& session, Access needed) {
@@ -148,10 +74,127 @@ Handled check_access(const Session& session, Access needed) {
   if (needed == Access::player && !is_playing(session)) {
     return refuse(v1::ERROR_CODE_FORBIDDEN, "this connection is read-only; to play, say hello with a name and a token");
   }
-  if (needed == Access::host && !session.host) {
+  if ((needed == Access::host || needed == Access::host_token) && !session.host) {
     return refuse(v1::ERROR_CODE_FORBIDDEN, "only the host may ask that; say hello with the host's token");
   }
+  if (needed == Access::host_token && session.console != 0) {
+    return refuse(v1::ERROR_CODE_FORBIDDEN,
+                  "the console may not ask that; use 'letterpile admin' on the server's machine");
+  }
   return {};
+}
+
+}  // namespace
+
+// A legal move never gets here: the service hands it straight to the referee, and it costs nothing.
+std::span<const RequestType> request_types() {
+  using enum Access;
+  using enum Audit;
+  // clang-format off
+  static const auto table = std::to_array({
+      row<&Sessions::hello>(                      connected,   1, never),
+      row<&Sessions::ping>(                       anyone,      1, never),
+      row<&Sessions::sign_out>(                   named,      10, never),
+      row<&Referee::refuse_move>(                 player,      1, never),
+      row<&Referee::resign>(                      player,      1, never),
+      row<&Referee::watch>(                       greeted,     1, never),
+      row<&Referee::unwatch>(                     greeted,     1, never),
+      row<&Referee::show>(                        greeted,     1, never),
+      row<&Lobby::challenge>(                     player,      1, never),
+      row<&Lobby::seek>(                          player,      1, never),
+      row<&Lobby::accept>(                        player,      1, never),
+      row<&Lobby::decline>(                       player,      1, never),
+      row<&Lobby::cancel>(                        player,      1, never),
+      row<&Lobby::show>(                          greeted,     1, never),
+      row<&Lobby::show_invitation>(               greeted,     1, never),
+      row<&Dealing::check_deals>(                 greeted,     5, never),
+      row<&Daily::show>(                          greeted,     1, never),
+      row<&Daily::play>(                          player,      1, never),
+      row<&Lookups::words>(                       anyone,      1, never),
+      row<&Lookups::history>(                     greeted,     1, never),
+      row<&Lookups::leaderboard>(                 greeted,     1, never),
+      row<&Reviews::hint>(                        player,      1, never),
+      row<&Reviews::analyse>(                     greeted,     1, never),
+      row<&Director::join>(                       player,      1, never),
+      row<&Director::leave>(                      greeted,     1, for_others),
+      row<&Director::show>(                       greeted,     1, never),
+      row<&Director::list>(                       greeted,     1, never),
+      row<&Director::create>(                     host,        1, always),
+      row<&Director::close>(                      host,        1, always),
+      row<&Director::ready>(                      player,      1, never),
+      row<&Director::edit>(                       host,        1, always),
+      row<&Director::start>(                      host,        1, always),
+      row<&Director::remove>(                     host,        1, always),
+      row<&Director::annul>(                      host,        1, always),
+      row<&Director::disqualify>(                 host,        1, always),
+      row<&Admin::list_accounts>(                 host,        1, never),
+      row<&Admin::list_live_matches>(             host,        1, never),
+      row<&Admin::abort_match>(                   host,        1, always),
+      row<&Admin::set_ban>(                       host,        1, always),
+      row<&Admin::clear_bot_mark>(                host,        1, always),
+      row<&Backups::write>(                       host_token,  1, always),
+      row<&Backups::prepare>(                     host,        1, always),
+      row<&Backups::get_part>(                    host,        1, never),
+      row<&Enrolments::enrol>(                    host,        1, always),
+      row<&Enrolments::print_cards>(              host,        1, always),
+      row<&Enrolments::reissue>(                  host,        1, always),
+      row<&Renames::rename_player>(               host,        1, always),
+      row<&Renames::rename_self>(                 named,      10, never),
+      row<&SignInCodes::make>(                    named,       1, never),
+      row<&ConsoleSessions::make_link>(           host_token,  1, always),
+      row<&ConsoleSessions::list>(                host,        1, never),
+      row<&ConsoleSessions::revoke>(              host,        1, always),
+      row<&AuditTrail::list>(                     host,        1, never),
+      row<&Health::report>(                       host,        1, never),
+      row<&WordLists::upload_part>(               host,        1, never),
+      row<&WordLists::add>(                       host,        1, always),
+      row<&WordLists::list>(                      host,        1, never),
+      row<&WordLists::remove>(                    host,        1, always),
+      row<&Corrections::erase>(                   host,        1, always),
+      row<&Corrections::delete_copies>(           host,        1, always),
+      row<&Corrections::remove_matches>(          host,        1, always),
+      row<&Corrections::start_season>(            host,        1, always),
+      row<&Submissions::submit>(                  named,      10, never),
+      row<&Submissions::show>(                    greeted,     5, never),
+      row<&Submissions::list>(                    greeted,     1, never),
+      row<&Submissions::choose>(                  greeted,     1, for_others),
+      row<&Submissions::list_games>(              greeted,    10, never),
+      row<&Submissions::show_log>(                greeted,     1, never),
+      row<&Submissions::list_entries>(            host,        1, never),
+      row<&Standings::show>(                      greeted,     1, never),
+      row<&Standings::history>(                   greeted,     5, never),
+      row<&Standings::freeze>(                    host,        1, always),
+      row<&Finals::show>(                         greeted,     1, never),
+      row<&Finals::start>(                        host,        1, always),
+      row<&Finals::stop>(                         host,        1, always),
+      row<&Workers::languages>(                   greeted,     1, never),
+      row<&Workers::list>(                        host,        1, never),
+      row<&Workers::offer_slots>(                 worker,      1, never),
+      row<&Workers::get_bundle>(                  worker,      1, never),
+      row<&Workers::finish_job>(                  worker,      1, never),
+      row<&Challenges::move>(                     worker,      1, never),
+  });
+  // clang-format on
+  return table;
+}
+
+const RequestType& type_of(const v1::ClientMessage& message) {
+  static constexpr RequestType unknown{0, Access::greeted, 1, Audit::never, nullptr};
+  const auto found = std::ranges::find(request_types(), static_cast<int>(message.body_case()), &RequestType::body);
+  return found != request_types().end() ? *found : unknown;
+}
+
+Later<Body> handle(Parts& parts, Request request, const v1::ClientMessage& message) {
+  const RequestType& type = type_of(message);
+  if (const Handled allowed = check_access(request.session, type.access); !allowed) return refuse(allowed.error());
+  if (type.handle == nullptr) return refuse(v1::ERROR_CODE_UNKNOWN_REQUEST, "this server does not know that request");
+  const auto& field = *v1::ClientMessage::descriptor()->FindFieldByNumber(type.body);
+  const auto& body = v1::ClientMessage::GetReflection()->GetMessage(message, &field);
+  // Before the handler, which may take a name away.
+  auto action = parts.audit_trail.describe(type.audit, request.session, field.name(), body);
+  request.lasting = action.has_value();
+  Later<Body> reply = type.handle(parts, request, body);
+  return action ? parts.audit_trail.follow(std::move(*action), std::move(reply)) : reply;
 }
 
 }  // namespace letterpile::server

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <ctime>
+#include <future>
 #include <system_error>
 
 #include "base/private_file.hpp"
@@ -126,23 +127,27 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
         });
   }
 
-  void read(const Client& client, std::function<void(Archive&)> job, std::function<void(Result<void>)> done) override {
-    auto task = [this, job = std::move(job), done = std::move(done)]() mutable {
+  void read(Queue queue, const Client& client, std::function<void(Archive&)> job,
+            std::function<void(Result<void>)> done) override {
+    auto task = [this, queue, job = std::move(job), done = std::move(done)]() mutable {
       Result<void> result;
       try {
-        job(store_->archive());
+        job(queue == Queue::quick ? store_->archive() : store_->second_archive());
       } catch (const std::exception& error) {
         result = fail("cannot read the server's {}: {}", Store::file_name, printable(error.what()));
       }
       network_->post([done = std::move(done), result] { done(result); });
     };
-    options_.data.empty() ? committer_.run(std::move(task)) : reader_.submit(client, std::move(task));
+    if (options_.data.empty()) return committer_.run(std::move(task));
+    (queue == Queue::quick ? quick_reader_ : slow_reader_).submit(client, std::move(task));
   }
 
   void maintain(std::function<Result<void>(Store&)> job, std::function<void(Result<void>)> done) override {
-    // The archive's thread waits for it, and so reads nothing meanwhile.
-    reader_.submit(Client(), [this, job = std::move(job), done = std::move(done)]() mutable {
-      network_->post([done = std::move(done), result = committer_.maintain(job)] { done(result); });
+    // Both readers wait for it, and so read nothing meanwhile. The quick one goes on until the slow one is free.
+    slow_reader_.submit(Client(), [this, job = std::move(job), done = std::move(done)]() mutable {
+      std::promise<Result<void>> result;
+      quick_reader_.submit(Client(), [&] { result.set_value(committer_.maintain(job)); });
+      network_->post([done = std::move(done), outcome = result.get_future().get()] { done(outcome); });
     });
   }
 
@@ -177,7 +182,8 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   std::unique_ptr<Network> network_;
   // The threads come last, so that they stop before what they use.
   Committer committer_;
-  FairThread reader_{reader_niceness};
+  FairThread quick_reader_{reader_niceness};
+  FairThread slow_reader_{reader_niceness};
   FairThread quick_;
   FairThread slow_{background_niceness};
 };

@@ -32,26 +32,25 @@ void Service::opened(ConnectionId connection, std::string peer) {
 }
 
 void Service::received(ConnectionId connection, const v1::ClientMessage& message) {
-  Session* session = parts_->context.players.session(connection);
+  const std::shared_ptr<Session>& session = parts_->context.players.session(connection);
   if (session == nullptr || session->dismissed) return;
-  const Request request{*session, {connection, message.id()}};
-  if (message.has_move() && parts_->referee.try_move(request, message.move())) return;
-  const RequestType& type = type_of(message);
-  const auto handle = [&] {
-    return check_rate(*parts_, *session, type.cost)
-        .and_then([&] { return check_access(*session, type.access); })
-        .and_then([&] { return type.handle(*parts_, request, message); });
-  };
-  const Handled handled =
-      session->host ? parts_->actions.run(request, message, type.access == Access::host, handle) : handle();
-  parts_->context.outbox.hold_if_full(connection);
-  if (handled || session->dismissed) return;
-  ++refusals_;
-  parts_->context.outbox.reply(request.caller, handled.error());
+  const Caller caller{connection, message.id()};
+  if (message.has_move() && parts_->referee.try_move({*session, caller}, message.move())) return;
+  const Handled within = check_rate(*parts_, *session, type_of(message).cost);
+  if (session->dismissed) return;
+  Outbox& outbox = parts_->context.outbox;
+  outbox.reply_first([&] {
+    Later<Body> reply = within ? handle(*parts_, {*session, caller, session}, message) : refuse(within.error());
+    std::move(reply).then([this, caller](const Refusable<Body>& given) {
+      if (!given) ++refusals_;
+      parts_->context.outbox.reply(caller, given);
+    });
+  });
+  outbox.hold_if_full(connection);
 }
 
 void Service::malformed(ConnectionId connection) {
-  Session* session = parts_->context.players.session(connection);
+  const auto session = parts_->context.players.session(connection);
   if (session == nullptr) return;
   // It cannot be refused, since it has its answer already.
   if (const Handled within = check_rate(*parts_, *session, 1); !within)
@@ -71,9 +70,9 @@ void Service::tick(Time due) {
   parts_->sessions.tick();
   parts_->consoles.expire();
   parts_->word_lists.tick();
-  parts_->downloads.tick();
+  parts_->backups.tick();
   parts_->ladder.tick();
-  parts_->jobs.tidy();
+  parts_->context.jobs.tidy();
 }
 
 void Service::flush() { parts_->context.outbox.flush(); }
@@ -84,7 +83,7 @@ void Service::shut_down(std::function<void()> done) {
   stopping_ = true;
   parts_->sessions.dismiss_everyone(
       {v1::ERROR_CODE_SHUTTING_DOWN, "the server is stopping; live matches resume when it is back"});
-  parts_->context.outbox.when_told(std::move(done));
+  parts_->audit_trail.when_idle([this, done = std::move(done)] { parts_->context.outbox.when_told(done); });
 }
 
 ServiceCounts Service::counts() const {

@@ -48,7 +48,8 @@ class Service {
   void flush();
   /// The oldest `batches` of those given to Edge::commit are saved.
   void committed(size_t batches);
-  /// Says goodbye to everyone and changes nothing more. `done` is called once all is saved and told.
+  /// Says goodbye to everyone and begins nothing more. `done` is called once the host's actions have finished, and all
+  /// is saved and told.
   void shut_down(std::function<void()> done);
 
   ServiceCounts counts() const;

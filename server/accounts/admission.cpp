@@ -72,6 +72,15 @@ Handled check_admitted(Context& context, std::string_view name) {
                 context.options.roster ? "on this server's roster" : "enrolled on this server");
 }
 
+Refusable<Player*> require_guest(const Players& players, const std::string& name) {
+  auto player = players.require(name);
+  if (player && (*player)->house)
+    return refuse(v1::ERROR_CODE_INVALID, "{} is one of the server's own bots", (*player)->name());
+  if (player && is_hosted_name((*player)->name()))
+    return refuse(v1::ERROR_CODE_INVALID, "{} is a hosted program; name its author instead", (*player)->name());
+  return player;
+}
+
 const Player& owner_of(Players& players, const Player& player) {
   return player.account.owner != 0 ? *players.find(player.account.owner) : player;
 }

@@ -16,6 +16,9 @@ inline bool may_rename(const Context& context, const Player& player) {
 /// Refuses a name, claimed or not, that the roster or enrolment keeps out. It does not look at bans.
 Handled check_admitted(Context& context, std::string_view name);
 
+/// The player of this name, unless it is a house bot or a hosted program.
+Refusable<Player*> require_guest(const Players& players, const std::string& name);
+
 /// The author of a further bot, or else the player.
 const Player& owner_of(Players& players, const Player& player);
 std::vector<Player*> further_bots(const Players& players, const Player& author);

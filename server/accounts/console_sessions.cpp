@@ -9,19 +9,13 @@ Date date_after(Date date, std::chrono::seconds time) { return date + static_cas
 
 }  // namespace
 
-Handled require_host_token(const Session& session) {
-  if (session.console == 0) return {};
-  return refuse(v1::ERROR_CODE_FORBIDDEN,
-                "the console may not ask that; use 'letterpile admin' on the server's machine");
-}
-
 ConsoleSessions::ConsoleSessions(Context& context, const SavedConsole& saved)
     : context_(context), last_id_(saved.last_session) {
   for (const ConsoleSessionRecord& session : saved.sessions) sessions_[session.id] = session;
 }
 
-Handled ConsoleSessions::make_link(const Request& request, const v1::MakeConsoleLink& /*order*/) {
-  if (auto allowed = require_host_token(request.session); !allowed) return allowed;
+Refusable<v1::ConsoleLink> ConsoleSessions::make_link(const Request& /*request*/,
+                                                      const v1::MakeConsoleLink& /*order*/) {
   if (sessions_.size() >= most_console_sessions) {
     return refuse(v1::ERROR_CODE_LIMIT,
                   "the console has {} sessions and links; end some with 'letterpile admin revoke'", sessions_.size());
@@ -31,28 +25,22 @@ Handled ConsoleSessions::make_link(const Request& request, const v1::MakeConsole
                                      .secret_hash = hash_of(secret),
                                      .expires_at = date_after(context_.edge.date(), console_link_time)};
   context_.outbox.changes().console.sessions.push_back(sessions_[session.id] = session);
-  v1::ServerMessage reply;
-  reply.mutable_console_link()->set_link(fmt::format("{}console#{}", context_.options.page_url, secret));
-  reply.mutable_console_link()->set_expires_at(session.expires_at);
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  v1::ConsoleLink link;
+  link.set_link(fmt::format("{}console#{}", context_.options.page_url, secret));
+  link.set_expires_at(session.expires_at);
+  return link;
 }
 
-Handled ConsoleSessions::list(const Request& request, const v1::ListConsoleSessions& /*query*/) {
-  v1::ServerMessage reply;
-  v1::ConsoleSessions& list = *reply.mutable_console_sessions();
+v1::ConsoleSessions ConsoleSessions::list(const Request& /*request*/, const v1::ListConsoleSessions& /*query*/) {
+  v1::ConsoleSessions list;
   for (const auto& [id, session] : sessions_) *list.add_sessions() = view(id);
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return list;
 }
 
-Handled ConsoleSessions::revoke(const Request& request, const v1::RevokeConsoleSession& order) {
+Handled ConsoleSessions::revoke(const Request& /*request*/, const v1::RevokeConsoleSession& order) {
   if (!order.all() && (order.id() == 0 || order.id() > last_id_)) {
     return refuse(v1::ERROR_CODE_NOT_FOUND, "the console has never had a session {}", order.id());
   }
-  // The reply must wait for the change, and still come before a console's own goodbye.
-  context_.outbox.changes();
-  context_.outbox.reply_ok(request.caller);
   if (sessions_.contains(order.id())) end(order.id());
   while (order.all() && !sessions_.empty()) end(sessions_.begin()->first);
   return {};

@@ -7,15 +7,12 @@
 
 namespace letterpile::server {
 
-/// Refuses a console, for the few requests that need the host's token itself.
-Handled require_host_token(const Session& session);
-
 class ConsoleSessions {
  public:
   ConsoleSessions(Context& context, const SavedConsole& saved);
 
-  Handled make_link(const Request& request, const v1::MakeConsoleLink& order);
-  Handled list(const Request& request, const v1::ListConsoleSessions& query);
+  Refusable<v1::ConsoleLink> make_link(const Request& request, const v1::MakeConsoleLink& order);
+  v1::ConsoleSessions list(const Request& request, const v1::ListConsoleSessions& query);
   Handled revoke(const Request& request, const v1::RevokeConsoleSession& order);
 
   /// The id of the session of a hello's console token. A link in the hello opens it.

@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "proto/name.hpp"
-#include "server/host/admin.hpp"
 #include "server/log/log.hpp"
 
 namespace letterpile::server {
@@ -45,16 +44,12 @@ v1::Card Enrolments::card_of(const Player& player) const {
   return card;
 }
 
-Handled Enrolments::enrol(const Request& request, const v1::Enrol& order) {
+Later<v1::Enrolment> Enrolments::enrol(Request request, v1::Enrol order) {
   const std::string label = order.file_name().empty() ? "the list" : printable(clip(order.file_name(), longest_title));
-  return jobs_.compute(
-      request.session, Queue::quick, class_reading_time,
-      [file = order.file(), label] { return parse_class_list(file, label); },
-      [this, caller = request.caller, dry_run = order.dry_run()](const Result<ClassList>& list) {
-        jobs_.resume(caller, [&](const Request& again) {
-          return list ? enrol_class(again, *list, dry_run) : refuse(v1::ERROR_CODE_INVALID, list.error());
-        });
-      });
+  const Result<ClassList> list = co_await context_.jobs.compute(request, Queue::quick, class_reading_time,
+                                                                [&] { return parse_class_list(order.file(), label); });
+  if (!list) co_return refuse(v1::ERROR_CODE_INVALID, list.error());
+  co_return enrol_class(*list, order.dry_run());
 }
 
 Handled Enrolments::check_class(const ClassList& list) const {
@@ -75,9 +70,9 @@ Handled Enrolments::check_class(const ClassList& list) const {
                 enrolled);
 }
 
-Handled Enrolments::enrol_class(const Request& request, const ClassList& list, bool dry_run) {
-  if (auto possible = check_class(list); !possible) return possible;
-  v1::Enrolment result;
+Refusable<v1::Enrolment> Enrolments::enrol_class(const ClassList& list, bool dry_run) {
+  if (auto possible = check_class(list); !possible) return refuse(possible.error());
+  v1::Enrolment result = blank_reply();
   for (const std::string& notice : list.notices) {
     if (result.notices_size() < notices_in_a_reply) result.add_notices(notice);
   }
@@ -106,8 +101,7 @@ Handled Enrolments::enrol_class(const Request& request, const ClassList& list, b
     result.add_notices(fmt::format("{} from before, and not on this list, can still play", counted(others, "name")));
   }
   if (!dry_run) log(LogLevel::info, "class_enrolled", {{"people", list.members.size()}, {"added", added}});
-  reply(request.caller, std::move(result));
-  return {};
+  return result;
 }
 
 v1::Card Enrolments::enrol_member(const ClassMember& member, bool dry_run) {
@@ -136,8 +130,8 @@ v1::Card Enrolments::enrol_member(const ClassMember& member, bool dry_run) {
   return card;
 }
 
-Handled Enrolments::print_cards(const Request& request, const v1::PrintCards& order) {
-  v1::Enrolment result;
+Refusable<v1::Enrolment> Enrolments::print_cards(const Request& /*request*/, const v1::PrintCards& order) {
+  v1::Enrolment result = blank_reply();
   if (order.names().empty()) {
     for (const Player* player : context_.players.enrolled()) *result.add_cards() = card_of(*player);
   }
@@ -150,28 +144,24 @@ Handled Enrolments::print_cards(const Request& request, const v1::PrintCards& or
     if (!(*player)->account.enrolment) return refuse(v1::ERROR_CODE_NOT_FOUND, "{} is not enrolled", (*player)->name());
     *result.add_cards() = card_of(**player);
   }
-  reply(request.caller, std::move(result));
-  return {};
+  return result;
 }
 
-Handled Enrolments::reissue(const Request& request, const v1::Reissue& order) {
+Refusable<v1::Enrolment> Enrolments::reissue(const Request& /*request*/, const v1::Reissue& order) {
   const auto found = require_guest(context_.players, order.name());
   if (!found) return refuse(found.error());
-  if (auto usable = check_key(order.key()); !usable) return usable;
+  if (auto usable = check_key(order.key()); !usable) return refuse(usable.error());
   Player& player = **found;
   const std::string salt =
       order.key().empty() ? make_token() : sha256(fmt::format("{} {}", player.account.id, order.key()));
   const std::string token = secrets_of(salt).token;
-  const bool changes = digest_of(token) != player.account.token_hash;
-  if (changes) replace_token(player, token, salt);
-  v1::Enrolment result;
+  if (digest_of(token) != player.account.token_hash) replace_token(player, token, salt);
+  v1::Enrolment result = blank_reply();
   v1::Card& card = *result.add_cards();
   if (player.account.enrolment) card = card_of(player);
   card.set_name(player.name());
   card.set_token(token);
-  reply(request.caller, std::move(result));
-  if (changes) sessions_.dismiss_for_new_token(player);
-  return {};
+  return result;
 }
 
 void Enrolments::replace_token(Player& player, const std::string& token, const std::string& salt) {
@@ -194,13 +184,13 @@ void Enrolments::replace_token(Player& player, const std::string& token, const s
     context_.players.update(*bot, std::move(cleared));
   }
   log(LogLevel::info, "token_reissued", {{"name", player.name()}});
+  sessions_.dismiss_for_new_token(player);
 }
 
-void Enrolments::reply(Caller caller, v1::Enrolment enrolment) {
+v1::Enrolment Enrolments::blank_reply() const {
+  v1::Enrolment enrolment;
   enrolment.set_page_url(context_.options.page_url);
-  v1::ServerMessage message;
-  *message.mutable_enrolment() = std::move(enrolment);
-  context_.outbox.reply(caller, std::move(message));
+  return enrolment;
 }
 
 }  // namespace letterpile::server

@@ -9,12 +9,12 @@ namespace letterpile::server {
 
 class Enrolments {
  public:
-  Enrolments(Context& context, Jobs& jobs, SignInCodes& codes, Sessions& sessions)
-      : context_(context), jobs_(jobs), codes_(codes), sessions_(sessions) {}
+  Enrolments(Context& context, SignInCodes& codes, Sessions& sessions)
+      : context_(context), codes_(codes), sessions_(sessions) {}
 
-  Handled enrol(const Request& request, const v1::Enrol& order);
-  Handled print_cards(const Request& request, const v1::PrintCards& order);
-  Handled reissue(const Request& request, const v1::Reissue& order);
+  Later<v1::Enrolment> enrol(Request request, v1::Enrol order);
+  Refusable<v1::Enrolment> print_cards(const Request& request, const v1::PrintCards& order);
+  Refusable<v1::Enrolment> reissue(const Request& request, const v1::Reissue& order);
 
  private:
   struct Secrets {
@@ -26,14 +26,13 @@ class Enrolments {
   v1::Card card_of(const Player& player) const;
   /// Refuses the whole list if one of its people cannot be enrolled.
   Handled check_class(const ClassList& list) const;
-  Handled enrol_class(const Request& request, const ClassList& list, bool dry_run);
+  Refusable<v1::Enrolment> enrol_class(const ClassList& list, bool dry_run);
   v1::Card enrol_member(const ClassMember& member, bool dry_run);
   /// Takes every other token and code from the player.
   void replace_token(Player& player, const std::string& token, const std::string& salt);
-  void reply(Caller caller, v1::Enrolment enrolment);
+  v1::Enrolment blank_reply() const;
 
   Context& context_;
-  Jobs& jobs_;
   SignInCodes& codes_;
   Sessions& sessions_;
 };

@@ -1,7 +1,6 @@
 #include "server/accounts/renames.hpp"
 
 #include "proto/name.hpp"
-#include "server/host/admin.hpp"
 #include "server/log/log.hpp"
 #include "server/matches/views.hpp"
 
@@ -16,7 +15,7 @@ Refusable<std::string> Renames::check_free(const Player& player, const std::stri
   return name;
 }
 
-Handled Renames::rename_self(const Request& request, const v1::Rename& order) {
+Refusable<v1::Renamed> Renames::rename_self(const Request& request, const v1::Rename& order) {
   Player& player = *request.session.player;
   if (!may_rename(context_, player)) {
     return refuse(v1::ERROR_CODE_NOT_ADMITTED, "on this server only the host renames; ask them");
@@ -28,33 +27,32 @@ Handled Renames::rename_self(const Request& request, const v1::Rename& order) {
       return refuse(v1::ERROR_CODE_LIMIT, "you have had {} other names; take one of them again, or ask the host",
                     player.account.old_names.size());
     }
-    if (auto distinct = lookalikes_.check(*name, player.account.id); !distinct) return distinct;
-    if (auto room = count_new_name(context_, ip_of(request.session.peer)); !room) return room;
+    if (auto distinct = lookalikes_.check(*name, player.account.id); !distinct) return refuse(distinct.error());
+    if (auto room = count_new_name(context_, ip_of(request.session.peer)); !room) return refuse(room.error());
   } else if (auto distinct = *name == player.name() ? Handled() : lookalikes_.check(*name, player.account.id);
              !distinct) {
     // Another case of one's own name may look like someone else's.
-    return distinct;
+    return refuse(distinct.error());
   }
-  rename(request, player, *name);
-  return {};
+  return rename(player, *name);
 }
 
-Handled Renames::rename_player(const Request& request, const v1::RenamePlayer& order) {
+Refusable<v1::Renamed> Renames::rename_player(const Request& /*request*/, const v1::RenamePlayer& order) {
   const auto found = require_guest(context_.players, order.name());
   if (!found) return refuse(found.error());
   Player& player = **found;
   const auto name = check_free(player, order.new_name());
   if (!name) return refuse(name.error());
   const bool changes = *name != player.name();
-  rename(request, player, *name);
+  const v1::Renamed renamed = rename(player, *name);
   // A running program knows its name from its Welcome, and finds itself in standings by it.
   if (changes && player.account.bot && player.playing != nullptr) {
     sessions_.dismiss(*player.playing, {v1::ERROR_CODE_BAD_NAME, "the host has renamed you to " + player.name()}, true);
   }
-  return {};
+  return renamed;
 }
 
-void Renames::rename(const Request& request, Player& player, const std::string& name) {
+v1::Renamed Renames::rename(Player& player, const std::string& name) {
   const std::string old_name = player.name();
   if (name != old_name) {
     if (Player* hosted = context_.players.find(old_name + std::string(ladder_suffix))) {
@@ -63,14 +61,14 @@ void Renames::rename(const Request& request, Player& player, const std::string& 
     set_name(player, name);
     log(LogLevel::info, "name_changed", {{"from", old_name}, {"name", name}});
   }
-  v1::ServerMessage message;
-  *message.mutable_renamed()->mutable_player() = player_view(player.account);
-  message.mutable_renamed()->set_old_name(old_name);
-  context_.outbox.reply(request.caller, message);
-  if (name == old_name) return;
+  v1::Renamed renamed;
+  *renamed.mutable_player() = player_view(player.account);
+  renamed.set_old_name(old_name);
   for (const auto& [connection, session] : context_.players.sessions()) {
-    if (session.player == &player && !session.dismissed) context_.outbox.send(connection, message);
+    if (name != old_name && session->player == &player && !session->dismissed)
+      context_.outbox.send(connection, renamed);
   }
+  return renamed;
 }
 
 void Renames::set_name(Player& player, const std::string& name) {

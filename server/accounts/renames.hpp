@@ -10,14 +10,14 @@ class Renames {
   Renames(Context& context, const Lookalikes& lookalikes, Sessions& sessions)
       : context_(context), lookalikes_(lookalikes), sessions_(sessions) {}
 
-  Handled rename_self(const Request& request, const v1::Rename& order);
-  Handled rename_player(const Request& request, const v1::RenamePlayer& order);
+  Refusable<v1::Renamed> rename_self(const Request& request, const v1::Rename& order);
+  Refusable<v1::Renamed> rename_player(const Request& request, const v1::RenamePlayer& order);
 
  private:
   /// `written` as a name that `player` may take.
   Refusable<std::string> check_free(const Player& player, const std::string& written) const;
-  /// Also replies, and tells the player's connections.
-  void rename(const Request& request, Player& player, const std::string& name);
+  /// Also tells the player's connections.
+  v1::Renamed rename(Player& player, const std::string& name);
   void set_name(Player& player, const std::string& name);
 
   Context& context_;

@@ -20,39 +20,39 @@ Sessions::Sessions(Context& context, Authenticator& authenticator, ConsoleSessio
   consoles.on_end([this](std::uint32_t id) {
     const Refusal why{v1::ERROR_CODE_FORBIDDEN,
                       "this session of the console has ended; 'letterpile admin' prints a new link"};
-    for (auto& [connection, session] : context_.players.sessions()) {
-      if (session.console == id) dismiss(session, why, false);
+    for (const auto& [connection, session] : context_.players.sessions()) {
+      if (session->console == id) dismiss(*session, why, false);
     }
+  });
+  context.players.on_removal([this](const Player& player) {
+    dismiss_all(player, {v1::ERROR_CODE_NOT_ADMITTED, player.erased() ? "the host has erased this account"
+                                                                      : "the host has banned " + player.name()});
   });
 }
 
-Handled Sessions::hello(const Request& request, const v1::Hello& hello) {
+Later<v1::Welcome> Sessions::hello(const Request& request, const v1::Hello& hello) {
   const std::string ip = ip_of(request.session.peer);
   // A wrong host's token is refused before the code is looked at, and the right one needs no code.
   const bool as_host = !hello.host_token().empty() || !hello.console_token().empty();
   const bool guesses =
       !request.session.greeted && (!hello.join_code().empty() || !hello.sign_in_code().empty()) && !as_host;
   const auto verdict = guesses ? guesses_.check(ip, context_.edge.now()) : GuessLimiter::Verdict::judge_now;
-  if (verdict == GuessLimiter::Verdict::judge_now) {
-    judge(request, hello);
-    return {};
-  }
+  if (verdict == GuessLimiter::Verdict::judge_now) return judge(request.session, hello);
   if (verdict == GuessLimiter::Verdict::too_many) {
     dismiss(request.session,
             {v1::ERROR_CODE_RATE_LIMITED, "too many wrong codes come from your address; try again shortly"}, true);
-    return {};
+    return {};  // The goodbye stands for the reply.
   }
   context_.edge.hold(request.caller.connection);
-  guesses_.enqueue(ip, [this, caller = request.caller, hello] {
-    context_.edge.release(caller.connection);
-    Session* session = context_.players.session(caller.connection);
-    if (session != nullptr && !session->dismissed) judge({*session, caller}, hello);
+  const Later<v1::Welcome> reply;
+  guesses_.enqueue(ip, [this, request, hello, reply] {
+    context_.edge.release(request.caller.connection);
+    context_.jobs.resume(request, [&] { reply.give(judge(request.session, hello)); });
   });
-  return {};
+  return reply;
 }
 
-void Sessions::judge(const Request& request, const v1::Hello& hello) {
-  Session& session = request.session;
+Refusable<v1::Welcome> Sessions::judge(Session& session, const v1::Hello& hello) {
   const std::string ip = ip_of(session.peer);
   const Player* known = context_.players.find(hello.name());
   const bool was_bot = known != nullptr ? known->account.bot : !hello.bot();
@@ -64,10 +64,9 @@ void Sessions::judge(const Request& request, const v1::Hello& hello) {
         (code == v1::ERROR_CODE_NOT_FOUND && !hello.sign_in_code().empty())) {
       guesses_.guessed_wrong(ip, context_.edge.now());
     }
-    context_.outbox.reply(request.caller, admission.error());
     log(LogLevel::info, "hello_refused", {{"peer", session.peer}, {"why", admission.error().message}});
     if (++session.refused_hellos >= hellos_per_connection) dismiss(session, admission.error(), false);
-    return;
+    return refuse(admission.error());
   }
   session.greeted = true;
   session.host = admission->host;
@@ -83,8 +82,7 @@ void Sessions::judge(const Request& request, const v1::Hello& hello) {
   session.read_only = session.player == nullptr || hello.read_only();
   if (session.read_only) {
     if (session.player != nullptr) ++session.player->read_only_connections;
-    welcome(request, was_bot);
-    return;
+    return welcome(session, was_bot);
   }
 
   Player& player = *session.player;
@@ -96,15 +94,15 @@ void Sessions::judge(const Request& request, const v1::Hello& hello) {
   context_.players.set_playing(player, &session);
   log(player.house ? LogLevel::debug : LogLevel::info, "player_came",
       {{"name", player.name()}, {"peer", session.peer}});
-  welcome(request, was_bot);
+  const v1::Welcome reply = welcome(session, was_bot);
   referee_.player_came(player);
   lobby_.player_came(player);
   for (const auto& listener : listeners_) listener(player);
+  return reply;
 }
 
-void Sessions::welcome(const Request& request, bool was_bot) {
-  v1::ServerMessage reply;
-  v1::Welcome& welcome = *reply.mutable_welcome();
+v1::Welcome Sessions::welcome(const Session& session, bool was_bot) const {
+  v1::Welcome welcome;
   welcome.set_protocol_version(protocol_version);
   welcome.set_server_version(context_.options.version);
   for (const std::string& name : dealing_.list_names()) welcome.add_dictionaries(name);
@@ -114,8 +112,8 @@ void Sessions::welcome(const Request& request, bool was_bot) {
   welcome.set_solver_withheld(context_.options.solver_withheld);
   welcome.set_private_names(has_private_names(context_));
   welcome.set_enrolment(context_.players.has_enrolment());
-  if (request.session.console != 0) *welcome.mutable_console_session() = consoles_.view(request.session.console);
-  if (const Player* player = request.session.player) {
+  if (session.console != 0) *welcome.mutable_console_session() = consoles_.view(session.console);
+  if (const Player* player = session.player) {
     welcome.set_may_rename(may_rename(context_, *player));
     *welcome.mutable_you() = player_view(player->account);
     if (player->account.bot && !was_bot && !player->house) {
@@ -127,7 +125,7 @@ void Sessions::welcome(const Request& request, bool was_bot) {
     for (const KeyedMatch& keyed : player->matches) welcome.add_match_ids(keyed.match);
     if (!player->house) welcome.set_max_matches(context_.limits().matches_per_player);
   }
-  context_.outbox.reply(request.caller, std::move(reply));
+  return welcome;
 }
 
 Handled Sessions::sign_out(const Request& request, const v1::SignOut& /*order*/) {
@@ -136,12 +134,11 @@ Handled Sessions::sign_out(const Request& request, const v1::SignOut& /*order*/)
   Account account = player.account;
   if (token != nullptr && std::erase(account.device_tokens, *token) > 0)
     context_.players.update(player, std::move(account));
-  context_.outbox.reply_ok(request.caller);
-  for (auto& [connection, session] : context_.players.sessions()) {
+  for (const auto& [connection, session] : context_.players.sessions()) {
     const bool same_device =
-        token != nullptr && session.player == &player && session.device_token && *session.device_token == *token;
-    if (same_device && &session != &request.session)
-      dismiss(session, {v1::ERROR_CODE_NAME_TAKEN, "this device has signed out"}, false);
+        token != nullptr && session->player == &player && session->device_token && *session->device_token == *token;
+    if (same_device && session.get() != &request.session)
+      dismiss(*session, {v1::ERROR_CODE_NAME_TAKEN, "this device has signed out"}, false);
   }
   return {};
 }
@@ -155,8 +152,8 @@ void Sessions::dismiss(Session& session, const Refusal& why, bool reconnect) {
 }
 
 void Sessions::dismiss_all(const Player& player, const Refusal& why) {
-  for (auto& [connection, session] : context_.players.sessions()) {
-    if (session.player == &player) dismiss(session, why, false);
+  for (const auto& [connection, session] : context_.players.sessions()) {
+    if (session->player == &player) dismiss(*session, why, false);
   }
 }
 
@@ -168,17 +165,17 @@ void Sessions::dismiss_for_new_token(const Player& player) {
 
 void Sessions::dismiss_everyone(const Refusal& why) {
   std::vector<Player*> playing;
-  for (auto& [connection, session] : context_.players.sessions()) {
-    if (!std::exchange(session.dismissed, true)) context_.outbox.dismiss(connection, why, true);
-    if (is_playing(session)) playing.push_back(session.player);
-    referee_.stop_watching(session);
+  for (const auto& [connection, session] : context_.players.sessions()) {
+    if (!std::exchange(session->dismissed, true)) context_.outbox.dismiss(connection, why, true);
+    if (is_playing(*session)) playing.push_back(session->player);
+    referee_.stop_watching(*session);
   }
   for (Player* player : playing) context_.players.set_playing(*player, nullptr);
   for (Player* player : playing) lobby_.player_left(*player);
 }
 
 void Sessions::closed(ConnectionId connection) {
-  Session* session = context_.players.session(connection);
+  const auto session = context_.players.session(connection);
   if (session == nullptr) return;
   withdraw(*session);
   if (session->read_only && session->player != nullptr) --session->player->read_only_connections;

@@ -12,13 +12,11 @@ class Sessions {
   Sessions(Context& context, Authenticator& authenticator, ConsoleSessions& consoles, Dealing& dealing,
            Referee& referee, Lobby& lobby);
 
-  /// It answers a refused hello itself, since that may also close the connection.
-  Handled hello(const Request& request, const v1::Hello& hello);
+  Later<v1::Welcome> hello(const Request& request, const v1::Hello& hello);
+  Handled ping(const Request& /*request*/, const v1::Ping& /*ping*/) { return {}; }
   Handled sign_out(const Request& request, const v1::SignOut& order);
   /// Tells a connection why it is closed, and closes it.
   void dismiss(Session& session, const Refusal& why, bool reconnect);
-  /// The same for every connection of a name.
-  void dismiss_all(const Player& player, const Refusal& why);
   /// The same for a name that the host has given a new token, and for its further bots.
   void dismiss_for_new_token(const Player& player);
   /// The same for everyone, as the server stops. Nobody hears of the others' leaving, so all send their offers again.
@@ -31,8 +29,9 @@ class Sessions {
   void on_arrival(std::function<void(Player&)> listener) { listeners_.push_back(std::move(listener)); }
 
  private:
-  void judge(const Request& request, const v1::Hello& hello);
-  void welcome(const Request& request, bool was_bot);
+  Refusable<v1::Welcome> judge(Session& session, const v1::Hello& hello);
+  v1::Welcome welcome(const Session& session, bool was_bot) const;
+  void dismiss_all(const Player& player, const Refusal& why);
   void withdraw(Session& session);
 
   Context& context_;

@@ -33,16 +33,15 @@ SignInCodes::SignInCodes(Context& context) : context_(context) {
 
 void SignInCodes::add_card(const Player& player) { cards_[player.account.enrolment->code_hash] = player.account.id; }
 
-Handled SignInCodes::make(const Request& request, const v1::MakeSignInCode& /*order*/) {
+v1::SignInCode SignInCodes::make(const Request& request, const v1::MakeSignInCode& /*order*/) {
   const Account& account = request.session.player->account;
   const std::string code = code_from(digest_of(make_token()));
   transfers_.erase(std::exchange(last_transfer_[account.id], hash_of_code(code)));
   transfers_[hash_of_code(code)] = {account.id, account.token_hash, context_.edge.now() + sign_in_code_time};
-  v1::ServerMessage reply;
-  reply.mutable_sign_in_code()->set_code(code);
-  reply.mutable_sign_in_code()->set_expires_in_ms(static_cast<std::uint32_t>(Millis(sign_in_code_time).count()));
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  v1::SignInCode view;
+  view.set_code(code);
+  view.set_expires_in_ms(static_cast<std::uint32_t>(Millis(sign_in_code_time).count()));
+  return view;
 }
 
 Player* SignInCodes::find(const Digest& code_hash, const Digest& token_hash) {

@@ -16,7 +16,7 @@ class SignInCodes {
  public:
   explicit SignInCodes(Context& context);
 
-  Handled make(const Request& request, const v1::MakeSignInCode& order);
+  v1::SignInCode make(const Request& request, const v1::MakeSignInCode& order);
   /// Follows the code on a player's present card.
   void add_card(const Player& player);
 

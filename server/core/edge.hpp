@@ -44,8 +44,8 @@ class Edge {
 
   /// Runs `job` on another thread, then `done` on the service's with the time that the job took.
   virtual void work(Queue queue, const Client& client, std::function<void()> job, std::function<void(Millis)> done) = 0;
-  /// Runs `job` on the archive's thread, then `done` on the service's, with what the job threw if it did.
-  virtual void read(const Client& client, std::function<void(Archive&)> job,
+  /// Runs `job` on one of the archive's threads, then `done` on the service's, with what the job threw if it did.
+  virtual void read(Queue queue, const Client& client, std::function<void(Archive&)> job,
                     std::function<void(Result<void>)> done) = 0;
   /// Runs `job` on the store's thread while nothing reads or commits, then `done` on the service's. If it is slow, play
   /// pauses as it does for a slow disk.

@@ -14,8 +14,8 @@ Client owner_of(const Session& session) {
 }  // namespace
 
 double Jobs::spent(LeakyBucket& bucket) const {
-  const auto limit = static_cast<double>(context_.limits().engine_time.count());
-  return bucket.spent(context_.edge.now(), limit / engine_period.count());
+  const auto limit = static_cast<double>(limits_.engine_time.count());
+  return bucket.spent(edge_.now(), limit / engine_period.count());
 }
 
 Handled Jobs::start(const Session& session, Queue queue, Millis estimate, std::function<void()> job,
@@ -25,49 +25,57 @@ Handled Jobs::start(const Session& session, Queue queue, Millis estimate, std::f
     return player != nullptr ? player->engine_time : nameless_engine_time_[ip];
   };
   const bool exempt = session.host || (session.player != nullptr && session.player->house);
-  if (!exempt && spent(account()) >= static_cast<double>(context_.limits().engine_time.count())) {
+  if (!exempt && spent(account()) >= static_cast<double>(limits_.engine_time.count())) {
     return refuse(v1::ERROR_CODE_RATE_LIMITED, "you have used your {} s of engine time a minute; try again shortly",
-                  format_seconds(context_.limits().engine_time));
+                  format_seconds(limits_.engine_time));
   }
   const auto charge = [this, account](Millis time) {
     spent(account());
     account().spend(static_cast<double>(time.count()));
   };
   charge(estimate);
-  context_.edge.work(queue, owner_of(session), std::move(job), [charge, estimate, done = std::move(done)](Millis took) {
+  edge_.work(queue, owner_of(session), std::move(job), [charge, estimate, done = std::move(done)](Millis took) {
     charge(took - estimate);
     done();
   });
   return {};
 }
 
-Handled Jobs::start(const Request& request, std::function<void(Archive&)> job,
-                    std::function<Handled(const Request&)> done) {
-  if (++request.session.reads_waiting == reads_per_connection) context_.edge.hold(request.caller.connection);
-  auto unless_gone = [stop = request.session.until_closed(), job = std::move(job)](Archive& archive) {
+void Jobs::start(const Request& request, Queue queue, std::function<void(Archive&)> job,
+                 std::function<void(const Handled&)> done) {
+  if (++request.session.reads_waiting == reads_per_connection) edge_.hold(request.caller.connection);
+  auto unless_abandoned = [stop = request.until_abandoned(), job = std::move(job)](Archive& archive) {
     if (!stop.stop_requested()) job(archive);
   };
-  context_.edge.read(owner_of(request.session), std::move(unless_gone),
-                     [this, caller = request.caller, done = std::move(done)](const Result<void>& read) {
-                       if (!read) log(LogLevel::error, "store_read_failed", {{"error", read.error().message}});
-                       resume(caller, [&](const Request& again) {
-                         if (again.session.reads_waiting-- == reads_per_connection)
-                           context_.edge.release(caller.connection);
-                         return read ? done(again) : refuse(v1::ERROR_CODE_INTERNAL, read.error());
-                       });
-                     });
-  return {};
+  edge_.read(queue, owner_of(request.session), std::move(unless_abandoned),
+             [this, request, done = std::move(done)](const Result<void>& read) {
+               if (!read) log(LogLevel::error, "store_read_failed", {{"error", read.error().message}});
+               if (request.session.reads_waiting-- == reads_per_connection) edge_.release(request.caller.connection);
+               resume(request, [&] { done(read ? Handled() : refuse(v1::ERROR_CODE_INTERNAL, read.error())); });
+             });
 }
 
-void Jobs::resume(Caller caller, const std::function<Handled(const Request&)>& handler) {
-  Session* session = context_.players.session(caller.connection);
-  if (session == nullptr || session->dismissed) return;
-  if (const Handled handled = handler({*session, caller}); !handled) context_.outbox.reply(caller, handled.error());
+Later<> Jobs::saved(const Request& request) {
+  const Later<> later;
+  outbox_.when_told([this, request, later] { resume(request, [&] { later.give({}); }); });
+  return later;
+}
+
+Later<Result<void>> Jobs::maintain(const Request& request, std::function<Result<void>(Store&)> job) {
+  const Later<Result<void>> later;
+  edge_.maintain(std::move(job), [this, request, later](const Result<void>& result) {
+    resume(request, [&] { later.give(Refusable<Result<void>>(tl::in_place, result)); });
+  });
+  return later;
+}
+
+void Jobs::resume(const Request& request, const std::function<void()>& next) {
+  if (!request.abandoned()) outbox_.reply_first(next);
 }
 
 void Jobs::tidy() {
-  if (context_.edge.now() - tidied_ < engine_period) return;
-  tidied_ = context_.edge.now();
+  if (edge_.now() - tidied_ < engine_period) return;
+  tidied_ = edge_.now();
   for (auto entry = nameless_engine_time_.begin(); entry != nameless_engine_time_.end();) {
     entry = spent(entry->second) == 0 ? nameless_engine_time_.erase(entry) : std::next(entry);
   }

@@ -1,22 +1,39 @@
-// Work that leaves the I/O thread, and the limits on how much of it one player can cause.
+// What a request waits for: other threads and the store. And the limits on how much of that one player can cause.
 #pragma once
 
 #include <memory>
 #include <unordered_map>
 
-#include "server/core/context.hpp"
+#include "server/core/later.hpp"
+#include "server/core/players.hpp"
 
 namespace letterpile::server {
 
+template <typename Job, typename... Arguments>
+using ValueOf = decltype(value_of(std::declval<std::invoke_result_t<Job, Arguments...>>()));
+
+/// A job runs on another thread, and may use the variables of the coroutine that waits for it. Once a request is
+/// abandoned, what it waits for is never given, and its jobs may not run.
 class Jobs {
  public:
-  explicit Jobs(Context& context) : context_(context) {}
+  Jobs(Edge& edge, Outbox& outbox, const ServiceLimits& limits) : edge_(edge), outbox_(outbox), limits_(limits) {}
 
-  /// Runs `job` on an engine thread and hands its result to `done`, unless the session has used up its engine time.
-  /// `estimate` is set aside at once, and corrected afterwards. After a `stop`, neither of the two is started.
+  /// Runs `job` on an engine thread, unless the session has used up its engine time. `estimate` is set aside at once,
+  /// and corrected afterwards.
+  template <typename Job>
+  Later<ValueOf<Job>> compute(const Request& request, Queue queue, Millis estimate, Job job) {
+    const Later<ValueOf<Job>> later;
+    const auto done = [this, request, later](auto result) { resume(request, [&] { later.give(std::move(result)); }); };
+    const Handled started = compute(request.session, queue, estimate, std::move(job), done, request.until_abandoned());
+    if (!started) later.give(refuse(started.error()));
+    return later;
+  }
+
+  /// The same for work that may outlast its request: `done` gets the result. After a `stop`, neither of the two is
+  /// started.
   template <typename Job, typename Done>
   Handled compute(const Session& session, Queue queue, Millis estimate, Job job, Done done,
-                  const std::stop_token& stop = {}) {
+                  const std::stop_token& stop) {
     const auto result = std::make_shared<std::optional<decltype(job())>>();
     return start(
         session, queue, estimate,
@@ -32,23 +49,29 @@ class Jobs {
   template <typename Job, typename Done>
   void compute_unpaid(Queue queue, Job job, Done done) {
     const auto result = std::make_shared<std::optional<decltype(job())>>();
-    context_.edge.work(
+    edge_.work(
         queue, Client(), [result, job = std::move(job)] { result->emplace(job()); },
         [result, done = std::move(done)](Millis /*took*/) { done(std::move(**result)); });
   }
 
-  /// Runs `job` with the archive and hands its result to `done`, which replies or refuses. If the store fails, the
-  /// caller is told so. `done` is not called for a connection that has gone.
-  template <typename Job, typename Done>
-  Handled read(const Request& request, Job job, Done done) {
-    const auto result = std::make_shared<std::optional<std::invoke_result_t<Job, Archive&>>>();
-    return start(
-        request, [result, job = std::move(job)](Archive& archive) { result->emplace(job(archive)); },
-        [result, done = std::move(done)](const Request& again) { return done(again, std::move(**result)); });
+  /// Runs `job` with the archive, which holds only what is `saved`. If the store fails, that is the refusal.
+  template <typename Job>
+  Later<ValueOf<Job, Archive&>> read(const Request& request, Job job, Queue queue = Queue::quick) {
+    const Later<ValueOf<Job, Archive&>> later;
+    const auto result = std::make_shared<std::optional<Refusable<ValueOf<Job, Archive&>>>>();
+    start(
+        request, queue, [result, job = std::move(job)](Archive& archive) { result->emplace(job(archive)); },
+        [result, later](const Handled& read) { later.give(read ? std::move(**result) : refuse(read.error())); });
+    return later;
   }
 
-  /// Goes on with a request after a job, unless its connection has gone. `handler` replies or refuses.
-  void resume(Caller caller, const std::function<Handled(const Request&)>& handler);
+  /// Comes once all changes so far are saved.
+  Later<> saved(const Request& request);
+  /// As Edge::maintain.
+  Later<Result<void>> maintain(const Request& request, std::function<Result<void>(Store&)> job);
+
+  /// Goes on with a request that has waited, unless it is abandoned.
+  void resume(const Request& request, const std::function<void()>& next);
 
   /// Forgets the engine time that has drained away.
   void tidy();
@@ -56,10 +79,13 @@ class Jobs {
  private:
   Handled start(const Session& session, Queue queue, Millis estimate, std::function<void()> job,
                 std::function<void()> done);
-  Handled start(const Request& request, std::function<void(Archive&)> job, std::function<Handled(const Request&)> done);
+  void start(const Request& request, Queue queue, std::function<void(Archive&)> job,
+             std::function<void(const Handled&)> done);
   double spent(LeakyBucket& bucket) const;
 
-  Context& context_;
+  Edge& edge_;
+  Outbox& outbox_;
+  const ServiceLimits& limits_;
   /// Milliseconds, by address. A name has its own in `Player`.
   std::unordered_map<std::string, LeakyBucket> nameless_engine_time_;
   Time tidied_{0};

@@ -1,10 +1,30 @@
 #include "server/core/outbox.hpp"
 
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
 #include <tuple>
 
 #include "server/model/messages.hpp"
 
 namespace letterpile::server {
+
+int field_number(const google::protobuf::Descriptor& envelope, const google::protobuf::Descriptor& body) {
+  int index = 0;
+  while (index < envelope.field_count() && envelope.field(index)->message_type() != &body) ++index;
+  assert(index < envelope.field_count());
+  return envelope.field(index)->number();
+}
+
+Body::Body(const google::protobuf::Message& body) {
+  constexpr std::uint32_t length_delimited = 2;
+  const int number = field_number(*v1::ServerMessage::descriptor(), *body.GetDescriptor());
+  google::protobuf::io::StringOutputStream stream(&bytes);
+  google::protobuf::io::CodedOutputStream out(&stream);
+  out.WriteTag(static_cast<std::uint32_t>(number) << 3 | length_delimited);
+  out.WriteVarint64(body.ByteSizeLong());
+  body.SerializeWithCachedSizes(&out);
+}
 
 Batch& Outbox::changes() {
   if (!open_) {
@@ -18,7 +38,12 @@ Batch& Outbox::changes() {
 void Outbox::send(std::span<const ConnectionId> connections, const v1::ServerMessage& message) {
   if (connections.empty()) return;
   std::ignore = message.SerializeToString(&encoded_);
-  send_bytes(connections, encoded_);
+  send_event(connections, encoded_);
+}
+
+void Outbox::send_event(std::span<const ConnectionId> connections, std::string_view bytes) {
+  if (!caused_) return send_bytes(connections, bytes);
+  caused_->events.emplace_back(std::vector(connections.begin(), connections.end()), bytes);
 }
 
 void Outbox::send_bytes(std::span<const ConnectionId> connections, std::string_view bytes) {
@@ -33,16 +58,14 @@ void Outbox::send_bytes(std::span<const ConnectionId> connections, std::string_v
   held_bytes_ += bytes.size();
 }
 
-void Outbox::reply(Caller caller, v1::ServerMessage message) {
-  message.set_id(caller.request);
-  send(caller.connection, message);
-}
-
-void Outbox::reply(Caller caller, const EncodedReply& encoded) {
-  // Messages that follow one another are read as one.
-  v1::ServerMessage head;
+void Outbox::reply(Caller caller, const Refusable<Body>& reply) {
+  v1::ServerMessage head = reply ? v1::ServerMessage() : error_message(reply.error().code, reply.error().message);
+  if (!reply) head.mutable_error()->set_suggested_name(reply.error().suggested_name);
   head.set_id(caller.request);
-  send_bytes({&caller.connection, 1}, head.SerializeAsString() + encoded.bytes);
+  std::ignore = head.SerializeToString(&encoded_);
+  // Messages that follow one another are read as one.
+  if (reply) encoded_ += reply->bytes;
+  send_bytes({&caller.connection, 1}, encoded_);
 }
 
 void Outbox::reply_ok(Caller caller) {
@@ -51,22 +74,24 @@ void Outbox::reply_ok(Caller caller) {
   send(caller.connection, ok_);
 }
 
-void Outbox::reply(Caller caller, const Refusal& refusal) {
-  if (refusal_listener_) refusal_listener_(caller);
-  v1::ServerMessage message = error_message(refusal.code, refusal.message);
-  message.mutable_error()->set_suggested_name(refusal.suggested_name);
-  reply(caller, std::move(message));
+void Outbox::reply_first(const std::function<void()>& work) {
+  if (caused_) return work();
+  caused_.emplace();
+  work();
+  Caused caused = *std::exchange(caused_, std::nullopt);
+  for (const auto& [connections, bytes] : caused.events) send_bytes(connections, bytes);
+  for (auto& task : caused.tasks) when_told(std::move(task));
 }
 
 void Outbox::dismiss(ConnectionId connection, const Refusal& why, bool reconnect) {
-  v1::ServerMessage message;
-  *message.mutable_goodbye() = make_goodbye(why.code, why.message, reconnect);
-  send(connection, message);
+  send(connection, make_goodbye(why.code, why.message, reconnect));
   when_told([this, connection] { edge_.close(connection); });
 }
 
 void Outbox::when_told(std::function<void()> task) {
-  if (stages_.empty()) {
+  if (caused_) {
+    caused_->tasks.push_back(std::move(task));
+  } else if (stages_.empty()) {
     task();
   } else {
     stages_.back().tasks.push_back(std::move(task));

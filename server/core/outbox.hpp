@@ -13,9 +13,12 @@
 
 namespace letterpile::server {
 
-/// A large reply, without its id. The thread that made it has also encoded and freed it, to spare the I/O thread.
-struct EncodedReply {
-  explicit EncodedReply(const v1::ServerMessage& message) : bytes(message.SerializeAsString()) {}
+/// The number of the field of `envelope` that holds a `body`.
+int field_number(const google::protobuf::Descriptor& envelope, const google::protobuf::Descriptor& body);
+
+/// Any body of a ServerMessage, encoded. A large one is made on another thread, to spare the I/O thread.
+struct Body {
+  Body(const google::protobuf::Message& body);
 
   std::string bytes;
 };
@@ -29,12 +32,13 @@ class Outbox {
 
   void send(ConnectionId connection, const v1::ServerMessage& message) { send({&connection, 1}, message); }
   void send(std::span<const ConnectionId> connections, const v1::ServerMessage& message);
-  void reply(Caller caller, v1::ServerMessage message);
-  void reply(Caller caller, const EncodedReply& encoded);
+  void send(ConnectionId connection, const Body& event) { send_event({&connection, 1}, event.bytes); }
+  void send(std::span<const ConnectionId> connections, const Body& event) { send_event(connections, event.bytes); }
+  void reply(Caller caller, const Refusable<Body>& reply);
+  /// The same for a legal move, whose path is kept short.
   void reply_ok(Caller caller);
-  void reply(Caller caller, const Refusal& refusal);
-  /// `listener` hears of each refusal before it is sent.
-  void on_refusal(std::function<void(Caller)> listener) { refusal_listener_ = std::move(listener); }
+  /// Runs `work`, and sends the events that it causes after the replies that it gives.
+  void reply_first(const std::function<void()>& work);
   /// Says goodbye, and closes the connection.
   void dismiss(ConnectionId connection, const Refusal& why, bool reconnect);
   /// Runs `task` once all that was sent before it has gone out.
@@ -62,16 +66,23 @@ class Outbox {
     std::vector<std::function<void()>> tasks;
   };
 
+  /// What waits for the end of `reply_first`.
+  struct Caused {
+    std::vector<std::pair<std::vector<ConnectionId>, std::string>> events;
+    std::vector<std::function<void()>> tasks;
+  };
+
+  void send_event(std::span<const ConnectionId> connections, std::string_view bytes);
   void send_bytes(std::span<const ConnectionId> connections, std::string_view bytes);
 
   Edge& edge_;
   std::optional<Batch> open_;  ///< Belongs to the last stage.
   std::deque<Stage> stages_;
   size_t held_bytes_ = 0;
+  std::optional<Caused> caused_;
   // Kept for their memory.
   v1::ServerMessage ok_;
   std::string encoded_;
-  std::function<void(Caller)> refusal_listener_;
 };
 
 }  // namespace letterpile::server

@@ -16,6 +16,14 @@ std::string key_of(std::string_view name) { return name.size() > max_name_bytes 
 
 }  // namespace
 
+std::stop_token Request::until_abandoned() const {
+  if (lasting) return {};
+  if (!session.departure.stop_possible()) session.departure = {};
+  return session.departure.get_token();
+}
+
+bool Player::erased() const { return is_anonymous_name(name()); }
+
 std::uint64_t Player::fingerprint(const std::string& offer_key) const {
   if (offer_key.empty()) return 0;
   return std::stoull(sha256(to_hex(account.token_hash) + offer_key).substr(0, 12), nullptr, 16);
@@ -98,7 +106,6 @@ void Players::update(Player& player, Account account) {
 }
 
 void Players::anonymise(Player& player) {
-  assert(player.playing == nullptr);
   const PlayerId id = player.account.id;
   update(player, {.id = id,
                   .name = fmt::format("{}{}", anonymous_prefix, id),
@@ -107,13 +114,26 @@ void Players::anonymise(Player& player) {
                   .enrolment = player.account.enrolment ? std::make_shared<const Enrolment>() : nullptr});
 }
 
-Session& Players::open(ConnectionId connection, std::string peer) {
-  return sessions_[connection] = {.connection = connection, .peer = std::move(peer)};
+void Players::remove(const std::vector<Player*>& removed) {
+  for (const auto& listener : removal_listeners_) {
+    for (Player* player : removed) listener(*player);
+  }
 }
 
-Session* Players::session(ConnectionId connection) {
+void Players::open(ConnectionId connection, std::string peer) {
+  sessions_[connection] = std::make_shared<Session>(Session{.connection = connection, .peer = std::move(peer)});
+}
+
+const std::shared_ptr<Session>& Players::session(ConnectionId connection) const {
+  static const std::shared_ptr<Session> none;
   const auto found = sessions_.find(connection);
-  return found == sessions_.end() ? nullptr : &found->second;
+  return found == sessions_.end() ? none : found->second;
+}
+
+void Players::forget(ConnectionId connection) {
+  const auto node = sessions_.extract(connection);
+  node.mapped()->dismissed = true;
+  node.mapped()->departure.request_stop();
 }
 
 void Players::set_playing(Player& player, Session* session) {
@@ -147,7 +167,7 @@ void Players::set_listed(Player& player, bool listed) {
   }
   player.key = name_key(player.name());
   if (player.account.enrolment) has_enrolment_ = true;
-  if (is_anonymous_name(player.name())) return;
+  if (player.erased()) return;
   by_name_.insert(&player);
   if (player.playing != nullptr) set_playing(player, player.playing);
   if (player.account.enrolment) enrolled_.insert(&player);

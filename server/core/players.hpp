@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <set>
 #include <stop_token>
@@ -26,7 +27,7 @@ struct Session {
   bool read_only = false;
   bool host = false;                     ///< It showed the host's token, or a console's.
   bool worker = false;                   ///< It showed the workers' token.
-  bool dismissed = false;                ///< It was told goodbye, and is heard no more.
+  bool dismissed = false;                ///< It has closed or was told goodbye, and is heard no more.
   std::uint32_t console = 0;             ///< The session of the console that it is in.
   std::unique_ptr<Digest> device_token;  ///< The hash of its token, if that came in with a sign-in code.
   int refused_hellos = 0;
@@ -34,13 +35,7 @@ struct Session {
   LeakyBucket requests;
   LeakyBucket excess;  ///< Its requests that were refused for their rate.
   std::vector<MatchId> watching;
-  std::stop_source departure{std::nostopstate};
-
-  /// For a job that only this connection wants: a stop is requested when it closes.
-  std::stop_token until_closed() {
-    if (!departure.stop_possible()) departure = {};
-    return departure.get_token();
-  }
+  std::stop_source departure{std::nostopstate};  ///< A stop is requested when it closes.
 };
 
 /// A match, and the fingerprint of the player's key that led to it; 0 without a key.
@@ -63,6 +58,7 @@ struct Player {
   std::vector<OfferId> offers_received;
 
   const std::string& name() const { return account.name; }
+  bool erased() const;
   /// 48 bits that stand for a key of this player's, and that nobody else can work out.
   std::uint64_t fingerprint(const std::string& offer_key) const;
   /// The live or recent match that a key led to, or 0.
@@ -73,6 +69,20 @@ struct Player {
 };
 
 inline bool is_playing(const Session& session) { return session.player && session.player->playing == &session; }
+
+/// A request being handled.
+struct Request {
+  Session& session;
+  Caller caller;
+  std::shared_ptr<Session> kept;  ///< So that `session` outlasts its connection while the request waits.
+  bool lasting = false;           ///< It is an action of the host's, and finishes without its connection.
+
+  /// Whom the connection plays as, or 0.
+  PlayerId viewer() const { return is_playing(session) ? session.player->account.id : 0; }
+  bool abandoned() const { return session.dismissed && !lasting; }
+  /// For its jobs: a stop is requested once nobody wants them.
+  std::stop_token until_abandoned() const;
+};
 
 /// A Player never moves and is never removed, so pointers to it stay good.
 class Players {
@@ -117,14 +127,19 @@ class Players {
 
   /// Leaves of an account only its id, as a banned player whom no name finds.
   void anonymise(Player& player);
+  /// Has every part end what these players, who have just been banned or erased, are doing there.
+  void remove(const std::vector<Player*>& removed);
+  /// `listener` is called with each of them. The last listener is called first, so a part hears before those it uses.
+  void on_removal(std::function<void(Player&)> listener) { removal_listeners_.push_front(std::move(listener)); }
 
-  Session& open(ConnectionId connection, std::string peer);
-  Session* session(ConnectionId connection);
-  void forget(ConnectionId connection) { sessions_.extract(connection).mapped().departure.request_stop(); }
+  void open(ConnectionId connection, std::string peer);
+  /// Null for a connection that has closed.
+  const std::shared_ptr<Session>& session(ConnectionId connection) const;
+  void forget(ConnectionId connection);
   /// Makes `session` the playing connection of `player`; null for none.
   void set_playing(Player& player, Session* session);
 
-  std::unordered_map<ConnectionId, Session>& sessions() { return sessions_; }
+  const std::unordered_map<ConnectionId, std::shared_ptr<Session>>& sessions() const { return sessions_; }
   const ByName& all() const { return by_name_; }
   const ByName& enrolled() const { return enrolled_; }
   /// Whether anyone was ever enrolled, so that erasing the last of them does not open the server to all.
@@ -147,6 +162,7 @@ class Players {
   PlayerId last_id_;
   std::vector<std::function<void(Player&)>> claim_listeners_;
   std::vector<std::function<void(Player&, const std::string&)>> rename_listeners_;
+  std::deque<std::function<void(Player&)>> removal_listeners_;
   std::map<PlayerId, Player> players_;
   ByName by_name_;
   std::map<std::string, Player*> by_old_key_;
@@ -156,7 +172,7 @@ class Players {
   ByName house_online_;
   std::array<Ranking, 2> people_{Ranking(ByRank{RatingKind::fair}), Ranking(ByRank{RatingKind::contest})};
   std::array<Ranking, 2> bots_ = people_;
-  std::unordered_map<ConnectionId, Session> sessions_;
+  std::unordered_map<ConnectionId, std::shared_ptr<Session>> sessions_;
 };
 
 }  // namespace letterpile::server

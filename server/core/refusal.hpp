@@ -23,7 +23,7 @@ struct Refusal {
 template <typename T>
 using Refusable = tl::expected<T, Refusal>;
 
-/// A handler that does not refuse has replied, or will.
+/// As the result of a handler, it stands for the reply Ok.
 using Handled = Refusable<void>;
 
 template <typename... Args>

@@ -14,12 +14,6 @@ using Field = google::protobuf::FieldDescriptor;
 /// The fields of requests that name players.
 constexpr std::array<std::string_view, 6> player_fields{"name", "names", "players", "house_bots", "champion", "author"};
 
-/// Whether the request may change something, or gives out secrets.
-bool is_action(const v1::ClientMessage& message, std::string_view name, bool host_only) {
-  if (!host_only) return message.has_choose_version() || !message.leave_tournament().name().empty();
-  return !name.starts_with("list_") && !name.starts_with("get_") && !message.has_upload_part();
-}
-
 /// `TOURNAMENT_FORMAT_ROUND_ROBIN` gives `round_robin`.
 std::string short_value(const google::protobuf::EnumValueDescriptor& value) {
   const std::string_view first = value.type()->value(0)->name();
@@ -39,89 +33,81 @@ void note_players(const google::protobuf::Message& body, const Field& field, con
   }
 }
 
+/// Says whether one of the body's own fields names a player, whether or not anyone has that name.
 // NOLINTNEXTLINE(misc-no-recursion): no request holds a message of its own type.
-void note_fields(const google::protobuf::Message& body, const Players& players, ActionRecord& action) {
+bool note_fields(const google::protobuf::Message& body, const Players& players, ActionRecord& action) {
   const auto& reflection = *body.GetReflection();
   std::vector<const Field*> fields;
   reflection.ListFields(body, &fields);
+  bool names_someone = false;
   for (const Field* field : fields) {
     const std::string name(field->name());
     const auto note = [&](const auto& value) { action.details.push_back(fmt::format("{}={}", name, value)); };
     const Field::CppType type = field->cpp_type();
-    if (type == Field::CPPTYPE_STRING && std::ranges::count(player_fields, name) > 0)
+    if (type == Field::CPPTYPE_STRING && std::ranges::count(player_fields, name) > 0) {
+      names_someone = true;
       note_players(body, *field, players, action);
+    }
     if (field->is_repeated()) continue;
     if (type == Field::CPPTYPE_MESSAGE) note_fields(reflection.GetMessage(body, field), players, action);
     if (type == Field::CPPTYPE_BOOL && reflection.GetBool(body, field)) action.details.push_back(name);
     if (type == Field::CPPTYPE_UINT32) note(reflection.GetUInt32(body, field));
     if (type == Field::CPPTYPE_ENUM) note(short_value(*reflection.GetEnum(body, field)));
   }
+  return names_someone;
 }
 
 }  // namespace
 
-HostActions::HostActions(Context& context, Jobs& jobs, std::uint32_t last_id)
-    : context_(context), jobs_(jobs), last_id_(last_id) {
-  context.outbox.on_refusal([this](Caller caller) {
-    if (auto action = take_recent(caller)) {
-      action->failed = true;
-      context_.outbox.changes().console.actions.push_back(std::move(*action));
+std::optional<ActionRecord> AuditTrail::describe(Audit audit, const Session& session, std::string_view request,
+                                                 const google::protobuf::Message& body) const {
+  if (!session.host || audit == Audit::never) return std::nullopt;
+  ActionRecord action{.request = std::string(request), .console_session = session.console};
+  const bool names_someone = note_fields(body, context_.players, action);
+  if (std::ranges::count(action.details, "dry_run") > 0) return std::nullopt;
+  return audit == Audit::always || names_someone ? std::optional(std::move(action)) : std::nullopt;
+}
+
+Later<Body> AuditTrail::follow(ActionRecord action, Later<Body> reply) {
+  const Later<Body> saved;
+  const bool waits = !reply.ready();
+  ++unfinished_;
+  std::move(reply).then([this, action = std::move(action), waits, saved](Refusable<Body> given) mutable {
+    if (given || waits) {
+      action.id = ++last_id_;
+      action.at = context_.edge.date();
+      action.failed = !given;
+      context_.outbox.changes().console.actions.push_back(std::move(action));
     }
+    saved.give(std::move(given));
+    if (--unfinished_ == 0 && idle_task_) std::exchange(idle_task_, nullptr)();
   });
+  return saved;
 }
 
-Handled HostActions::run(const Request& request, const v1::ClientMessage& message, bool host_only,
-                         const std::function<Handled()>& handle) {
-  take_recent(request.caller);  // A client may use an id again, and this request's refusal is not that one's.
-  const Field* field = v1::ClientMessage::descriptor()->FindFieldByNumber(message.body_case());
-  if (field == nullptr || !is_action(message, field->name(), host_only)) return handle();
-  ActionRecord action{
-      .at = context_.edge.date(), .request = std::string(field->name()), .console_session = request.session.console};
-  // Before the handler, which may take a name away.
-  note_fields(v1::ClientMessage::GetReflection()->GetMessage(message, field), context_.players, action);
-  if (std::ranges::count(action.details, "dry_run") > 0) return handle();
-  context_.outbox.changes();  // So that its reply waits for the record.
-  Handled handled = handle();
-  if (!handled) return handled;
-  action.id = ++last_id_;
-  context_.outbox.changes().console.actions.push_back(action);
-  if (recent_.size() == actions_in_flight) recent_.pop_front();
-  recent_.emplace_back(request.caller, std::move(action));
-  return {};
+void AuditTrail::when_idle(std::function<void()> task) {
+  if (unfinished_ == 0) return task();
+  idle_task_ = std::move(task);
 }
 
-std::optional<ActionRecord> HostActions::take_recent(Caller caller) {
-  const auto found = std::ranges::find_if(recent_, [caller](const auto& entry) {
-    return entry.first.connection == caller.connection && entry.first.request == caller.request;
+Later<v1::HostActions> AuditTrail::list(Request request, v1::ListHostActions query) {
+  const std::vector<ActionRecord> actions = co_await context_.jobs.read(request, [&](Archive& archive) {
+    return read_actions(archive.database(), query.before_id() != 0 ? query.before_id() : UINT32_MAX, actions_in_a_page);
   });
-  if (found == recent_.end()) return std::nullopt;
-  ActionRecord action = std::move(found->second);
-  recent_.erase(found);
-  return action;
-}
-
-Handled HostActions::list(const Request& request, const v1::ListHostActions& query) {
-  const auto read = [before = query.before_id() != 0 ? query.before_id() : UINT32_MAX](Archive& archive) {
-    return read_actions(archive.database(), before, actions_in_a_page);
-  };
-  return jobs_.read(request, read, [this](const Request& again, const std::vector<ActionRecord>& actions) -> Handled {
-    v1::ServerMessage reply;
-    v1::HostActions& page = *reply.mutable_host_actions();
-    for (const ActionRecord& action : actions) {
-      v1::HostAction& view = *page.add_actions();
-      view.set_id(action.id);
-      view.set_at(action.at);
-      view.set_request(action.request);
-      for (const PlayerId id : action.players) {
-        if (const Player* player = context_.players.find(id)) view.add_players(player->name());
-      }
-      for (const std::string& detail : action.details) view.add_details(detail);
-      view.set_console_session(action.console_session);
-      view.set_failed(action.failed);
+  v1::HostActions page;
+  for (const ActionRecord& action : actions) {
+    v1::HostAction& view = *page.add_actions();
+    view.set_id(action.id);
+    view.set_at(action.at);
+    view.set_request(action.request);
+    for (const PlayerId id : action.players) {
+      if (const Player* player = context_.players.find(id)) view.add_players(player->name());
     }
-    context_.outbox.reply(again.caller, std::move(reply));
-    return {};
-  });
+    for (const std::string& detail : action.details) view.add_details(detail);
+    view.set_console_session(action.console_session);
+    view.set_failed(action.failed);
+  }
+  co_return page;
 }
 
 }  // namespace letterpile::server

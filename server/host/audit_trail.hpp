@@ -1,33 +1,38 @@
-// The record of the host's actions. It is made from each request's fields, so a new request is recorded without being
-// named here. It keeps players by id and no text, so that nothing of an erased name stays in it.
+// The audit trail: what the host has done. An action is made from its request's fields. It keeps players by id and no
+// text, so that nothing of an erased name stays in it.
 #pragma once
 
-#include <deque>
-
-#include "server/core/jobs.hpp"
+#include "server/core/context.hpp"
 
 namespace letterpile::server {
 
-class HostActions {
+/// Whether a request from the host is an action. A dry run never is.
+enum class Audit {
+  never,
+  always,      ///< It changes something, or gives out secrets.
+  for_others,  ///< Players send it for themselves, so only if it names one.
+};
+
+class AuditTrail {
  public:
-  HostActions(Context& context, Jobs& jobs, std::uint32_t last_id);
+  AuditTrail(Context& context, std::uint32_t last_id) : context_(context), last_id_(last_id) {}
 
-  /// Runs `handle` for a request from the host. Unless it refuses or only reads, the action is saved together with
-  /// what it changes. `host_only` says that nobody else may send such a request.
-  Handled run(const Request& request, const v1::ClientMessage& message, bool host_only,
-              const std::function<Handled()>& handle);
+  /// Nothing for a request that is no action.
+  std::optional<ActionRecord> describe(Audit audit, const Session& session, std::string_view request,
+                                       const google::protobuf::Message& body) const;
+  /// Saves the action when its reply comes, together with what it changed last. An action that is refused at once is
+  /// not saved, and one that is refused after a wait has failed.
+  Later<Body> follow(ActionRecord action, Later<Body> reply);
+  /// Runs `task` once no action is unfinished.
+  void when_idle(std::function<void()> task);
 
-  Handled list(const Request& request, const v1::ListHostActions& query);
+  Later<v1::HostActions> list(Request request, v1::ListHostActions query);
 
  private:
-  /// Takes the action of this request out of `recent_`, if it is there.
-  std::optional<ActionRecord> take_recent(Caller caller);
-
   Context& context_;
-  Jobs& jobs_;
   std::uint32_t last_id_;
-  /// The last actions, which may yet fail on another thread.
-  std::deque<std::pair<Caller, ActionRecord>> recent_;
+  int unfinished_ = 0;
+  std::function<void()> idle_task_;
 };
 
 }  // namespace letterpile::server

@@ -1,41 +1,71 @@
 #include "server/host/backups.hpp"
 
+#include "server/log/log.hpp"
+#include "server/store/files/copies.hpp"
+
 namespace letterpile::server {
 
-Handled BackupDownloads::prepare(const Request& request, const v1::PrepareBackup& /*order*/) {
-  drop();
-  const auto write = [](Archive& archive) { return NamelessBackup::write(archive.database()); };
-  return jobs_.read(request, write,
-                    [this](const Request& again, Result<std::shared_ptr<NamelessBackup>> copy) -> Handled {
-                      if (!copy) return refuse(v1::ERROR_CODE_INTERNAL, copy.error());
-                      copy_ = std::move(*copy);
-                      id_ = make_token();
-                      used_ = context_.edge.now();
-                      v1::ServerMessage reply;
-                      reply.mutable_backup_file()->set_id(id_);
-                      reply.mutable_backup_file()->set_size(copy_->size());
-                      context_.outbox.reply(again.caller, std::move(reply));
-                      return {};
-                    });
-}
+Later<v1::Ok> Backups::write(Request request, v1::Backup order) {
+  const std::string& path = order.path();
+  if (!path.starts_with('/') || path.find('\0') != std::string::npos) {
+    co_return refuse(v1::ERROR_CODE_INVALID, "a backup needs an absolute path");
+  }
+  // The copy is remembered before it is written, so that an erasure finds it even after a crash.
+  const auto look = [&](Archive& /*archive*/) { return is_vacant(path); };
+  const bool vacant = co_await context_.jobs.read(request, look, Queue::slow);
+  if (vacant) context_.outbox.changes().corrections.backups.emplace_back(path, true);
+  co_await context_.jobs.saved(request);
 
-Handled BackupDownloads::get_part(const Request& request, const v1::GetBackupPart& query) {
-  if (!copy_ || query.id() != id_) return refuse(v1::ERROR_CODE_NOT_FOUND, "that backup is gone; ask for a new one");
-  used_ = context_.edge.now();
-  const auto read = [copy = copy_, offset = query.offset()](Archive& /*archive*/) {
-    return copy->read(offset, bytes_in_a_backup_part);
+  // A file that cannot be written is no fault of the store's.
+  const auto copy = [&](Archive& archive) -> Result<void> {
+    try {
+      archive.backup(path);
+      return {};
+    } catch (const std::exception& error) {
+      return fail("{}", error.what());
+    }
   };
-  return jobs_.read(request, read, [this](const Request& again, Result<std::string> bytes) -> Handled {
-    if (!bytes) return refuse(v1::ERROR_CODE_INTERNAL, bytes.error());
-    v1::ServerMessage reply;
-    reply.mutable_backup_part()->set_data(std::move(*bytes));
-    context_.outbox.reply(again.caller, std::move(reply));
-    return {};
-  });
+  const Result<void> written = co_await context_.jobs.read(request, copy, Queue::slow);
+  if (written) {
+    context_.outbox.changes().corrections.backups.emplace_back(path, true);
+    log(LogLevel::info, "backup_written", {{"path", path}});
+    co_return v1::Ok();
+  }
+  const bool still_vacant = co_await context_.jobs.read(request, look, Queue::slow);
+  if (still_vacant) context_.outbox.changes().corrections.backups.emplace_back(path, false);
+  log(LogLevel::warning, "backup_failed", {{"error", written.error().message}});
+  co_return refuse(v1::ERROR_CODE_INTERNAL, written.error());
 }
 
-void BackupDownloads::tick() {
-  if (context_.edge.now() - used_ >= transfer_time) drop();
+Later<v1::BackupFile> Backups::prepare(Request request, v1::PrepareBackup /*order*/) {
+  drop_download();
+  const auto write = [](Archive& archive) { return NamelessBackup::write(archive.database()); };
+  auto copy = co_await context_.jobs.read(request, write, Queue::slow);
+  if (!copy) co_return refuse(v1::ERROR_CODE_INTERNAL, copy.error());
+  download_ = std::move(*copy);
+  used_ = context_.edge.now();
+  v1::BackupFile file;
+  file.set_id(id_ = make_token());
+  file.set_size(download_->size());
+  co_return file;
+}
+
+Later<v1::BackupPart> Backups::get_part(const Request& request, const v1::GetBackupPart& query) {
+  if (!download_ || query.id() != id_)
+    return refuse(v1::ERROR_CODE_NOT_FOUND, "that backup is gone; ask for a new one");
+  used_ = context_.edge.now();
+  const auto read = [copy = download_, offset = query.offset()](Archive& /*archive*/) -> Refusable<v1::BackupPart> {
+    auto bytes = copy->read(offset, bytes_in_a_backup_part);
+    if (!bytes) return refuse(v1::ERROR_CODE_INTERNAL, bytes.error());
+    v1::BackupPart part;
+    part.set_data(std::move(*bytes));
+    return part;
+  };
+  return context_.jobs.read(request, read, Queue::slow);
+}
+
+void Backups::tick() {
+  if (context_.edge.now() - used_ >= transfer_time) drop_download();
 }
 
 }  // namespace letterpile::server

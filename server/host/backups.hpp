@@ -1,26 +1,27 @@
-// A backup for a host who is not on the server's machine: a copy without a name, handed out in parts.
+// Backups: to a path on the server's machine, or, for a host elsewhere, a copy without a name that is handed out in
+// parts. They use the store's slow reader, and so hold up nobody else.
 #pragma once
 
-#include "server/core/jobs.hpp"
+#include "server/core/context.hpp"
 #include "server/store/files/backup.hpp"
 
 namespace letterpile::server {
 
-class BackupDownloads {
+class Backups {
  public:
-  BackupDownloads(Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
+  explicit Backups(Context& context) : context_(context) {}
 
-  Handled prepare(const Request& request, const v1::PrepareBackup& order);
-  Handled get_part(const Request& request, const v1::GetBackupPart& query);
-  /// Drops a copy that has lain unused.
+  Later<v1::Ok> write(Request request, v1::Backup order);
+  Later<v1::BackupFile> prepare(Request request, v1::PrepareBackup order);
+  Later<v1::BackupPart> get_part(const Request& request, const v1::GetBackupPart& query);
+  /// Drops a download that has lain unused.
   void tick();
-  /// Drops the copy now, as when it holds someone who is erased.
-  void drop() { copy_.reset(); }
+  /// Drops it now, as when it holds someone who is erased.
+  void drop_download() { download_.reset(); }
 
  private:
   Context& context_;
-  Jobs& jobs_;
-  std::shared_ptr<NamelessBackup> copy_;
+  std::shared_ptr<NamelessBackup> download_;
   std::string id_;
   Time used_{0};
 };

@@ -5,7 +5,6 @@
 #include "proto/name.hpp"
 #include "server/accounts/admission.hpp"
 #include "server/log/log.hpp"
-#include "server/parts.hpp"
 #include "server/store/files/copies.hpp"
 #include "server/store/store.hpp"
 #include "server/store/tables/correction_tables.hpp"
@@ -26,101 +25,93 @@ Result<void> wipe_store(Store& store) {
 
 }  // namespace
 
-void Corrections::maintain(Caller caller, std::function<Result<void>(Store&)> job,
-                           std::function<Handled(const Request&)> next) {
-  const auto done = [this, caller, next = std::move(next)](const Result<void>& result) {
-    parts_.director.resume_corrections();
-    // A copy that was made before the change was saved holds what has gone.
-    parts_.downloads.drop();
-    if (!result) log(LogLevel::error, "correction_failed", {{"error", result.error().message}});
-    parts_.jobs.resume(caller, [&](const Request& again) {
-      return result ? next(again) : refuse(v1::ERROR_CODE_INTERNAL, result.error());
-    });
+Later<v1::Ok> Corrections::rewrite_store(Request request, std::function<void(SQLite::Database&)> change) {
+  const auto rewrite = [&](Store& store) {
+    return (change ? store.change(change) : Result<void>()).and_then([&] { return wipe_store(store); });
   };
-  parts_.director.pause_corrections();
-  parts_.context.outbox.when_told([this, job = std::move(job), done] { parts_.context.edge.maintain(job, done); });
+  director_.pause_corrections();
+  co_await context_.jobs.saved(request);
+  const Result<void> rewritten = co_await context_.jobs.maintain(request, rewrite);
+  director_.resume_corrections();
+  // One that was made before the change was saved holds what has gone.
+  backups_.drop_download();
+  if (rewritten) co_return v1::Ok();
+  log(LogLevel::error, "correction_failed", {{"error", rewritten.error().message}});
+  co_return refuse(v1::ERROR_CODE_INTERNAL, rewritten.error());
 }
 
-Handled Corrections::erase(const Request& request, const v1::ErasePlayer& order) {
+Later<v1::Erasure> Corrections::erase(Request request, v1::ErasePlayer order) {
+  Players& players = context_.players;
   const std::string& name = order.name();
-  if (const auto usable = check_player_name(name); !usable && parts_.context.players.find(name) == nullptr) {
-    return refuse(v1::ERROR_CODE_BAD_NAME, usable.error());
+  if (const auto usable = check_player_name(name); !usable && players.find(name) == nullptr) {
+    co_return refuse(v1::ERROR_CODE_BAD_NAME, usable.error());
   }
   if (is_house_name(name) || name_key(name).ends_with(anchor_suffix)) {
-    return refuse(v1::ERROR_CODE_INVALID, "{} is a name of the server's own bots", name);
+    co_return refuse(v1::ERROR_CODE_INVALID, "{} is a name of the server's own bots", name);
   }
-  parts_.context.outbox.when_told([this, caller = request.caller, order] {
-    parts_.jobs.resume(caller, [&](const Request& saved) {
-      return parts_.jobs.read(
-          saved,
-          [key = name_key(order.name())](Archive& archive) { return has_unclaimed_entry(archive.database(), key); },
-          [this, order](const Request& again, bool entered) { return erase_known(again, order, entered); });
-    });
-  });
-  return {};
-}
+  co_await context_.jobs.saved(request);
+  const bool entered = co_await context_.jobs.read(
+      request, [&](Archive& archive) { return has_unclaimed_entry(archive.database(), name_key(name)); });
 
-Handled Corrections::erase_known(const Request& request, const v1::ErasePlayer& order, bool entered) {
-  Players& players = parts_.context.players;
-  Player* named = players.find(order.name());
+  Player* named = players.find(name);
   // The entries of a name that nobody has claimed need an anonymous player too.
-  if (named == nullptr && entered && !order.dry_run()) named = &players.claim(order.name(), Digest(), false);
+  if (named == nullptr && entered && !order.dry_run()) named = &players.claim(name, Digest(), false);
   const std::vector<Player*> accounts = named != nullptr ? accounts_of(*named) : std::vector<Player*>();
-  if (std::ranges::count(accounts, request.session.player) > 0) {
-    return refuse(v1::ERROR_CODE_INVALID, "this connection has that name; say hello as the host without a name");
+  if (!request.session.dismissed && std::ranges::count(accounts, request.session.player) > 0) {
+    co_return refuse(v1::ERROR_CODE_INVALID, "this connection has that name; say hello as the host without a name");
   }
-
-  Erasure erasure{.keys = {name_key(order.name())}};
+  Erasure erasure{.keys = {name_key(name)}};
   v1::Erasure view;
-  if (named == nullptr && entered) view.add_names(order.name());
+  if (named == nullptr && entered) view.add_names(name);
   for (const Player* player : accounts) {
     erasure.players.push_back(player->account.id);
     view.add_names(player->name());
     view.mutable_names()->Add(player->account.old_names.begin(), player->account.old_names.end());
-    if (const Author* author = parts_.ladder.programs.find_author(player->account.id)) {
+    if (const Author* author = programs_.find_author(player->account.id)) {
       view.set_versions(view.versions() + static_cast<std::uint32_t>(author->versions.size()));
     }
   }
-  for (const std::string& name : view.names()) erasure.keys.insert(name_key(name));
-  if (order.dry_run()) return reply_with_copies(request, std::move(erasure), std::move(view));
+  for (const std::string& each : view.names()) erasure.keys.insert(name_key(each));
 
-  if (!accounts.empty()) {
+  if (!order.dry_run() && !accounts.empty()) {
     erase_accounts(accounts, erasure);
     view.set_anonymous_name(erasure.anonymous_name);
     log(LogLevel::info, "person_erased", {{"accounts", accounts.size()}, {"versions", view.versions()}});
   }
-  maintain(request.caller, wipe_store,
-           [this, erasure, view](const Request& again) { return reply_with_copies(again, erasure, view); });
-  return {};
+  if (!order.dry_run()) co_await rewrite_store(request);
+
+  const auto search = [&](Archive& archive) { return copies_with_traces(archive.database(), erasure); };
+  const std::vector<v1::StoreCopy> copies = co_await context_.jobs.read(request, search, Queue::slow);
+  for (const v1::StoreCopy& copy : copies) {
+    *view.add_copies() = copy;
+    if (!order.dry_run()) listed_copies_.insert(copy.path());
+  }
+  co_return view;
 }
 
 std::vector<Player*> Corrections::accounts_of(Player& any) const {
-  Players& players = parts_.context.players;
-  Programs& programs = parts_.ladder.programs;
-  const Author* behind = programs.author_behind(any.account.id);
+  Players& players = context_.players;
+  const Author* behind = programs_.author_behind(any.account.id);
   Player& person = *players.find(owner_of(players, behind != nullptr ? *players.find(behind->id) : any).account.id);
   std::vector<Player*> accounts = further_bots(players, person);
   accounts.insert(accounts.begin(), &person);
   for (const Player* player : std::vector(accounts)) {
-    if (const Author* author = programs.find_author(player->account.id))
+    if (const Author* author = programs_.find_author(player->account.id))
       accounts.push_back(players.find(author->player));
   }
   return accounts;
 }
 
-void Corrections::erase_accounts(const std::vector<Player*>& accounts, Erasure& erasure) {
-  Players& players = parts_.context.players;
+void Corrections::erase_accounts(std::vector<Player*> accounts, Erasure& erasure) {
+  Players& players = context_.players;
   const auto enrolment = accounts.front()->account.enrolment;
-  // First, so that no tournament starts the person's next game when a live one is called off.
-  for (const Player* player : accounts) parts_.director.withdraw_everywhere(*player);
-  for (Player* player : accounts) retire(*player);
+  for (Player* player : accounts) players.anonymise(*player);
   // The host may have entered a name before the person was given it.
   for (const std::string& key : erasure.keys) {
-    if (!parts_.director.awaits(key)) continue;
-    Player& entrant = players.claim(key, Digest(), false);
-    parts_.director.withdraw_everywhere(entrant);
-    retire(entrant);
+    if (director_.awaits(key)) players.anonymise(*accounts.emplace_back(&players.claim(key, Digest(), false)));
   }
+  players.remove(accounts);
+
   if (enrolment && !enrolment->full_name.empty() && players.find(enrolment->full_name) == nullptr) {
     erasure.keys.insert(name_key(enrolment->full_name));
   }
@@ -130,106 +121,71 @@ void Corrections::erase_accounts(const std::vector<Player*>& accounts, Erasure& 
   };
   for (const Player* other : players.all()) spare(other->key);
   for (const Player* other : players.enrolled()) spare(name_key(other->account.enrolment->full_name));
-  parts_.downloads.drop();
+  backups_.drop_download();
   erasure.anonymous_name = accounts.front()->name();
-  parts_.director.redact(erasure);
-  parts_.context.outbox.changes().corrections.erasures.push_back(erasure);
+  director_.redact(erasure);
+  context_.outbox.changes().corrections.erasures.push_back(erasure);
 }
 
-void Corrections::retire(Player& player) {
-  parts_.sessions.dismiss_all(player, {v1::ERROR_CODE_NOT_ADMITTED, "the host has erased this account"});
-  parts_.lobby.player_banned(player);
-  parts_.context.players.anonymise(player);
-  while (!player.matches.empty()) parts_.referee.abort(player.matches.back().match, "the host called it off");
-  if (const Author* author = parts_.ladder.programs.find_author(player.account.id))
-    parts_.ladder.erase_programs(*author);
-}
-
-Handled Corrections::reply_with_copies(const Request& request, Erasure erasure, v1::Erasure view) {
-  return parts_.jobs.read(
-      request,
-      [erasure = std::move(erasure)](Archive& archive) { return copies_with_traces(archive.database(), erasure); },
-      [this, view = std::move(view)](const Request& again, const std::vector<v1::StoreCopy>& copies) {
-        v1::ServerMessage reply;
-        (*reply.mutable_erasure() = view).mutable_copies()->Add(copies.begin(), copies.end());
-        parts_.context.outbox.reply(again.caller, std::move(reply));
-        return Handled();
-      });
-}
-
-Handled Corrections::delete_copies(const Request& request, const v1::DeleteCopies& order) {
-  const auto remove = [paths = std::vector(order.paths().begin(), order.paths().end())](Archive& archive) -> Handled {
-    if (auto known = check_copies(archive.database(), paths); !known)
-      return refuse(v1::ERROR_CODE_INVALID, known.error());
+Later<v1::Ok> Corrections::delete_copies(Request request, v1::DeleteCopies order) {
+  const std::vector<std::string> paths(order.paths().begin(), order.paths().end());
+  const std::set<std::string> listed = listed_copies_;
+  const auto remove = [&](Archive& archive) -> Refusable<v1::Ok> {
+    if (auto fit = check_copies(archive.database(), paths, listed); !fit)
+      return refuse(v1::ERROR_CODE_INVALID, fit.error());
     for (const std::string& path : paths) {
       if (auto deleted = delete_copy(path); !deleted) return refuse(v1::ERROR_CODE_INTERNAL, deleted.error());
     }
-    return {};
+    return v1::Ok();
   };
-  return parts_.jobs.read(request, remove, [this, count = order.paths_size()](const Request& again, Handled deleted) {
-    if (!deleted) return deleted;
-    log(LogLevel::info, "copies_deleted", {{"count", count}});
-    maintain(again.caller, wipe_store, [this](const Request& last) {
-      parts_.context.outbox.reply_ok(last.caller);
-      return Handled();
-    });
-    return Handled();
-  });
+  co_await context_.jobs.read(request, remove, Queue::slow);
+  for (const std::string& path : paths) listed_copies_.erase(path);
+  log(LogLevel::info, "copies_deleted", {{"count", paths.size()}});
+  co_return co_await rewrite_store(request);
 }
 
-Handled Corrections::remove_matches(const Request& request, const v1::RemoveMatches& order) {
+Later<v1::RemovedMatches> Corrections::remove_matches(Request request, v1::RemoveMatches order) {
   const Date before = order.ended_before();
-  if (before == 0) return refuse(v1::ERROR_CODE_INVALID, "say before which time the matches must have ended");
-  const auto answer = [this](const Request& again, const OldMatches& old) {
-    v1::ServerMessage reply;
-    reply.mutable_removed_matches()->set_matches(old.removable);
-    reply.mutable_removed_matches()->set_kept_for_tournaments(old.kept_for_tournaments);
-    parts_.context.outbox.reply(again.caller, std::move(reply));
-    return Handled();
+  if (before == 0) co_return refuse(v1::ERROR_CODE_INVALID, "say before which time the matches must have ended");
+  OldMatches old;
+  const auto count = [&](Archive& archive) { return count_old_matches(archive.database(), before); };
+  const std::function<void(SQLite::Database&)> remove = [&](SQLite::Database& database) {
+    old = count_old_matches(database, before);
+    delete_old_matches(database, before);
   };
   if (order.dry_run()) {
-    return parts_.jobs.read(
-        request, [before](Archive& archive) { return count_old_matches(archive.database(), before); }, answer);
+    old = co_await context_.jobs.read(request, count, Queue::slow);
+  } else {
+    co_await rewrite_store(request, remove);
+    log(LogLevel::info, "matches_removed", {{"count", old.removable}});
   }
-  const auto old = std::make_shared<OldMatches>();
-  const auto remove = [before, old](Store& store) {
-    return store
-        .change([&](SQLite::Database& database) {
-          *old = count_old_matches(database, before);
-          delete_old_matches(database, before);
-        })
-        .and_then([&] {
-          log(LogLevel::info, "matches_removed", {{"count", old->removable}});
-          return wipe_store(store);
-        });
-  };
-  maintain(request.caller, remove, [answer, old](const Request& again) { return answer(again, *old); });
-  return {};
+  v1::RemovedMatches removed;
+  removed.set_matches(old.removable);
+  removed.set_kept_for_tournaments(old.kept_for_tournaments);
+  co_return removed;
 }
 
-Handled Corrections::start_season(const Request& request, const v1::StartSeason& order) {
-  if (auto usable = check_key(order.key()); !usable) return usable;
-  Context& context = parts_.context;
+Refusable<v1::Season> Corrections::start_season(const Request& /*request*/, const v1::StartSeason& order) {
+  if (auto usable = check_key(order.key()); !usable) return refuse(usable.error());
   auto season = order.key().empty() ? seasons_.end() : std::ranges::find(seasons_, order.key(), &SeasonRecord::key);
   if (season == seasons_.end()) {
-    for (Player* player : context.players.all()) {
+    for (Player* player : context_.players.all()) {
       Account account = player->account;
       for (const RatingKind kind : rating_kinds) {
         Career& career = account.career(kind);
         career = career.fixed() ? Career{career.rating, career.proven} : Career();
       }
-      if (account != player->account) context.players.update(*player, std::move(account));
+      if (account != player->account) context_.players.update(*player, std::move(account));
     }
     season =
-        seasons_.insert(season, {static_cast<std::uint32_t>(seasons_.size() + 2), order.key(), context.edge.date()});
-    context.outbox.changes().corrections.seasons.push_back(*season);
+        seasons_.insert(season, {static_cast<std::uint32_t>(seasons_.size() + 2), order.key(), context_.edge.date()});
+    context_.outbox.changes().corrections.seasons.push_back(*season);
     log(LogLevel::info, "season_started", {{"season", season->number}});
   }
-  v1::ServerMessage reply;
-  reply.mutable_season()->set_number(season->number);
-  reply.mutable_season()->set_started_at(season->started_at);
-  context.outbox.reply(request.caller, std::move(reply));
-  return {};
+  v1::Season view;
+  view.set_number(season->number);
+  view.set_started_at(season->started_at);
+  return view;
 }
 
 }  // namespace letterpile::server

@@ -1,12 +1,22 @@
 // How the server is, for the host.
 #pragma once
 
-#include "server/core/context.hpp"
+#include "server/ladder/ladder.hpp"
 
 namespace letterpile::server {
 
-struct Parts;
+class Health {
+ public:
+  Health(Context& context, const Referee& referee, const Lobby& lobby, Ladder& ladder)
+      : context_(context), referee_(referee), lobby_(lobby), ladder_(ladder) {}
 
-Handled report_health(Parts& parts, const Request& request, const v1::ClientMessage& message);
+  Later<v1::Health> report(Request request, v1::GetHealth query);
+
+ private:
+  Context& context_;
+  const Referee& referee_;
+  const Lobby& lobby_;
+  Ladder& ladder_;
+};
 
 }  // namespace letterpile::server

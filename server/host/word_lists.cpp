@@ -67,8 +67,8 @@ tl::unexpected<Refusal> refuse_lost_upload() {
 
 }  // namespace
 
-WordLists::WordLists(Context& context, Jobs& jobs, const std::vector<WordListRecord>& saved, InUse in_use)
-    : context_(context), jobs_(jobs), in_use_(std::move(in_use)) {
+WordLists::WordLists(Context& context, const Director& director, const std::vector<WordListRecord>& saved)
+    : context_(context), director_(director) {
   for (const WordListRecord& list : saved) {
     const auto reading = context.dictionaries.contains(list.name) ? fail("--dictionary gives that name") : read(list);
     if (!reading) {
@@ -89,7 +89,7 @@ Result<WordLists::Reading> WordLists::read(const WordListRecord& list) {
       });
 }
 
-Handled WordLists::upload_part(const Request& request, const v1::UploadPart& part) {
+Handled WordLists::upload_part(const Request& /*request*/, const v1::UploadPart& part) {
   if (auto usable = check_key(part.key()); !usable) return usable;
   if (std::uint64_t{part.offset()} + part.data().size() > most_upload_bytes) {
     return refuse(v1::ERROR_CODE_TOO_LARGE, "an uploaded word list may be up to {} MB", most_upload_bytes >> 20);
@@ -99,31 +99,23 @@ Handled WordLists::upload_part(const Request& request, const v1::UploadPart& par
   if (upload_->bytes.use_count() > 1) upload_->bytes = std::make_shared<std::string>(*upload_->bytes);
   upload_->bytes->replace(part.offset(), part.data().size(), part.data());
   upload_->used = context_.edge.now();
-  context_.outbox.reply_ok(request.caller);
   return {};
 }
 
-Handled WordLists::add(const Request& request, const v1::AddWordList& order) {
+Later<v1::WordListReport> WordLists::add(Request request, v1::AddWordList order) {
   const std::string& name = order.list_name();
   if (!order.dry_run() && (!check_name(name) || name.find('.') != std::string::npos)) {
-    return refuse(v1::ERROR_CODE_INVALID, "a list needs a name of up to {} letters, digits, '-' and '_', not {}",
-                  max_name_length, quote(name));
+    co_return refuse(v1::ERROR_CODE_INVALID, "a list needs a name of up to {} letters, digits, '-' and '_', not {}",
+                     max_name_length, quote(name));
   }
-  if (!upload_ || upload_->key != order.key()) return refuse_lost_upload();
+  if (!upload_ || upload_->key != order.key()) co_return refuse_lost_upload();
   upload_->used = context_.edge.now();
   const WordListRecord list{name, upload_->bytes, order.options().SerializeAsString()};
-  return jobs_.compute(
-      request.session, Queue::slow, list_reading_time, [list] { return read(list); },
-      [this, list, caller = request.caller, dry_run = order.dry_run()](const Result<Reading>& reading) {
-        jobs_.resume(caller, [&](const Request& /*again*/) -> Handled {
-          if (!reading) return refuse(v1::ERROR_CODE_INVALID, reading.error());
-          if (auto kept = dry_run ? Handled() : keep(list, *reading); !kept) return kept;
-          v1::ServerMessage reply;
-          *reply.mutable_word_list_report() = reading->report;
-          context_.outbox.reply(caller, std::move(reply));
-          return {};
-        });
-      });
+  const Result<Reading> reading =
+      co_await context_.jobs.compute(request, Queue::slow, list_reading_time, [&] { return read(list); });
+  if (!reading) co_return refuse(v1::ERROR_CODE_INVALID, reading.error());
+  if (auto kept = order.dry_run() ? Handled() : keep(list, *reading); !kept) co_return refuse(kept.error());
+  co_return reading->report;
 }
 
 Handled WordLists::keep(const WordListRecord& list, const Reading& reading) {
@@ -142,33 +134,31 @@ Handled WordLists::keep(const WordListRecord& list, const Reading& reading) {
   return {};
 }
 
-Handled WordLists::list(const Request& request, const v1::ListWordLists& /*query*/) {
-  v1::ServerMessage reply;
+v1::WordLists WordLists::list(const Request& /*request*/, const v1::ListWordLists& /*query*/) {
+  v1::WordLists offered;
   const auto offer = [&](const std::string& name, const Dealer& dealer) {
-    v1::OfferedWordList& view = *reply.mutable_word_lists()->add_lists();
+    v1::OfferedWordList& view = *offered.add_lists();
     view.set_name(name);
     view.set_word_count(static_cast<std::uint32_t>(dealer.dictionary().size()));
     view.set_uploaded(uploaded_.contains(name));
   };
   offer(std::string(builtin_list_name), builtin_dealer());
   for (const auto& [name, dealer] : context_.dictionaries) offer(name, dealer);
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return offered;
 }
 
-Handled WordLists::remove(const Request& request, const v1::RemoveWordList& order) {
+Handled WordLists::remove(const Request& /*request*/, const v1::RemoveWordList& order) {
   const std::string& name = order.list_name();
   if (name == builtin_list_name || context_.options.dictionaries.contains(name)) {
     return refuse(v1::ERROR_CODE_INVALID, "the list {} was not uploaded, so it cannot be removed", quote(name));
   }
-  if (uploaded_.contains(name) && in_use_(name)) {
+  if (uploaded_.contains(name) && director_.uses_list(name)) {
     return refuse(v1::ERROR_CODE_INVALID, "a tournament deals from the list {}; finish or delete it first",
                   quote(name));
   }
   uploaded_.erase(name);
   context_.dictionaries.erase(name);
   context_.outbox.changes().console.word_lists.push_back({.name = name});
-  context_.outbox.reply_ok(request.caller);
   return {};
 }
 

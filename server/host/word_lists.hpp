@@ -3,21 +3,18 @@
 
 #include <map>
 
-#include "server/core/jobs.hpp"
+#include "server/tournaments/director.hpp"
 
 namespace letterpile::server {
 
 class WordLists {
  public:
-  /// Whether something that has not finished deals from the list of this name.
-  using InUse = std::function<bool(const std::string&)>;
-
   /// Adds the saved lists to the context's.
-  WordLists(Context& context, Jobs& jobs, const std::vector<WordListRecord>& saved, InUse in_use);
+  WordLists(Context& context, const Director& director, const std::vector<WordListRecord>& saved);
 
   Handled upload_part(const Request& request, const v1::UploadPart& part);
-  Handled add(const Request& request, const v1::AddWordList& order);
-  Handled list(const Request& request, const v1::ListWordLists& query);
+  Later<v1::WordListReport> add(Request request, v1::AddWordList order);
+  v1::WordLists list(const Request& request, const v1::ListWordLists& query);
   Handled remove(const Request& request, const v1::RemoveWordList& order);
   /// Forgets an upload that has lain unused.
   void tick();
@@ -38,8 +35,7 @@ class WordLists {
   Handled keep(const WordListRecord& list, const Reading& reading);
 
   Context& context_;
-  Jobs& jobs_;
-  InUse in_use_;
+  const Director& director_;
   std::optional<Upload> upload_;
   /// The identities of the uploaded lists that are offered, by name.
   std::map<std::string, Digest> uploaded_;

@@ -118,7 +118,6 @@ Handled Challenges::move(const Request& request, const v1::JobMove& move) {
   } else {
     referee_.move_hosted(id, ruling->letter, ruling->charge);
   }
-  context_.outbox.reply_ok(request.caller);
   return {};
 }
 

@@ -25,7 +25,7 @@ void LadderDeals::make(SeededDeal deal, std::function<void(const SharedDeal&)> d
   auto& waiting = waiting_[deal];
   waiting.push_back(std::move(done));
   if (waiting.size() > 1) return;
-  jobs_.compute_unpaid(
+  context_.jobs.compute_unpaid(
       Queue::quick, [deal] { return deal.make(); },
       [this, deal](const SharedDeal& made) {
         if (!made->small()) context_.outbox.changes().ladder.dictionaries.push_back({made->hash(), deal});

@@ -4,14 +4,13 @@
 #include <deque>
 #include <map>
 
-#include "server/core/jobs.hpp"
+#include "server/core/context.hpp"
 
 namespace letterpile::server {
 
 class LadderDeals {
  public:
-  LadderDeals(Context& context, Jobs& jobs, std::vector<LadderDealRecord> saved)
-      : context_(context), jobs_(jobs), deals_(std::move(saved)) {}
+  LadderDeals(Context& context, std::vector<LadderDealRecord> saved) : context_(context), deals_(std::move(saved)) {}
 
   /// The first deal after `played` that did not yet exist when the version `newest` was handed in, so that no version
   /// can have its solution built in. If there is none, one is drawn for all the versions up to `last_version`.
@@ -22,7 +21,6 @@ class LadderDeals {
 
  private:
   Context& context_;
-  Jobs& jobs_;
   std::vector<LadderDealRecord> deals_;
   std::deque<std::pair<SeededDeal, SharedDeal>> kept_;  ///< The last few that were made.
   std::map<SeededDeal, std::vector<std::function<void(const SharedDeal&)>>> waiting_;

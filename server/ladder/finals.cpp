@@ -36,12 +36,10 @@ void Finals::queue_pairs(std::span<const FinalPairRecord> played) {
   std::erase_if(queue_, [](const auto& entry) { return entry.second.none(); });
 }
 
-Handled Finals::start(const Request& request, const v1::StartFinal& order) {
-  if (auto usable = check_key(order.key()); !usable) return usable;
+Refusable<v1::Final> Finals::start(const Request& /*request*/, const v1::StartFinal& order) {
+  if (auto usable = check_key(order.key()); !usable) return refuse(usable.error());
   for (Final& earlier : finals_) {
-    if (order.key().empty() || earlier.record.key != order.key()) continue;
-    reply(request.caller, earlier);
-    return {};
+    if (!order.key().empty() && earlier.record.key == order.key()) return view_of(earlier);
   }
   const std::uint32_t pairs = order.pairs() == 0 ? default_final_pairs : order.pairs();
   if (pairs > most_final_pairs) return refuse(v1::ERROR_CODE_INVALID, "a final has at most {} pairs", most_final_pairs);
@@ -72,13 +70,13 @@ Handled Finals::start(const Request& request, const v1::StartFinal& order) {
   record.rules.set_unrated(true);
   context_.outbox.changes().ladder.finals.push_back(record);
   log(LogLevel::info, "final_started", {{"final", record.number}, {"entries", record.versions.size()}});
-  reply(request.caller, add(std::move(record)));
+  const v1::Final started = view_of(add(std::move(record)));
   queue_pairs({});
   workers_.dispatch();
-  return {};
+  return started;
 }
 
-Handled Finals::stop(const Request& request, const v1::StopFinal& /*order*/) {
+Refusable<v1::Final> Finals::stop(const Request& /*request*/, const v1::StopFinal& /*order*/) {
   if (finals_.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no final has been started");
   if (Final* final = running()) {
     final->record.stopped = true;
@@ -86,15 +84,13 @@ Handled Finals::stop(const Request& request, const v1::StopFinal& /*order*/) {
     queue_.clear();
     context_.outbox.changes().ladder.finals.push_back(final->record);
   }
-  reply(request.caller, finals_.back());
-  return {};
+  return view_of(finals_.back());
 }
 
-Handled Finals::show(const Request& request, const v1::GetFinal& query) {
+Refusable<v1::Final> Finals::show(const Request& /*request*/, const v1::GetFinal& query) {
   if (finals_.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no final has been started");
   if (query.number() > count()) return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no final {}", query.number());
-  reply(request.caller, query.number() == 0 ? finals_.back() : finals_[query.number() - 1]);
-  return {};
+  return view_of(query.number() == 0 ? finals_.back() : finals_[query.number() - 1]);
 }
 
 std::optional<Task> Finals::next_pair(const Worker& worker) {
@@ -135,13 +131,15 @@ void Finals::add_result(Final& final, const PairId& id, const PairingScore& scor
   if (final.over()) log(LogLevel::info, "final_finished", {{"final", final.record.number}});
 }
 
-void Finals::forfeit_erased() {
+void Finals::forfeit_removed() {
   Final* final = running();
   if (final == nullptr) return;
-  const auto erased = [&](EntryId entry) { return programs_.version(final->record.versions[entry]).erased(); };
+  const auto removed = [&](EntryId entry) {
+    return context_.players.find(programs_.version(final->record.versions[entry]).record.author)->account.banned;
+  };
   for (auto& [pairing, left] : queue_) {
-    if (!erased(pairing.earlier) && !erased(pairing.later)) continue;
-    const size_t loser = erased(pairing.earlier) ? 0 : 1;
+    if (!removed(pairing.earlier) && !removed(pairing.later)) continue;
+    const size_t loser = removed(pairing.earlier) ? 0 : 1;
     PairingScore score;
     score.wins.at(1 - loser) = score.forfeits.at(loser) = 2;
     for (std::uint32_t number = 0; number < left.size(); ++number) {
@@ -156,7 +154,7 @@ void Finals::forget_views() {
   for (Final& final : finals_) final.view.reset();
 }
 
-void Finals::reply(Caller caller, Final& final) {
+const v1::Final& Finals::view_of(Final& final) {
   if (!final.view) {
     v1::Final& view = final.view.emplace();
     view.set_number(final.record.number);
@@ -176,9 +174,7 @@ void Finals::reply(Caller caller, Final& final) {
       view.add_versions(version.record.number);
     }
   }
-  v1::ServerMessage message;
-  *message.mutable_final_standings() = *final.view;
-  context_.outbox.reply(caller, std::move(message));
+  return *final.view;
 }
 
 }  // namespace letterpile::server

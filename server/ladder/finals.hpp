@@ -12,12 +12,12 @@ class Finals {
  public:
   Finals(Context& context, Programs& programs, Workers& workers, PairGames& pairs, SavedLadder& saved);
 
-  Handled start(const Request& request, const v1::StartFinal& order);
-  Handled stop(const Request& request, const v1::StopFinal& order);
-  Handled show(const Request& request, const v1::GetFinal& query);
+  Refusable<v1::Final> start(const Request& request, const v1::StartFinal& order);
+  Refusable<v1::Final> stop(const Request& request, const v1::StopFinal& order);
+  Refusable<v1::Final> show(const Request& request, const v1::GetFinal& query);
 
-  /// Gives the opponents of an erased version the pairs that it has left. No worker may hold one of them.
-  void forfeit_erased();
+  /// Gives the opponents of a banned or erased author the pairs that it has left. No worker may hold one of them.
+  void forfeit_removed();
   /// Call it when an author's name has changed.
   void forget_views();
 
@@ -39,7 +39,7 @@ class Finals {
   /// Queues the pairs of the last final that are not among `played`.
   void queue_pairs(std::span<const FinalPairRecord> played);
   void add_result(Final& final, const PairId& id, const PairingScore& score);
-  void reply(Caller caller, Final& final);
+  const v1::Final& view_of(Final& final);
 
   Context& context_;
   Programs& programs_;

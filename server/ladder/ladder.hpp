@@ -11,11 +11,9 @@ namespace letterpile::server {
 
 class Ladder {
  public:
-  Ladder(Context& context, Jobs& jobs, Referee& referee, Lobby& lobby, SavedLadder saved);
+  Ladder(Context& context, Referee& referee, Lobby& lobby, SavedLadder saved);
 
   void tick();
-  /// Stops the programs of an author who is being erased, and forgets their files. Their results stay.
-  void erase_programs(const Author& author);
 
   Programs programs;
   LadderDeals deals;
@@ -27,6 +25,9 @@ class Ladder {
   Standings standings;
 
  private:
+  /// Stops the programs of an author who is banned or erased, and forgets an erased one's files. Their results stay.
+  void remove(const Player& player);
+
   Context& context_;
   Time next_tick_{0};
 };

@@ -50,10 +50,9 @@ v1::FittedRating rating_view(const Strength& strength) {
   return view;
 }
 
-Standings::Standings(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals, Workers& workers,
-                     PairGames& pairs, const Finals& finals)
+Standings::Standings(Context& context, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
+                     const Finals& finals)
     : context_(context),
-      jobs_(jobs),
       programs_(programs),
       deals_(deals),
       workers_(workers),
@@ -122,7 +121,7 @@ void Standings::refit() {
   stale_ = false;
   fitting_ = true;
   const auto input = std::make_shared<const FitInput>(fit_input(programs_));
-  jobs_.compute_unpaid(
+  context_.jobs.compute_unpaid(
       Queue::slow, [input] { return fit_strengths(input->contenders, input->meetings); },
       [this, input, began = context_.edge.now()](const std::vector<Strength>& strengths) {
         for (size_t index = 0; index < strengths.size(); ++index) {
@@ -135,7 +134,7 @@ void Standings::refit() {
         fitted_ = true;
         view_revision_ = 0;
         next_fit_ = context_.edge.now() + std::min(rests_per_fit * (context_.edge.now() - began), longest_fit_rest);
-        for (const Caller caller : std::exchange(awaiting_fit_, {})) reply(caller);
+        for (const auto& reply : std::exchange(awaiting_fit_, {})) reply.give(view());
         refit();
         workers_.dispatch();
       });
@@ -150,18 +149,17 @@ std::vector<Version*> Standings::ranked() {
   return versions;
 }
 
-Handled Standings::show(const Request& request, const v1::GetLadder& /*query*/) {
-  fitted_ ? reply(request.caller) : awaiting_fit_.push_back(request.caller);
-  return {};
+Later<v1::Ladder> Standings::show(const Request& /*request*/, const v1::GetLadder& /*query*/) {
+  return fitted_ ? view() : awaiting_fit_.emplace_back();
 }
 
-Handled Standings::freeze(const Request& request, const v1::FreezeLadder& order) {
+Later<v1::Ladder> Standings::freeze(const Request& request, const v1::FreezeLadder& order) {
   order.thaw() ? programs_.thaw() : programs_.freeze(order.at());
   log(LogLevel::info, "freeze_set", {{"at", programs_.settings().freeze_at}});
   return show(request, {});
 }
 
-void Standings::reply(Caller caller) {
+const v1::Ladder& Standings::view() {
   if (view_revision_ != programs_.revision() || context_.edge.now() >= view_time_ + view_life) {
     view_revision_ = programs_.revision();
     view_time_ = context_.edge.now();
@@ -190,12 +188,10 @@ void Standings::reply(Caller caller) {
   view_.set_slots(workers_.slots());
   view_.set_busy_slots(workers_.busy_slots());
   view_.set_finals(finals_.count());
-  v1::ServerMessage message;
-  *message.mutable_ladder() = view_;
-  context_.outbox.reply(caller, std::move(message));
+  return view_;
 }
 
-Handled Standings::history(const Request& request, const v1::GetLadderHistory& query) {
+Refusable<v1::LadderHistory> Standings::history(const Request& /*request*/, const v1::GetLadderHistory& query) {
   if (query.authors_size() > series_in_a_history) {
     return refuse(v1::ERROR_CODE_INVALID, "ask for at most {} authors at once", series_in_a_history);
   }
@@ -211,8 +207,7 @@ Handled Standings::history(const Request& request, const v1::GetLadderHistory& q
     }
   }
 
-  v1::ServerMessage reply;
-  v1::LadderHistory& history = *reply.mutable_ladder_history();
+  v1::LadderHistory history;
   for (const PlayerId id : authors) {
     v1::RatingSeries& series = *history.add_series();
     series.set_author(context_.players.find(id)->name());
@@ -226,8 +221,7 @@ Handled Standings::history(const Request& request, const v1::GetLadderHistory& q
       *point.mutable_rating() = rating_view(programs_.version(choice.version).strength);
     }
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return history;
 }
 
 }  // namespace letterpile::server

@@ -7,7 +7,7 @@ namespace letterpile::server {
 
 class Standings {
  public:
-  Standings(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
+  Standings(Context& context, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
             const Finals& finals);
 
   /// A source of work.
@@ -17,18 +17,17 @@ class Standings {
   /// Call it when an author has gone, so that the next reply is made afresh.
   void forget_view() { view_revision_ = 0; }
 
-  Handled show(const Request& request, const v1::GetLadder& query);
-  Handled freeze(const Request& request, const v1::FreezeLadder& order);
-  Handled history(const Request& request, const v1::GetLadderHistory& query);
+  Later<v1::Ladder> show(const Request& request, const v1::GetLadder& query);
+  Later<v1::Ladder> freeze(const Request& request, const v1::FreezeLadder& order);
+  Refusable<v1::LadderHistory> history(const Request& request, const v1::GetLadderHistory& query);
 
  private:
   std::optional<PairOrder> choose_pair(const Worker& worker);
   /// Best first; those without a game come last.
   std::vector<Version*> ranked();
-  void reply(Caller caller);
+  const v1::Ladder& view();
 
   Context& context_;
-  Jobs& jobs_;
   Programs& programs_;
   LadderDeals& deals_;
   Workers& workers_;
@@ -41,7 +40,7 @@ class Standings {
   bool stale_;  ///< There are games that no fit has been given.
   bool fitting_ = false;
   bool fitted_;  ///< Until the first fit after a start, every version would seem to need games.
-  std::vector<Caller> awaiting_fit_;
+  std::vector<Later<v1::Ladder>> awaiting_fit_;
   Time next_fit_{0};
 
   v1::Ladder view_;  ///< As last shown.

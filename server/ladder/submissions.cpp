@@ -18,37 +18,32 @@ constexpr Millis unpacking_estimate{20};
 
 }  // namespace
 
-Submissions::Submissions(Context& context, Jobs& jobs, Programs& programs, Workers& workers)
-    : context_(context), jobs_(jobs), programs_(programs), workers_(workers) {
+Submissions::Submissions(Context& context, Programs& programs, Workers& workers)
+    : context_(context), programs_(programs), workers_(workers) {
   for (const auto& [id, version] : programs.versions()) {
     if (version.record.state == VersionRecord::State::waiting) builds_[id];
   }
 }
 
-Handled Submissions::submit(const Request& request, const v1::Submit& submission) {
+Later<v1::Version> Submissions::submit(const Request& request, const v1::Submit& submission) {
   const std::string& language = submission.language();
   if (!language.empty() && !is_language_name(language)) {
     return refuse(v1::ERROR_CODE_INVALID, "{} is not the name of a language", quote(language));
   }
   // It waits for its thread as bytes, in a fraction of the memory of a message with many files.
-  const auto unpack = [bytes = submission.SerializeAsString()]() -> Result<LadderChanges::Bundle> {
+  const auto unpack = [bytes = submission.SerializeAsString()]() -> Refusable<LadderChanges::Bundle> {
     v1::Submit again;
-    if (!again.ParseFromString(bytes)) return fail("a path is not UTF-8 text");
-    return make_bundle(again).map([](const v1::Bundle& bundle) {
-      std::string packed = bundle.SerializeAsString();
-      return LadderChanges::Bundle{sha256(packed), std::move(packed)};
-    });
+    if (!again.ParseFromString(bytes)) return refuse(v1::ERROR_CODE_INVALID, "a path is not UTF-8 text");
+    const auto bundle = make_bundle(again);
+    if (!bundle) return refuse(v1::ERROR_CODE_INVALID, bundle.error());
+    std::string packed = bundle->SerializeAsString();
+    return LadderChanges::Bundle{sha256(packed), std::move(packed)};
   };
-  return jobs_.compute(request.session, Queue::quick, unpacking_estimate, unpack,
-                       [this, caller = request.caller, language](Result<LadderChanges::Bundle> bundle) {
-                         jobs_.resume(caller, [&](const Request& again) -> Handled {
-                           if (!bundle) return refuse(v1::ERROR_CODE_INVALID, bundle.error());
-                           return enter(again, language, std::move(*bundle));
-                         });
-                       });
+  return enter(request, language, context_.jobs.compute(request, Queue::quick, unpacking_estimate, unpack));
 }
 
-Handled Submissions::enter(const Request& request, const std::string& language, LadderChanges::Bundle bundle) {
+Later<v1::Version> Submissions::enter(Request request, std::string language, Later<LadderChanges::Bundle> unpacking) {
+  LadderChanges::Bundle bundle = co_await std::move(unpacking);
   const Player& owner = *request.session.player;
   Version* version = nullptr;
   bool resent = false;
@@ -69,7 +64,7 @@ Handled Submissions::enter(const Request& request, const std::string& language, 
 
   if (!resent) {
     const auto moment = programs_.act(owner);
-    if (!moment) return refuse(moment.error());
+    if (!moment) co_return refuse(moment.error());
     Author& author = *programs_.find_author(owner.account.id);
     if (version == nullptr) {
       version = &programs_.add_version(author, bundle.hash);
@@ -86,13 +81,10 @@ Handled Submissions::enter(const Request& request, const std::string& language, 
     log(LogLevel::info, "version_submitted", {{"author", owner.name()}, {"version", version->record.number}});
     workers_.dispatch();
   }
-  v1::ServerMessage reply;
-  *reply.mutable_version() = view(*version);
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  co_return view(*version);
 }
 
-Handled Submissions::choose(const Request& request, const v1::ChooseVersion& choice) {
+Refusable<v1::Versions> Submissions::choose(const Request& request, const v1::ChooseVersion& choice) {
   const auto owner = require_owner(request, choice.author());
   if (!owner) return refuse(owner.error());
   VersionId chosen = 0;
@@ -118,8 +110,7 @@ Handled Submissions::choose(const Request& request, const v1::ChooseVersion& cho
       workers_.dispatch();
     }
   }
-  reply_versions(request.caller, author);
-  return {};
+  return versions_of(author);
 }
 
 bool Submissions::all_unable(const Build& build) const {
@@ -188,7 +179,7 @@ void Submissions::conclude(VersionId id, bool accepted, std::string log) {
   server::log(LogLevel::info, accepted ? "version_accepted" : "version_rejected",
               {{"author", programs_.name_of(version)}, {"version", record.number}, {"language", record.language}});
   const auto build = builds_.extract(id);
-  for (const auto& [caller, with_bundle] : build.mapped().waiting) reply_whole(caller, id, with_bundle);
+  for (const auto& [request, built] : build.mapped().waiting) built.give({});
 }
 
 }  // namespace letterpile::server

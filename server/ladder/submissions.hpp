@@ -1,38 +1,40 @@
 // What an author does: hands a program in, waits for its build, chooses a version, and looks at its games.
 #pragma once
 
+#include <list>
+
 #include "server/ladder/workers.hpp"
 
 namespace letterpile::server {
 
 class Submissions {
  public:
-  Submissions(Context& context, Jobs& jobs, Programs& programs, Workers& workers);
+  Submissions(Context& context, Programs& programs, Workers& workers);
 
   // submissions.cpp
-  Handled submit(const Request& request, const v1::Submit& submission);
-  Handled choose(const Request& request, const v1::ChooseVersion& choice);
+  Later<v1::Version> submit(const Request& request, const v1::Submit& submission);
+  Refusable<v1::Versions> choose(const Request& request, const v1::ChooseVersion& choice);
   /// A source of work.
   std::optional<Task> next_build(const Worker& worker);
   /// Rejects a version if it waits for its build. No worker may hold that job.
   void drop_build(VersionId id);
 
   // version_requests.cpp
-  Handled show(const Request& request, const v1::GetVersion& query);
-  Handled list(const Request& request, const v1::ListVersions& query);
-  Handled list_entries(const Request& request, const v1::ListEntries& query);
-  Handled list_games(const Request& request, const v1::ListVersionGames& query);
-  Handled show_log(const Request& request, const v1::GetGameLog& query);
+  Later<v1::Version> show(Request request, v1::GetVersion query);
+  Refusable<v1::Versions> list(const Request& request, const v1::ListVersions& query);
+  Refusable<v1::Versions> list_entries(const Request& request, const v1::ListEntries& query);
+  Later<v1::VersionGames> list_games(Request request, v1::ListVersionGames query);
+  Later<v1::GameLog> show_log(Request request, v1::GetGameLog query);
 
  private:
   /// A version that is neither accepted nor rejected.
   struct Build {
     std::set<ConnectionId> unable;  ///< The workers that know no language for it.
     int failures = 0;
-    std::vector<std::pair<Caller, bool>> waiting;  ///< Each with whether it asks for the bundle.
+    std::list<std::pair<Request, Later<>>> waiting;
   };
 
-  Handled enter(const Request& request, const std::string& language, LadderChanges::Bundle bundle);
+  Later<v1::Version> enter(Request request, std::string language, Later<LadderChanges::Bundle> unpacking);
   Handled take_report(VersionId id, ConnectionId worker, const v1::FinishJob& report);
   void conclude(VersionId id, bool accepted, std::string log);
   bool all_unable(const Build& build) const;
@@ -43,12 +45,9 @@ class Submissions {
   Refusable<Player*> require_owner(const Request& request, const std::string& name) const;
   Refusable<Version*> require_version(const Player& owner, std::uint32_t number) const;
   v1::Version view(const Version& version) const;
-  void reply_versions(Caller caller, const Author* author) const;
-  /// Replies with the private parts too, once all that has changed is saved.
-  void reply_whole(Caller caller, VersionId id, bool with_bundle);
+  v1::Versions versions_of(const Author* author) const;
 
   Context& context_;
-  Jobs& jobs_;
   Programs& programs_;
   Workers& workers_;
   std::map<VersionId, Build> builds_;

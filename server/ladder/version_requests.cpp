@@ -64,81 +64,64 @@ v1::Version Submissions::view(const Version& version) const {
   return view;
 }
 
-void Submissions::reply_versions(Caller caller, const Author* author) const {
-  v1::ServerMessage reply;
-  v1::Versions& list = *reply.mutable_versions();
+v1::Versions Submissions::versions_of(const Author* author) const {
+  v1::Versions list;
   const size_t count = author != nullptr ? author->versions.size() : 0;
   for (size_t back = 1; back <= std::min(count, versions_in_a_list); ++back) {
     *list.add_versions() = view(programs_.version(author->versions[count - back]));
   }
-  context_.outbox.reply(caller, std::move(reply));
+  return list;
 }
 
-void Submissions::reply_whole(Caller caller, VersionId id, bool with_bundle) {
-  const auto fetch = [id, with_bundle, hash = programs_.version(id).record.hash,
-                      known = view(programs_.version(id))](Archive& archive) {
-    v1::ServerMessage reply;
-    v1::Version& whole = *reply.mutable_version() = known;
-    whole.set_hash(hash);
-    whole.set_log(read_build_log(archive, id));
-    if (with_bundle && !whole.mutable_bundle()->ParseFromString(read_bundle(archive, hash).value_or("?"))) {
-      throw Damage(fmt::format("the bundle {} is damaged", hash));
-    }
-    return reply;
-  };
-  context_.outbox.when_told([this, caller, fetch] {
-    jobs_.resume(caller, [&](const Request& request) {
-      return jobs_.read(request, fetch, [this](const Request& again, v1::ServerMessage reply) {
-        context_.outbox.reply(again.caller, std::move(reply));
-        return Handled();
-      });
-    });
-  });
-}
-
-Handled Submissions::show(const Request& request, const v1::GetVersion& query) {
+Later<v1::Version> Submissions::show(Request request, v1::GetVersion query) {
   const auto version = require_owner(request, query.author()).and_then([&](const Player* owner) {
     return require_version(*owner, query.number());
   });
-  if (!version) return refuse(version.error());
+  if (!version) co_return refuse(version.error());
   const VersionId id = (*version)->record.id;
-  const auto build = builds_.find(id);
-  if (!query.wait() || build == builds_.end()) {
-    reply_whole(request.caller, id, query.with_bundle());
-    return {};
+  if (const auto build = builds_.find(id); query.wait() && build != builds_.end()) {
+    auto& waiting = build->second.waiting;
+    waiting.remove_if([](const auto& one) { return one.first.abandoned(); });
+    if (waiting.size() >= waits_for_a_build) {
+      co_return refuse(v1::ERROR_CODE_LIMIT, "{} requests already wait for this version", waiting.size());
+    }
+    Later<> built = waiting.emplace_back(request, Later<>()).second;
+    co_await std::move(built);
   }
-  auto& waiting = build->second.waiting;
-  std::erase_if(waiting, [this](const auto& one) { return context_.players.session(one.first.connection) == nullptr; });
-  if (waiting.size() >= waits_for_a_build) {
-    return refuse(v1::ERROR_CODE_LIMIT, "{} requests already wait for this version", waiting.size());
-  }
-  waiting.emplace_back(request.caller, query.with_bundle());
-  return {};
-}
-
-Handled Submissions::list(const Request& request, const v1::ListVersions& query) {
-  return require_player(request, query.author()).map([&](const Player* owner) {
-    reply_versions(request.caller, programs_.find_author(owner->account.id));
+  v1::Version whole = view(**version);
+  whole.set_hash((*version)->record.hash);
+  co_await context_.jobs.saved(request);
+  co_return co_await context_.jobs.read(request, [&](Archive& archive) {
+    whole.set_log(read_build_log(archive, id));
+    if (query.with_bundle() &&
+        !whole.mutable_bundle()->ParseFromString(read_bundle(archive, whole.hash()).value_or("?"))) {
+      throw Damage(fmt::format("the bundle {} is damaged", whole.hash()));
+    }
+    return std::move(whole);
   });
 }
 
-Handled Submissions::list_entries(const Request& request, const v1::ListEntries& query) {
+Refusable<v1::Versions> Submissions::list(const Request& request, const v1::ListVersions& query) {
+  return require_player(request, query.author()).map([&](const Player* owner) {
+    return versions_of(programs_.find_author(owner->account.id));
+  });
+}
+
+Refusable<v1::Versions> Submissions::list_entries(const Request& /*request*/, const v1::ListEntries& query) {
   if (query.frozen() && !programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
-  v1::ServerMessage reply;
-  v1::Versions& list = *reply.mutable_versions();
+  v1::Versions list;
   for (const auto& [id, author] : programs_.authors()) {
     const VersionId chosen = query.frozen() ? programs_.frozen(author) : programs_.current(author);
     if (chosen != 0) *list.add_versions() = view(programs_.version(chosen));
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return list;
 }
 
-Handled Submissions::list_games(const Request& request, const v1::ListVersionGames& query) {
+Later<v1::VersionGames> Submissions::list_games(Request request, v1::ListVersionGames query) {
   const auto version = require_player(request, query.author()).and_then([&](const Player* owner) {
     return require_version(*owner, query.number());
   });
-  if (!version) return refuse(version.error());
+  if (!version) co_return refuse(version.error());
   // The opponents are ids here, which only the I/O thread can turn into numbers.
   const auto fetch = [id = (*version)->record.id, offset = query.offset()](Archive& archive) {
     v1::VersionGames page;
@@ -158,19 +141,15 @@ Handled Submissions::list_games(const Request& request, const v1::ListVersionGam
     }
     return page;
   };
-  return jobs_.read(request, fetch, [this](const Request& again, v1::VersionGames page) {
-    for (v1::VersionGame& line : *page.mutable_games()) {
-      const Version* opponent = programs_.find_version(line.opponent_version());
-      line.set_opponent_version(opponent != nullptr ? opponent->record.number : 0);
-    }
-    v1::ServerMessage reply;
-    *reply.mutable_version_games() = std::move(page);
-    context_.outbox.reply(again.caller, std::move(reply));
-    return Handled();
-  });
+  v1::VersionGames page = co_await context_.jobs.read(request, fetch);
+  for (v1::VersionGame& line : *page.mutable_games()) {
+    const Version* opponent = programs_.find_version(line.opponent_version());
+    line.set_opponent_version(opponent != nullptr ? opponent->record.number : 0);
+  }
+  co_return page;
 }
 
-Handled Submissions::show_log(const Request& request, const v1::GetGameLog& query) {
+Later<v1::GameLog> Submissions::show_log(Request request, v1::GetGameLog query) {
   const MatchId id = query.match_id();
   const auto fetch = [id](Archive& archive) {
     std::vector<HostedGameRecord> games = read_hosted_games(archive, id);
@@ -179,31 +158,28 @@ Handled Submissions::show_log(const Request& request, const v1::GetGameLog& quer
     }
     return games;
   };
-  return jobs_.read(request, fetch, [this, id](const Request& again, std::vector<HostedGameRecord> games) -> Handled {
-    if (games.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no hosted program has finished a match {}", id);
-    std::erase_if(games, [&](const HostedGameRecord& game) {
-      const Version* version = programs_.find_version(game.version);
-      return version == nullptr || !may_see_inside(again.session, version->record.author);
-    });
-    if (games.empty()) {
-      return refuse(v1::ERROR_CODE_FORBIDDEN, "only a program's author and the host may see what it wrote");
-    }
-    v1::ServerMessage reply;
-    v1::GameLog& log = *reply.mutable_game_log();
-    for (HostedGameRecord& game : games) {
-      if (game.errors_dropped) log.set_errors_dropped(true);
-      for (size_t index = 0; index < game.cpu_ms.size(); ++index) {
-        v1::LoggedTurn& turn = *log.add_turns();
-        turn.set_ply(static_cast<std::uint32_t>(game.first_ply) + 2 * static_cast<std::uint32_t>(index));
-        turn.set_cpu_ms(game.cpu_ms[index]);
-        turn.set_errors(std::move(game.errors[index]));
-      }
-    }
-    std::sort(log.mutable_turns()->begin(), log.mutable_turns()->end(),
-              [](const v1::LoggedTurn& left, const v1::LoggedTurn& right) { return left.ply() < right.ply(); });
-    context_.outbox.reply(again.caller, std::move(reply));
-    return {};
+  std::vector<HostedGameRecord> games = co_await context_.jobs.read(request, fetch);
+  if (games.empty()) co_return refuse(v1::ERROR_CODE_NOT_FOUND, "no hosted program has finished a match {}", id);
+  std::erase_if(games, [&](const HostedGameRecord& game) {
+    const Version* version = programs_.find_version(game.version);
+    return version == nullptr || !may_see_inside(request.session, version->record.author);
   });
+  if (games.empty()) {
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "only a program's author and the host may see what it wrote");
+  }
+  v1::GameLog log;
+  for (HostedGameRecord& game : games) {
+    if (game.errors_dropped) log.set_errors_dropped(true);
+    for (size_t index = 0; index < game.cpu_ms.size(); ++index) {
+      v1::LoggedTurn& turn = *log.add_turns();
+      turn.set_ply(static_cast<std::uint32_t>(game.first_ply) + 2 * static_cast<std::uint32_t>(index));
+      turn.set_cpu_ms(game.cpu_ms[index]);
+      turn.set_errors(std::move(game.errors[index]));
+    }
+  }
+  std::sort(log.mutable_turns()->begin(), log.mutable_turns()->end(),
+            [](const v1::LoggedTurn& left, const v1::LoggedTurn& right) { return left.ply() < right.ply(); });
+  co_return log;
 }
 
 }  // namespace letterpile::server

@@ -59,20 +59,15 @@ Handled Workers::offer_slots(const Request& request, const v1::OfferSlots& offer
   log(LogLevel::info, "worker_offers",
       {{"name", worker.offer.name()}, {"peer", request.session.peer}, {"slots", offer.slots()}});
   if (!offer.languages().empty()) programs_.save_languages(languages_of(workers_).SerializeAsString());
-  context_.outbox.reply_ok(request.caller);
   dispatch();
   return {};
 }
 
-Handled Workers::get_bundle(const Request& request, const v1::GetBundle& query) {
-  const auto fetch = [hash = query.hash()](Archive& archive) -> Refusable<v1::ServerMessage> {
-    v1::ServerMessage reply;
+Later<Body> Workers::get_bundle(const Request& request, const v1::GetBundle& query) {
+  return context_.jobs.read(request, [hash = query.hash()](Archive& archive) -> Refusable<Body> {
     const auto bytes = read_bundle(archive, hash);
-    if (bytes && reply.mutable_bundle()->ParseFromString(*bytes)) return reply;
+    if (v1::Bundle bundle; bytes && bundle.ParseFromString(*bytes)) return bundle;
     return refuse(v1::ERROR_CODE_NOT_FOUND, "this server has no bundle {}", quote(hash));
-  };
-  return jobs_.read(request, fetch, [this](const Request& again, Refusable<v1::ServerMessage> found) {
-    return found.map([&](v1::ServerMessage& reply) { context_.outbox.reply(again.caller, std::move(reply)); });
   });
 }
 
@@ -86,7 +81,6 @@ Handled Workers::finish_job(const Request& request, const v1::FinishJob& report)
   if (auto own = require_job(request, report.job_id()); !own) return own;
   const Held held = release(report.job_id());
   if (report.result_case() == v1::FinishJob::kFailure) {
-    context_.outbox.reply_ok(request.caller);
     failed(held, report.failure());
     return {};
   }
@@ -95,14 +89,12 @@ Handled Workers::finish_job(const Request& request, const v1::FinishJob& report)
     return taken;
   }
   ++workers_.at(held.worker).jobs_done;
-  context_.outbox.reply_ok(request.caller);
   dispatch();
   return {};
 }
 
-Handled Workers::list(const Request& request, const v1::ListWorkers& /*query*/) {
-  v1::ServerMessage reply;
-  v1::Workers& list = *reply.mutable_workers();
+v1::Workers Workers::list(const Request& /*request*/, const v1::ListWorkers& /*query*/) {
+  v1::Workers list;
   for (const auto& [connection, worker] : workers_) {
     v1::WorkerStatus& status = *list.add_workers();
     status.set_name(worker.offer.name());
@@ -113,15 +105,12 @@ Handled Workers::list(const Request& request, const v1::ListWorkers& /*query*/) 
     status.set_jobs_done(worker.jobs_done);
     status.set_last_failure(worker.last_failure);
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return list;
 }
 
-Handled Workers::languages(const Request& request, const v1::GetLanguages& /*query*/) {
-  v1::ServerMessage reply;
-  if (!reply.mutable_languages()->ParseFromString(programs_.settings().languages)) reply.mutable_languages()->Clear();
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+v1::Languages Workers::languages(const Request& /*request*/, const v1::GetLanguages& /*query*/) {
+  v1::Languages all;
+  return all.ParseFromString(programs_.settings().languages) ? all : v1::Languages();
 }
 
 }  // namespace letterpile::server

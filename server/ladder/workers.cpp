@@ -35,8 +35,8 @@ v1::HostedProgram program_of(const Version& version) {
 }
 
 // Ids start anywhere, so that a result meant for the run before a restart finds nothing.
-Workers::Workers(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals)
-    : context_(context), jobs_(jobs), programs_(programs), deals_(deals), last_job_(fresh_seed() >> 12) {}
+Workers::Workers(Context& context, Programs& programs, LadderDeals& deals)
+    : context_(context), programs_(programs), deals_(deals), last_job_(fresh_seed() >> 12) {}
 
 void Workers::dispatch() {
   if (std::exchange(dispatching_, true)) return;

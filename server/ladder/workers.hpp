@@ -49,7 +49,7 @@ class Workers {
   /// Gives the next task that this worker can do, which is then that worker's.
   using Source = std::function<std::optional<Task>(const Worker&)>;
 
-  Workers(Context& context, Jobs& jobs, Programs& programs, LadderDeals& deals);
+  Workers(Context& context, Programs& programs, LadderDeals& deals);
 
   /// Sources are asked in the order in which they were added.
   void add_source(Urgency urgency, Source source) { sources_.emplace_back(urgency, std::move(source)); }
@@ -57,10 +57,10 @@ class Workers {
   void dispatch();
 
   Handled offer_slots(const Request& request, const v1::OfferSlots& offer);
-  Handled get_bundle(const Request& request, const v1::GetBundle& query);
+  Later<Body> get_bundle(const Request& request, const v1::GetBundle& query);
   Handled finish_job(const Request& request, const v1::FinishJob& report);
-  Handled list(const Request& request, const v1::ListWorkers& query);
-  Handled languages(const Request& request, const v1::GetLanguages& query);
+  v1::Workers list(const Request& request, const v1::ListWorkers& query);
+  v1::Languages languages(const Request& request, const v1::GetLanguages& query);
 
   /// Refuses a job that the caller's connection does not hold.
   Handled require_job(const Request& request, JobId id) const;
@@ -102,7 +102,6 @@ class Workers {
   void failed(const Held& held, const std::string& why);
 
   Context& context_;
-  Jobs& jobs_;
   Programs& programs_;
   LadderDeals& deals_;
   std::vector<std::pair<Urgency, Source>> sources_;

@@ -9,6 +9,7 @@ namespace letterpile::server {
 namespace {
 
 constexpr Date seconds_per_day = 86'400;
+constexpr Millis dealing_time{20};
 
 /// The player moves first, and has the forced win.
 DealOrder daily_order() { return {{.kind = DealKind::winnable, .favoured = Seat::first}, ""}; }
@@ -17,8 +18,8 @@ std::uint32_t wins_through(const DailyTry& tried) { return tried.won ? tried.win
 
 }  // namespace
 
-Daily::Daily(Context& context, Jobs& jobs, Dealing& dealing, Referee& referee, DailyRecords saved)
-    : context_(context), jobs_(jobs), dealing_(dealing), referee_(referee), deal_(std::move(saved.deal)) {
+Daily::Daily(Context& context, Dealing& dealing, Referee& referee, DailyRecords saved)
+    : context_(context), dealing_(dealing), referee_(referee), deal_(std::move(saved.deal)) {
   for (const DailyTry& tried : saved.tries) tries_[tried.player] = tried;
   referee.on_end([this](const MatchRecord& match) {
     if (!match.daily() || match.outcome->winner != Seat::first) return;
@@ -40,9 +41,8 @@ void Daily::save(const DailyTry& tried) {
   context_.outbox.changes().daily.tries.push_back(tried);
 }
 
-void Daily::reply(const Request& request) const {
-  v1::ServerMessage message;
-  v1::Daily& view = *message.mutable_daily();
+v1::Daily Daily::show(const Request& request, const v1::GetDaily& /*query*/) {
+  v1::Daily view;
   const Day day = today();
   view.set_day(day);
   view.set_seconds_left(seconds_per_day - context_.edge.date() % seconds_per_day);
@@ -56,45 +56,30 @@ void Daily::reply(const Request& request) const {
       view.set_won(tried.won);
     }
   }
-  context_.outbox.reply(request.caller, std::move(message));
+  return view;
 }
 
-Handled Daily::show(const Request& request, const v1::GetDaily& /*query*/) {
-  reply(request);
-  return {};
-}
-
-void Daily::make_deal() {
-  jobs_.compute_unpaid(Queue::quick, dealing_.job(daily_order(), context_.random.next()),
-                       [this, day = today()](Result<SharedDeal> deal) {
-                         if (deal) context_.outbox.changes().daily.deal = deal_ = {day, *deal};
-                         for (const Caller caller : std::exchange(waiting_, {})) {
-                           jobs_.resume(caller, [&](const Request& again) -> Handled {
-                             if (!deal) return refuse(v1::ERROR_CODE_BAD_DEAL, deal.error());
-                             return play(again, {});
-                           });
-                         }
-                       });
-}
-
-Handled Daily::play(const Request& request, const v1::PlayDaily& /*query*/) {
+Later<v1::Daily> Daily::play(Request request, v1::PlayDaily /*query*/) {
   Player& player = *request.session.player;
   if (player.account.bot) {
-    return refuse(v1::ERROR_CODE_FORBIDDEN, "the daily deal is for people, and {} is marked as a bot", player.name());
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "the daily deal is for people, and {} is marked as a bot",
+                     player.name());
   }
-  const Day day = today();
+  while (!deal_ || deal_->day != today()) {
+    const auto job = dealing_.job(daily_order(), context_.random.next());
+    const Result<SharedDeal> made = co_await context_.jobs.compute(request, Queue::quick, dealing_time, job);
+    if (!made) co_return refuse(v1::ERROR_CODE_BAD_DEAL, made.error());
+    // Another player may have been quicker.
+    if (!deal_ || deal_->day != today()) context_.outbox.changes().daily.deal = deal_ = {today(), *made};
+  }
+  const Day day = deal_->day;
   const DailyTry before = latest(&player);
-  if (before.match != 0 && before.day == day) return show(request, {});
+  if (before.match != 0 && before.day == day) co_return show(request, {});
   Player* house = context_.players.find(house_ratings.back().name);
   if (house == nullptr || house->playing == nullptr) {
-    return refuse(v1::ERROR_CODE_OFFLINE, "{} is not online; try again shortly", house_ratings.back().name);
+    co_return refuse(v1::ERROR_CODE_OFFLINE, "{} is not online; try again shortly", house_ratings.back().name);
   }
-  if (auto room = require_room(referee_, player, player); !room) return room;
-  if (!deal_ || deal_->day != day) {
-    waiting_.push_back(request.caller);
-    if (waiting_.size() == 1) make_deal();
-    return {};
-  }
+  if (auto room = require_room(referee_, player, player); !room) co_return refuse(room.error());
 
   const bool goes_on = before.day + 1 == day;
   referee_.begin({.players = {&player, house},
@@ -107,9 +92,8 @@ Handled Daily::play(const Request& request, const v1::PlayDaily& /*query*/) {
                          .match = match,
                          .streak = goes_on ? before.streak + 1 : 1,
                          .wins_before = goes_on ? wins_through(before) : 0});
-                   reply(request);
                  });
-  return {};
+  co_return show(request, {});
 }
 
 }  // namespace letterpile::server

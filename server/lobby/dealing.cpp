@@ -24,9 +24,8 @@ struct Candidate {
   std::optional<Dealer> dealer;  ///< Not set for the built-in list.
 };
 
-v1::ServerMessage check_all(const std::vector<Candidate>& candidates) {
-  v1::ServerMessage reply;
-  v1::DealChecks& checks = *reply.mutable_deal_checks();
+v1::DealChecks check_all(const std::vector<Candidate>& candidates) {
+  v1::DealChecks checks;
   std::map<std::tuple<std::string, DealKind, std::optional<int>>, int> estimates;
   for (const auto& [order, dealer] : candidates) {
     v1::DealCheck& check = *checks.add_checks();
@@ -48,7 +47,7 @@ v1::ServerMessage check_all(const std::vector<Candidate>& candidates) {
       check.set_problem(fmt::format("the word list gives about {} for such a deal", counted(known->second, "word")));
     }
   }
-  return reply;
+  return checks;
 }
 
 }  // namespace
@@ -104,7 +103,7 @@ std::function<Result<SharedDeal>()> Dealing::job(const DealOrder& order, std::ui
       [explained = explained_job(order, seed)] { return explained().map([](const Dealt& made) { return made.deal; }); };
 }
 
-Handled Dealing::check_deals(const Request& request, const v1::CheckDeals& query) {
+Later<v1::DealChecks> Dealing::check_deals(const Request& request, const v1::CheckDeals& query) {
   if (query.specs_size() > most_checked_deals) {
     return refuse(v1::ERROR_CODE_INVALID, "one request checks up to {} deals, not {}", most_checked_deals,
                   query.specs_size());
@@ -116,9 +115,7 @@ Handled Dealing::check_deals(const Request& request, const v1::CheckDeals& query
     candidates.push_back({order, order ? dealer_of(*order) : std::nullopt});
     if (candidates.back().dealer) queue = Queue::slow;
   }
-  return jobs_.compute(
-      request.session, queue, estimate(queue), [candidates] { return check_all(candidates); },
-      [this, caller = request.caller](v1::ServerMessage reply) { context_.outbox.reply(caller, std::move(reply)); });
+  return context_.jobs.compute(request, queue, estimate(queue), [candidates] { return check_all(candidates); });
 }
 
 Handled Dealing::deal(const Session& session, const DealOrder& order, Done done) {
@@ -160,7 +157,7 @@ Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {
 }
 
 Handled Dealing::run(const Session& session, Queue queue, std::function<Result<Dealt>()> job, Done done) {
-  return jobs_.compute(
+  return context_.jobs.compute(
       session, queue, estimate(queue), std::move(job),
       [deliver = std::move(done.deliver)](Result<Dealt> deal) {
         deliver(deal ? Refusable<Dealt>(std::move(*deal)) : refuse(v1::ERROR_CODE_BAD_DEAL, deal.error()));

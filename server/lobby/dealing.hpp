@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "server/core/jobs.hpp"
+#include "server/core/context.hpp"
 
 namespace letterpile::server {
 
@@ -33,7 +33,7 @@ class Dealing {
     std::stop_token stop;
   };
 
-  Dealing(Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
+  explicit Dealing(Context& context) : context_(context) {}
 
   Refusable<DealOrder> check(const v1::DealSpec& spec) const;
   /// The job that makes the deal. It may run on any thread.
@@ -46,7 +46,7 @@ class Dealing {
   /// Takes back a deal that nobody has seen, for the next who orders the same.
   void take_back(const DealOrder& order, SharedDeal deal);
 
-  Handled check_deals(const Request& request, const v1::CheckDeals& query);
+  Later<v1::DealChecks> check_deals(const Request& request, const v1::CheckDeals& query);
   std::vector<std::string> list_names() const;
 
  private:
@@ -56,7 +56,6 @@ class Dealing {
   Handled run(const Session& session, Queue queue, std::function<Result<Dealt>()> job, Done done);
 
   Context& context_;
-  Jobs& jobs_;
   std::deque<std::pair<DealSpec, SharedDeal>> spares_;  ///< Small deals from the built-in list, oldest first.
 };
 

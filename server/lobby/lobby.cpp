@@ -57,6 +57,11 @@ Lobby::Lobby(Context& context, Dealing& dealing, Referee& referee)
   referee.on_end([this](const MatchRecord& match) {
     for (const Seat seat : both_seats) enforce_pause(*context_.players.find(match.players[seat].id));
   });
+  context.players.on_removal([this](Player& player) {
+    player_left(player);
+    while (!player.offers_made.empty())
+      close(player.offers_made.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
+  });
 }
 
 Offer& Lobby::add(Offer offer) {
@@ -95,7 +100,7 @@ void Lobby::dealt(OfferId id, Refusable<Dealt> made) {
     return find_opponent(*offer.from, offer.to->name()).map([](Player*) {});
   });
   if (!usable) {
-    for (const Caller caller : remove(id).waiting) context_.outbox.reply(caller, usable.error());
+    for (const Later<Body>& reply : remove(id).waiting) reply.give(refuse(usable.error()));
     return;
   }
 
@@ -109,16 +114,15 @@ void Lobby::dealt(OfferId id, Refusable<Dealt> made) {
     offer.expires = now + (offer.to != nullptr ? context_.limits().challenge_time : context_.limits().invitation_time);
     expiries_.emplace(*offer.expires, id);
   }
-  v1::ServerMessage message;
-  *message.mutable_offer() = offer_view(offer, true, now);
-  for (const Caller caller : std::exchange(offer.waiting, {})) context_.outbox.reply(caller, message);
-  if (offer.to != nullptr && is_hosted_name(offer.to->name())) return start(id, *offer.to, std::nullopt, std::nullopt);
-  if (offer.to != nullptr) {
+  for (const Later<Body>& reply : std::exchange(offer.waiting, {})) reply.give(offer_view(offer, true, now));
+  if (offer.to != nullptr && is_hosted_name(offer.to->name())) {
+    start(id, *offer.to);
+  } else if (offer.to != nullptr) {
     offer.to->offers_received.push_back(id);
-    *message.mutable_offer() = offer_view(offer, false, now);
-    context_.outbox.send(offer.to->playing->connection, message);
+    context_.outbox.send(offer.to->playing->connection, offer_view(offer, false, now));
+  } else if (offer.kind == Offer::Kind::seek) {
+    pair_seek(id);
   }
-  if (offer.kind == Offer::Kind::seek) pair_seek(id);
 }
 
 void Lobby::settle_rating(Offer& offer) const {
@@ -142,7 +146,7 @@ size_t Lobby::contests_of(const Player& player) const {
                              std::ranges::count(player.matches, RatingKind::contest, played));
 }
 
-void Lobby::start(OfferId id, Player& taker, std::optional<OfferId> taker_offer, std::optional<Caller> acceptor) {
+v1::OfferClosed Lobby::start(OfferId id, Player& taker, std::optional<OfferId> taker_offer) {
   const Offer offer = remove(id);
   const std::optional<Offer> counterpart = taker_offer ? std::optional(remove(*taker_offer)) : std::nullopt;
   if (counterpart) dealing_.take_back(*counterpart->order, counterpart->deal);
@@ -157,12 +161,14 @@ void Lobby::start(OfferId id, Player& taker, std::optional<OfferId> taker_offer,
   setup.keys[offer.seat] = offer.key;
   setup.players[other(offer.seat)] = &taker;
   if (counterpart) setup.keys[other(offer.seat)] = counterpart->key;
+  v1::OfferClosed closed = closed_as(v1::OFFER_FATE_ACCEPTED, "");
+  closed.set_offer_id(id);
   referee_.begin(std::move(setup), [&](MatchId match) {
-    v1::OfferClosed closed = closed_as(v1::OFFER_FATE_ACCEPTED, "");
     closed.set_match_id(match);
-    tell_closed(offer, closed, acceptor);
+    tell_closed(offer, closed);
     if (counterpart) tell_closed(*counterpart, closed);
   });
+  return closed;
 }
 
 void Lobby::close(OfferId id, v1::OfferFate fate, const std::string& message) {
@@ -177,19 +183,16 @@ void Lobby::enforce_pause(Player& player) {
   }
 }
 
-void Lobby::tell_closed(const Offer& offer, v1::OfferClosed closed, std::optional<Caller> acceptor) {
-  v1::ServerMessage message;
+void Lobby::tell_closed(const Offer& offer, v1::OfferClosed closed) {
   closed.set_offer_id(offer.id);
-  *message.mutable_offer_closed() = std::move(closed);
-  if (acceptor) {
-    context_.outbox.reply(*acceptor, message);
-  } else if (offer.deal && offer.to != nullptr && offer.to->playing != nullptr) {
-    context_.outbox.send(offer.to->playing->connection, message);
+  // Whoever accepts has it as their reply.
+  if (closed.fate() != v1::OFFER_FATE_ACCEPTED && offer.deal && offer.to != nullptr && offer.to->playing != nullptr) {
+    context_.outbox.send(offer.to->playing->connection, closed);
   }
-  message.mutable_offer_closed()->set_your_key(offer.key);
-  for (const Caller caller : offer.waiting) context_.outbox.reply(caller, message);
+  closed.set_your_key(offer.key);
+  for (const Later<Body>& reply : offer.waiting) reply.give(closed);
   if (offer.waiting.empty() && offer.from->playing != nullptr) {
-    context_.outbox.send(offer.from->playing->connection, message);
+    context_.outbox.send(offer.from->playing->connection, closed);
   }
 }
 
@@ -207,15 +210,13 @@ bool Lobby::pair_seek(OfferId id) {
     if (gap > near_rating + widening_per_second * waited || !referee_.has_room(*open.from)) continue;
     if (best == nullptr || gap < best_gap) std::tie(best, best_gap) = std::pair(&open, gap);
   }
-  if (best != nullptr) start(best->id, *seek.from, id, std::nullopt);
+  if (best != nullptr) start(best->id, *seek.from, id);
   return best != nullptr;
 }
 
 void Lobby::player_came(Player& player) {
   for (const OfferId id : player.offers_received) {
-    v1::ServerMessage event;
-    *event.mutable_offer() = offer_view(offers_.at(id), false, context_.edge.now());
-    context_.outbox.send(player.playing->connection, event);
+    context_.outbox.send(player.playing->connection, offer_view(offers_.at(id), false, context_.edge.now()));
   }
 }
 
@@ -230,12 +231,6 @@ void Lobby::player_left(Player& player) {
   while (!player.offers_received.empty()) {
     close(player.offers_received.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
   }
-}
-
-void Lobby::player_banned(Player& player) {
-  player_left(player);
-  while (!player.offers_made.empty())
-    close(player.offers_made.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
 }
 
 void Lobby::expire(Time due) {

@@ -17,14 +17,14 @@ class Lobby {
   Lobby(Context& context, Dealing& dealing, Referee& referee);
 
   // These need a playing connection.
-  Handled challenge(const Request& request, const v1::Challenge& challenge);
-  Handled seek(const Request& request, const v1::Seek& seek);
-  Handled accept(const Request& request, const v1::Accept& accept);
+  Later<Body> challenge(const Request& request, const v1::Challenge& challenge);
+  Later<Body> seek(const Request& request, const v1::Seek& seek);
+  Refusable<v1::OfferClosed> accept(const Request& request, const v1::Accept& accept);
   Handled decline(const Request& request, const v1::Decline& decline);
   Handled cancel(const Request& request, const v1::Cancel& cancel);
 
-  Handled show(const Request& request, const v1::GetLobby& query);
-  Handled show_invitation(const Request& request, const v1::GetInvitation& query);
+  Refusable<v1::Lobby> show(const Request& request, const v1::GetLobby& query);
+  Refusable<Body> show_invitation(const Request& request, const v1::GetInvitation& query);
 
   /// Sends the player's new playing connection the challenges that wait for it.
   void player_came(Player& player);
@@ -32,8 +32,6 @@ class Lobby {
   void player_displaced(Player& player);
   /// The same, and the challenges to the player.
   void player_left(Player& player);
-  /// The same, and the player's invitations.
-  void player_banned(Player& player);
   /// Closes the offers that ran out by `due`, and pairs the seeks that have waited.
   void expire(Time due);
 
@@ -47,14 +45,14 @@ class Lobby {
  private:
   // Making an offer: lobby_requests.cpp.
   /// `played` is the finished match whose deal the challenge names, if it names one.
-  Handled offer_challenge(const Request& request, const v1::Challenge& challenge, const MatchRecord* played);
-  /// Replies if the key has been seen, and says whether it had.
-  bool answer_resent(const Request& request, std::uint64_t fingerprint, const std::string& key);
+  Later<Body> offer_challenge(const Request& request, const v1::Challenge& challenge, const MatchRecord* played);
+  Later<Body> challenge_on_old_deal(Request request, v1::Challenge challenge);
+  /// The reply, if the key has been seen.
+  std::optional<Later<Body>> answer_resent(const Request& request, std::uint64_t fingerprint, const std::string& key);
   Refusable<Offer> draft(const Request& request, const std::string& key, const v1::TimeControl* time_control);
   Refusable<Player*> find_opponent(const Player& challenger, const std::string& name) const;
   /// Keeps the offer while `fetch` finds its deal. `own_bytes` is the size of a deal that it brings.
-  Handled submit(const Request& request, Offer offer, size_t own_bytes,
-                 const std::function<Handled(Dealing::Done)>& fetch);
+  Later<Body> submit(Offer offer, size_t own_bytes, const std::function<Handled(Dealing::Done)>& fetch);
   Offer* find_invitation(const InvitationCode& code);
 
   // The life of an offer: lobby.cpp.
@@ -66,11 +64,11 @@ class Lobby {
   /// The contest-rated matches that a player is in, or is challenged to.
   size_t contests_of(const Player& player) const;
   /// Begins the offer's match against `taker`, whose own seek is `taker_offer` if they have one.
-  void start(OfferId id, Player& taker, std::optional<OfferId> taker_offer, std::optional<Caller> acceptor);
+  v1::OfferClosed start(OfferId id, Player& taker, std::optional<OfferId> taker_offer = {});
   void close(OfferId id, v1::OfferFate fate, const std::string& message);
   /// Withdraws the player's rated offers if their rated play is paused.
   void enforce_pause(Player& player);
-  void tell_closed(const Offer& offer, v1::OfferClosed closed, std::optional<Caller> acceptor = {});
+  void tell_closed(const Offer& offer, v1::OfferClosed closed);
   /// Pairs a seek with the open one nearest in rating, if one is near enough. Says whether it did.
   bool pair_seek(OfferId id);
 

@@ -15,11 +15,11 @@ namespace {
 
 tl::unexpected<Refusal> no_such_offer() { return refuse(v1::ERROR_CODE_NOT_FOUND, "that offer is no longer open"); }
 
-v1::ServerMessage accepted_as(MatchId match, const std::string& key) {
-  v1::ServerMessage reply;
-  reply.mutable_offer_closed()->set_fate(v1::OFFER_FATE_ACCEPTED);
-  reply.mutable_offer_closed()->set_match_id(match);
-  reply.mutable_offer_closed()->set_your_key(key);
+v1::OfferClosed accepted_as(MatchId match, const std::string& key) {
+  v1::OfferClosed reply;
+  reply.set_fate(v1::OFFER_FATE_ACCEPTED);
+  reply.set_match_id(match);
+  reply.set_your_key(key);
   return reply;
 }
 
@@ -40,26 +40,17 @@ Handled fit_to_hosted(Offer& offer, bool names_clock) {
 
 }  // namespace
 
-bool Lobby::answer_resent(const Request& request, std::uint64_t fingerprint, const std::string& key) {
-  if (fingerprint == 0) return false;
+std::optional<Later<Body>> Lobby::answer_resent(const Request& request, std::uint64_t fingerprint,
+                                                const std::string& key) {
+  if (fingerprint == 0) return std::nullopt;
   const Player& player = *request.session.player;
-  if (const MatchId match = player.match_of(fingerprint)) {
-    context_.outbox.reply(request.caller, accepted_as(match, key));
-    return true;
-  }
+  if (const MatchId match = player.match_of(fingerprint)) return accepted_as(match, key);
   for (const OfferId id : player.offers_made) {
     Offer& offer = offers_.at(id);
     if (offer.fingerprint != fingerprint) continue;
-    if (offer.deal) {
-      v1::ServerMessage reply;
-      *reply.mutable_offer() = offer_view(offer, true, context_.edge.now());
-      context_.outbox.reply(request.caller, std::move(reply));
-    } else {
-      offer.waiting.push_back(request.caller);
-    }
-    return true;
+    return offer.deal ? offer_view(offer, true, context_.edge.now()) : offer.waiting.emplace_back();
   }
-  return false;
+  return std::nullopt;
 }
 
 Handled require_room(const Referee& referee, const Player& player, const Player& requester) {
@@ -102,34 +93,35 @@ Refusable<Player*> Lobby::find_opponent(const Player& challenger, const std::str
   return refuse(v1::ERROR_CODE_OFFLINE, "{} is not online; wait until they connect{}", opponent->name(), bots);
 }
 
-Handled Lobby::submit(const Request& request, Offer offer, size_t own_bytes,
-                      const std::function<Handled(Dealing::Done)>& fetch) {
-  if (auto free = require_unpaused(*offer.from, context_.edge.now()); !free && offer.rated) return free;
-  if (auto fits = budgets_.check_new(offer, own_bytes); !fits) return fits;
+Later<Body> Lobby::submit(Offer offer, size_t own_bytes, const std::function<Handled(Dealing::Done)>& fetch) {
+  if (auto free = require_unpaused(*offer.from, context_.edge.now()); !free && offer.rated) return refuse(free.error());
+  if (auto fits = budgets_.check_new(offer, own_bytes); !fits) return refuse(fits.error());
   const std::stop_token stop = offer.dealing.get_token();
-  offer.waiting.push_back(request.caller);
+  const Later<Body> reply = offer.waiting.emplace_back();
   const OfferId id = add(std::move(offer)).id;
-  Handled fetching = fetch({[this, id](Refusable<Dealt> made) { dealt(id, std::move(made)); }, stop});
-  if (!fetching) remove(id);
-  return fetching;
+  const Handled fetching = fetch({[this, id](Refusable<Dealt> made) { dealt(id, std::move(made)); }, stop});
+  if (fetching) return reply;
+  remove(id);
+  return refuse(fetching.error());
 }
 
-Handled Lobby::challenge(const Request& request, const v1::Challenge& challenge) {
-  if (challenge.deal().source_case() != v1::DealSource::kMatchId) return offer_challenge(request, challenge, nullptr);
-  return referee_.visit(request, challenge.deal().match_id(),
-                        [this, challenge](const Request& again, const Match& match) -> Handled {
-                          if (match.live())
-                            return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} has not ended yet", match.record().id);
-                          if (auto open = referee_.require_unsealed(match.record()); !open) return open;
-                          return offer_challenge(again, challenge, &match.record());
-                        });
+Later<Body> Lobby::challenge(const Request& request, const v1::Challenge& challenge) {
+  if (challenge.deal().source_case() == v1::DealSource::kMatchId) return challenge_on_old_deal(request, challenge);
+  return offer_challenge(request, challenge, nullptr);
 }
 
-Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& challenge, const MatchRecord* played) {
+Later<Body> Lobby::challenge_on_old_deal(Request request, v1::Challenge challenge) {
+  const Match match = co_await referee_.find(request, challenge.deal().match_id());
+  if (match.live()) co_return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} has not ended yet", match.record().id);
+  if (auto open = referee_.require_unsealed(match.record()); !open) co_return refuse(open.error());
+  co_return co_await offer_challenge(request, challenge, &match.record());
+}
+
+Later<Body> Lobby::offer_challenge(const Request& request, const v1::Challenge& challenge, const MatchRecord* played) {
   // An invitation's code comes from its key.
   const std::string key = challenge.key().empty() && challenge.invitation() ? make_token(8) : challenge.key();
   const std::uint64_t fingerprint = request.session.player->fingerprint(key);
-  if (answer_resent(request, fingerprint, key)) return {};
+  if (auto reply = answer_resent(request, fingerprint, key)) return *reply;
   auto offer = draft(request, key, challenge.has_time_control() ? &challenge.time_control() : nullptr);
   if (!offer) return refuse(offer.error());
   offer->fingerprint = fingerprint;
@@ -150,7 +142,7 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
     if (!opponent) return refuse(opponent.error());
     offer->to = *opponent;
     if (is_hosted_name(offer->to->name())) {
-      if (auto usable = fit_to_hosted(*offer, challenge.has_time_control()); !usable) return usable;
+      if (auto usable = fit_to_hosted(*offer, challenge.has_time_control()); !usable) return refuse(usable.error());
     }
   }
   if (played != nullptr) {
@@ -178,7 +170,7 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
   // A deal with too many words is refused below, without the cost of measuring it.
   const v1::Deal& own = challenge.deal().own();
   const bool too_many_words = std::cmp_greater(own.words_size(), context_.limits().own_deal_words);
-  return submit(request, std::move(*offer), too_many_words ? 0 : own.ByteSizeLong(), [&](Dealing::Done done) {
+  return submit(std::move(*offer), too_many_words ? 0 : own.ByteSizeLong(), [&](Dealing::Done done) {
     if (order) return dealing_.deal(request.session, *order, std::move(done));
     if (played == nullptr) return dealing_.adopt(request.session, own, std::move(done));
     done.deliver(Dealt{played->deal});
@@ -186,9 +178,9 @@ Handled Lobby::offer_challenge(const Request& request, const v1::Challenge& chal
   });
 }
 
-Handled Lobby::seek(const Request& request, const v1::Seek& seek) {
+Later<Body> Lobby::seek(const Request& request, const v1::Seek& seek) {
   const std::uint64_t fingerprint = request.session.player->fingerprint(seek.key());
-  if (answer_resent(request, fingerprint, seek.key())) return {};
+  if (auto reply = answer_resent(request, fingerprint, seek.key())) return *reply;
   auto offer = draft(request, seek.key(), seek.has_time_control() ? &seek.time_control() : nullptr);
   if (!offer) return refuse(offer.error());
   auto order = dealing_.check(seek.deal());
@@ -203,7 +195,7 @@ Handled Lobby::seek(const Request& request, const v1::Seek& seek) {
   offer->kind = Offer::Kind::seek;
   offer->rated = true;
   offer->order = *order;
-  return submit(request, std::move(*offer), 0,
+  return submit(std::move(*offer), 0,
                 [&](Dealing::Done done) { return dealing_.deal(request.session, *order, std::move(done)); });
 }
 
@@ -217,7 +209,7 @@ Offer* Lobby::find_invitation(const InvitationCode& code) {
   return nullptr;
 }
 
-Handled Lobby::accept(const Request& request, const v1::Accept& accept) {
+Refusable<v1::OfferClosed> Lobby::accept(const Request& request, const v1::Accept& accept) {
   Player& player = *request.session.player;
   const Offer* offer = nullptr;
   if (const auto code = InvitationCode::parse(accept.code())) {
@@ -225,10 +217,7 @@ Handled Lobby::accept(const Request& request, const v1::Accept& accept) {
     // Whoever took it may ask again.
     const Player* maker = context_.players.find(code->player);
     const MatchId match = maker != nullptr ? maker->match_of(code->fingerprint) : 0;
-    if (std::ranges::count(player.matches, match, &KeyedMatch::match) > 0) {
-      context_.outbox.reply(request.caller, accepted_as(match, ""));
-      return {};
-    }
+    if (std::ranges::count(player.matches, match, &KeyedMatch::match) > 0) return accepted_as(match, "");
     if (match != 0) return refuse(v1::ERROR_CODE_NOT_FOUND, "that invitation has been used; ask for a new one");
     if (offer != nullptr && accept.only_if_online() && maker->playing == nullptr) {
       return refuse(v1::ERROR_CODE_OFFLINE, "{} is away; the invitation stays open", maker->name());
@@ -239,18 +228,16 @@ Handled Lobby::accept(const Request& request, const v1::Accept& accept) {
   if (offer == nullptr) return no_such_offer();
   if (offer->from == &player)
     return refuse(v1::ERROR_CODE_INVALID, "that offer is your own; wait for someone to take it");
-  if (auto free = require_unpaused(player, context_.edge.now()); !free && offer->rated) return free;
+  if (auto free = require_unpaused(player, context_.edge.now()); !free && offer->rated) return refuse(free.error());
   for (const Player* seated : {&player, offer->from}) {
-    if (auto room = require_room(referee_, *seated, player); !room) return room;
+    if (auto room = require_room(referee_, *seated, player); !room) return refuse(room.error());
   }
-  start(offer->id, player, std::nullopt, request.caller);
-  return {};
+  return start(offer->id, player);
 }
 
 Handled Lobby::decline(const Request& request, const v1::Decline& decline) {
   const Player& player = *request.session.player;
   if (std::ranges::count(player.offers_received, decline.offer_id()) == 0) return no_such_offer();
-  context_.outbox.reply_ok(request.caller);
   const std::string words = decline.message().empty() ? "" : ": " + clip(decline.message(), max_decline_length);
   close(decline.offer_id(), v1::OFFER_FATE_DECLINED, player.name() + " declined" + words);
   return {};
@@ -260,29 +247,22 @@ Handled Lobby::cancel(const Request& request, const v1::Cancel& cancel) {
   const OfferId id = cancel.offer_id();
   const Player& player = *request.session.player;
   if (std::ranges::count(player.offers_made, id) == 0) return no_such_offer();
-  context_.outbox.reply_ok(request.caller);
   close(id, v1::OFFER_FATE_CANCELLED, player.name() + " withdrew the offer");
   return {};
 }
 
-Handled Lobby::show_invitation(const Request& request, const v1::GetInvitation& query) {
+Refusable<Body> Lobby::show_invitation(const Request& request, const v1::GetInvitation& query) {
   const InvitationCode parsed = InvitationCode::parse(query.code()).value_or(InvitationCode());
   const Player* maker = context_.players.find(parsed.player);
-  v1::ServerMessage reply;
   if (const Offer* offer = find_invitation(parsed)) {
-    *reply.mutable_offer() = offer_view(*offer, request.viewer() == parsed.player, context_.edge.now());
-  } else if (const MatchId match = maker != nullptr ? maker->match_of(parsed.fingerprint) : 0) {
-    reply = accepted_as(match, "");
-  } else {
-    return refuse(v1::ERROR_CODE_NOT_FOUND, "that invitation is no longer open; ask for a new one");
+    return offer_view(*offer, request.viewer() == parsed.player, context_.edge.now());
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  if (const MatchId match = maker != nullptr ? maker->match_of(parsed.fingerprint) : 0) return accepted_as(match, "");
+  return refuse(v1::ERROR_CODE_NOT_FOUND, "that invitation is no longer open; ask for a new one");
 }
 
-Handled Lobby::show(const Request& request, const v1::GetLobby& query) {
-  v1::ServerMessage reply;
-  v1::Lobby& lobby = *reply.mutable_lobby();
+Refusable<v1::Lobby> Lobby::show(const Request& request, const v1::GetLobby& query) {
+  v1::Lobby lobby;
   const Players::ByName& online = context_.players.online(false);
   for (auto next = Players::after(online, query.after_name());
        next != online.end() && lobby.players_size() < players_in_a_page; ++next) {
@@ -310,8 +290,7 @@ Handled Lobby::show(const Request& request, const v1::GetLobby& query) {
     const Offer& offer = offers_.at(next->second);
     *lobby.add_seeks() = offer_view(offer, offer.from->account.id == request.viewer(), context_.edge.now());
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return lobby;
 }
 
 }  // namespace letterpile::server

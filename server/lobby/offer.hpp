@@ -32,7 +32,7 @@ struct Offer {
   /// Null while it is being made. Until then nobody else knows of the offer, and its requests wait for their replies.
   SharedDeal deal;
   bool winnable = false;  ///< As in Dealt.
-  std::vector<Caller> waiting;
+  std::vector<Later<Body>> waiting;
   std::stop_source dealing;  ///< Drops the job that makes the deal.
   Time opened{0};
   std::optional<Time> expires;

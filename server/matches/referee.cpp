@@ -25,8 +25,7 @@ bool is_practice(const Player& one, const Player& another, bool rated) {
   return !rated && ((one.house && !another.account.bot) || (another.house && !one.account.bot));
 }
 
-Referee::Referee(Context& context, Jobs& jobs, Saved& saved)
-    : context_(context), jobs_(jobs), last_match_(saved.last_match) {
+Referee::Referee(Context& context, Saved& saved) : context_(context), last_match_(saved.last_match) {
   for (const MatchRecord& record : saved.recent) {
     for (const Seat seat : both_seats) {
       Player& player = *context_.players.find(record.players[seat].id);
@@ -38,6 +37,14 @@ Referee::Referee(Context& context, Jobs& jobs, Saved& saved)
     for (const KeyedMatch& keyed : player.matches) {
       Match& match = matches_.at(keyed.match).match;
       match.rename(*match.seat_of(player.account.id), player.name());
+    }
+  });
+  context.players.on_removal([this](const Player& player) {
+    while (!player.matches.empty()) {
+      LiveMatch& live = matches_.at(player.matches.back().match);
+      const auto named = player.erased() ? std::nullopt : live.match.seat_of(player.account.id);
+      end(live, live.match.outcome(v1::END_REASON_ABORTED, std::nullopt,
+                                   named ? "the host has banned {}" : "the host called it off", named));
     }
   });
 }
@@ -146,10 +153,10 @@ void Referee::tell_move(LiveMatch& live, Seat seat, const MoveRecord& made) {
   }
 }
 
-bool Referee::abort(MatchId id, std::string detail, PlayerId named) {
+bool Referee::abort(MatchId id, std::string detail) {
   LiveMatch* live = find_live(id);
   if (live == nullptr) return false;
-  end(*live, live->match.outcome(v1::END_REASON_ABORTED, std::nullopt, std::move(detail), live->match.seat_of(named)));
+  end(*live, live->match.outcome(v1::END_REASON_ABORTED, std::nullopt, std::move(detail)));
   return true;
 }
 

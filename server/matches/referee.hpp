@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "server/core/jobs.hpp"
+#include "server/core/context.hpp"
 #include "server/matches/match.hpp"
 
 namespace letterpile::server {
@@ -37,16 +37,14 @@ class Referee {
   };
   /// A match that has ended stays here until its result is saved.
   using LiveMatches = std::map<MatchId, LiveMatch>;
-  using Visitor = std::function<Handled(const Request&, const Match&)>;
 
   /// Takes the matches out of `saved`.
-  Referee(Context& context, Jobs& jobs, Saved& saved);
+  Referee(Context& context, Saved& saved);
 
   /// Saves a new match and tells its players. `before_telling` may send what must reach them ahead of the snapshot.
   MatchId begin(MatchSetup setup, const std::function<void(MatchId)>& before_telling = {});
-  /// Calls a live match off. Says whether there was one. "{}" in `detail` stands for the player `named`, if one is
-  /// given.
-  bool abort(MatchId id, std::string detail, PlayerId named = 0);
+  /// Calls a live match off. Says whether there was one.
+  bool abort(MatchId id, std::string detail);
   /// `listener` is called as each match ends, and what it changes is saved together with the result.
   void on_end(std::function<void(const MatchRecord&)> listener) { listeners_.push_back(std::move(listener)); }
   /// `test` says whether the players of a match that has ended have another game left on its deal.
@@ -64,13 +62,13 @@ class Referee {
 
   /// Makes the move and replies if it is legal. Otherwise it does nothing, and `refuse_move` has the answer.
   bool try_move(const Request& request, const v1::Move& move);
-  Handled refuse_move(const Request& request, const v1::Move& move);
-  Handled resign(const Request& request, const v1::Resign& resign);
-  Handled watch(const Request& request, const v1::Watch& watch);
+  Later<Body> refuse_move(Request request, v1::Move move);
+  Later<v1::Ok> resign(Request request, v1::Resign resign);
+  Later<v1::Match> watch(const Request& request, const v1::Watch& watch);
   Handled unwatch(const Request& request, const v1::Unwatch& unwatch);
-  Handled show(const Request& request, const v1::GetMatch& query);
-  /// Calls `visitor` with the match: at once if it is in memory, else once it has been read from the store.
-  Handled visit(const Request& request, MatchId id, Visitor visitor);
+  Later<v1::Match> show(const Request& request, const v1::GetMatch& query);
+  /// A copy of the match: at once if it is in memory, else once it has been read from the store.
+  Later<Match> find(Request request, MatchId id);
 
   /// Sends the player's new playing connection its matches.
   void player_came(Player& player);
@@ -90,7 +88,7 @@ class Referee {
 
  private:
   LiveMatch& seat(MatchRecord record);
-  Handled show_match(const Request& request, MatchId id);
+  Later<v1::Match> show_match(Request request, MatchId id);
   LiveMatch* find_live(MatchId id);
   /// Tells of a move that is in the batch, and goes on to the next turn or the end.
   void tell_move(LiveMatch& live, Seat seat, const MoveRecord& made);
@@ -107,7 +105,6 @@ class Referee {
   static int find_letter(const Match& match, const v1::Move& move);
 
   Context& context_;
-  Jobs& jobs_;
   LiveMatches matches_;
   std::set<std::pair<Time, MatchId>> alarms_;
   std::vector<std::function<void(const MatchRecord&)>> listeners_;

@@ -33,17 +33,13 @@ Refusal explain(Match::Verdict verdict, const Match& match, const v1::Move& move
 
 }  // namespace
 
-Handled Referee::visit(const Request& request, MatchId id, Visitor visitor) {
-  if (const auto found = matches_.find(id); found != matches_.end()) return visitor(request, found->second.match);
-  const auto missing = [id] { return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no match {} on this server", id); };
-  if (id == 0 || id > last_match_) return missing();
-  return jobs_.read(
-      request, [id](Archive& archive) { return archive.match(id); },
-      [this, missing, visitor = std::move(visitor)](const Request& again,
-                                                    std::optional<MatchRecord> record) -> Handled {
-        if (!record) return missing();
-        return visitor(again, Match(std::move(*record), context_.limits(), context_.edge.now()));
-      });
+Later<Match> Referee::find(Request request, MatchId id) {
+  if (const auto found = matches_.find(id); found != matches_.end()) co_return found->second.match;
+  if (id != 0 && id <= last_match_) {
+    auto record = co_await context_.jobs.read(request, [&](Archive& archive) { return archive.match(id); });
+    if (record) co_return Match(std::move(*record), context_.limits(), context_.edge.now());
+  }
+  co_return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no match {} on this server", id);
 }
 
 Handled Referee::require_unsealed(const MatchRecord& record) const {
@@ -52,37 +48,30 @@ Handled Referee::require_unsealed(const MatchRecord& record) const {
                 "its tournament has another game on the deal of match {}; wait until that has ended", record.id);
 }
 
-Handled Referee::refuse_move(const Request& request, const v1::Move& move) {
-  return visit(request, move.match_id(), [this, move](const Request& again, const Match& match) -> Handled {
-    const auto seat = require_seat(again, match);
-    if (!seat) return refuse(seat.error());
-    const auto verdict = match.judge(*seat, move.ply(), find_letter(match, move));
-    if (verdict == Match::Verdict::repeated) {
-      context_.outbox.reply_ok(again.caller);
-      return {};
-    }
-    const Refusal refusal = explain(verdict, match, move);
-    v1::ServerMessage reply = error_message(refusal.code, refusal.message);
-    *reply.mutable_error()->mutable_match() = match_view(match, again.viewer(), context_.edge.now());
-    context_.outbox.reply(again.caller, std::move(reply));
-    return {};
-  });
+Later<Body> Referee::refuse_move(Request request, v1::Move move) {
+  const Match match = co_await find(request, move.match_id());
+  const auto seat = require_seat(request, match);
+  if (!seat) co_return refuse(seat.error());
+  const auto verdict = match.judge(*seat, move.ply(), find_letter(match, move));
+  if (verdict == Match::Verdict::repeated) co_return v1::Ok();
+  const Refusal refusal = explain(verdict, match, move);
+  v1::Error error = error_message(refusal.code, refusal.message).error();
+  *error.mutable_match() = match_view(match, request.viewer(), context_.edge.now());
+  co_return error;
 }
 
-Handled Referee::resign(const Request& request, const v1::Resign& resign) {
+Later<v1::Ok> Referee::resign(Request request, v1::Resign resign) {
+  const Match match = co_await find(request, resign.match_id());
+  const auto seat = require_seat(request, match);
+  if (!seat) co_return refuse(seat.error());
+  if (!match.live()) co_return refuse(v1::ERROR_CODE_MATCH_OVER, "match {} has ended", match.record().id);
   const std::string fault = clip(resign.fault(), max_fault_length);
-  return visit(request, resign.match_id(), [this, fault](const Request& again, const Match& match) -> Handled {
-    const auto seat = require_seat(again, match);
-    if (!seat) return refuse(seat.error());
-    if (!match.live()) return refuse(v1::ERROR_CODE_MATCH_OVER, "match {} has ended", match.record().id);
-    const auto reason = fault.empty() ? v1::END_REASON_RESIGNED : v1::END_REASON_FORFEITED;
-    end(matches_.at(match.record().id), match.outcome(reason, other(*seat), fault));
-    context_.outbox.reply_ok(again.caller);
-    return {};
-  });
+  const auto reason = fault.empty() ? v1::END_REASON_RESIGNED : v1::END_REASON_FORFEITED;
+  end(matches_.at(match.record().id), match.outcome(reason, other(*seat), fault));
+  co_return v1::Ok();
 }
 
-Handled Referee::watch(const Request& request, const v1::Watch& watch) {
+Later<v1::Match> Referee::watch(const Request& request, const v1::Watch& watch) {
   const MatchId id = watch.match_id();
   LiveMatch* live = find_live(id);
   std::vector<MatchId>& watching = request.session.watching;
@@ -101,7 +90,6 @@ Handled Referee::watch(const Request& request, const v1::Watch& watch) {
 Handled Referee::unwatch(const Request& request, const v1::Unwatch& unwatch) {
   const MatchId id = unwatch.match_id();
   if (std::erase(request.session.watching, id) > 0) std::erase(matches_.at(id).watchers, request.session.connection);
-  context_.outbox.reply_ok(request.caller);
   return {};
 }
 
@@ -110,17 +98,13 @@ void Referee::stop_watching(Session& session) {
   session.watching.clear();
 }
 
-Handled Referee::show(const Request& request, const v1::GetMatch& query) {
+Later<v1::Match> Referee::show(const Request& request, const v1::GetMatch& query) {
   return show_match(request, query.match_id());
 }
 
-Handled Referee::show_match(const Request& request, MatchId id) {
-  return visit(request, id, [this](const Request& again, const Match& match) {
-    v1::ServerMessage reply;
-    *reply.mutable_match() = match_view(match, again.viewer(), context_.edge.now());
-    context_.outbox.reply(again.caller, std::move(reply));
-    return Handled();
-  });
+Later<v1::Match> Referee::show_match(Request request, MatchId id) {
+  const Match match = co_await find(request, id);
+  co_return match_view(match, request.viewer(), context_.edge.now());
 }
 
 }  // namespace letterpile::server

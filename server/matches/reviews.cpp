@@ -23,17 +23,16 @@ void add_options(const Pile& pile, const Hint& hint, google::protobuf::RepeatedP
   if (hint.second.letter != hint.first.letter) add(hint.second);
 }
 
-v1::ServerMessage hint_reply(const MatchRecord& record, const Budget& budget) {
+v1::Hint hint_reply(const MatchRecord& record, const Budget& budget) {
   const Deal deal = record.deal->unpack();
   const Hint found = hint(deal, position_after(deal.pile(), record.moves), budget);
-  v1::ServerMessage reply;
-  v1::Hint& view = *reply.mutable_hint();
+  v1::Hint view;
   view.set_match_id(record.id);
   view.set_ply(static_cast<std::uint32_t>(record.moves.size()));
   view.set_letter(deal.pile().letter(found.best));
   add_options(deal.pile(), found, *view.mutable_options());
   view.set_exact(found.exact);
-  return reply;
+  return view;
 }
 
 /// The engine sees only the board, and a match that was lost on time or by a forfeit was not lost there.
@@ -42,11 +41,10 @@ bool lost_on_the_board(const Outcome& outcome, Seat seat) {
   return played_out && outcome.winner == other(seat);
 }
 
-v1::ServerMessage analysis_reply(const MatchRecord& record, const Budget& budget) {
+v1::Analysis analysis_reply(const MatchRecord& record, const Budget& budget) {
   const Deal deal = record.deal->unpack();
   const Analysis analysis = analyse(deal, record.moves, budget);
-  v1::ServerMessage reply;
-  v1::Analysis& view = *reply.mutable_analysis();
+  v1::Analysis view;
   view.set_match_id(record.id);
   if (const auto ply = analysis.losing_ply;
       ply && lost_on_the_board(*record.outcome, analysis.plies[static_cast<size_t>(*ply)].seat)) {
@@ -68,56 +66,47 @@ v1::ServerMessage analysis_reply(const MatchRecord& record, const Budget& budget
       word.set_cost(swing.cost);
     }
   }
-  return reply;
+  return view;
 }
 
 }  // namespace
 
 template <typename Job>
-Handled Reviews::answer(const Request& request, const Match& match, Job job) {
+Later<Body> Reviews::answer(const Request& request, const Match& match, Job job) {
   if (referee_.is_being_rated(match.deal())) {
     return refuse(v1::ERROR_CODE_FORBIDDEN, "a rated match is being played on this deal; wait until it has ended");
   }
   const bool quick =
       match.deal().pile().size() <= quickly_reviewed_letters && match.deal().word_count() <= quickly_reviewed_words;
   const Millis time = context_.limits().review_time;
-  const std::stop_token stop = request.session.until_closed();
-  return jobs_.compute(
-      request.session, quick ? Queue::quick : Queue::slow, quick ? Millis(20) : time,
-      [job, record = match.record(), time, stop] {
-        return job(record, Budget{.time = time, .hash_mb = search_hash_mb, .stop = stop});
-      },
-      [this, caller = request.caller](v1::ServerMessage reply) { context_.outbox.reply(caller, std::move(reply)); },
-      stop);
+  const Budget budget{.time = time, .hash_mb = search_hash_mb, .stop = request.until_abandoned()};
+  return context_.jobs.compute(request, quick ? Queue::quick : Queue::slow, quick ? Millis(20) : time,
+                               [job, record = match.record(), budget] { return Body(job(record, budget)); });
 }
 
-Handled Reviews::hint(const Request& request, const v1::GetHint& query) {
+Later<Body> Reviews::hint(Request request, v1::GetHint query) {
   const MatchId id = query.match_id();
-  return referee_.visit(request, id, [this, id](const Request& again, const Match& match) -> Handled {
-    const auto seat = match.seat_of(again.viewer());
-    if (!seat || !match.record().practice) {
-      return refuse(v1::ERROR_CODE_FORBIDDEN, "hints are for a person's own unrated games against a house bot");
-    }
-    if (match.record().daily()) return refuse(v1::ERROR_CODE_FORBIDDEN, "the daily deal has no hints");
-    if (!match.live()) return refuse(v1::ERROR_CODE_MATCH_OVER, "match {} has ended; ask for its analysis", id);
-    if (seat != match.position().to_move()) return refuse(v1::ERROR_CODE_NOT_YOUR_TURN, "hints are for your own turn");
-    const auto is_rated = [this](const KeyedMatch& own) {
-      return referee_.matches().at(own.match).match.record().rated;
-    };
-    if (std::ranges::any_of(again.session.player->matches, is_rated)) {
-      return refuse(v1::ERROR_CODE_FORBIDDEN, "you are in a rated match; hints come back once it has ended");
-    }
-    return answer(again, match, hint_reply);
-  });
+  const Match match = co_await referee_.find(request, id);
+  const auto seat = match.seat_of(request.viewer());
+  if (!seat || !match.record().practice) {
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "hints are for a person's own unrated games against a house bot");
+  }
+  if (match.record().daily()) co_return refuse(v1::ERROR_CODE_FORBIDDEN, "the daily deal has no hints");
+  if (!match.live()) co_return refuse(v1::ERROR_CODE_MATCH_OVER, "match {} has ended; ask for its analysis", id);
+  if (seat != match.position().to_move()) co_return refuse(v1::ERROR_CODE_NOT_YOUR_TURN, "hints are for your own turn");
+  const auto is_rated = [this](const KeyedMatch& own) { return referee_.matches().at(own.match).match.record().rated; };
+  if (std::ranges::any_of(request.session.player->matches, is_rated)) {
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "you are in a rated match; hints come back once it has ended");
+  }
+  co_return co_await answer(request, match, hint_reply);
 }
 
-Handled Reviews::analyse(const Request& request, const v1::GetAnalysis& query) {
+Later<Body> Reviews::analyse(Request request, v1::GetAnalysis query) {
   const MatchId id = query.match_id();
-  return referee_.visit(request, id, [this, id](const Request& again, const Match& match) -> Handled {
-    if (match.live()) return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} can be analysed once it has ended", id);
-    if (auto open = referee_.require_unsealed(match.record()); !open) return open;
-    return answer(again, match, analysis_reply);
-  });
+  const Match match = co_await referee_.find(request, id);
+  if (match.live()) co_return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} can be analysed once it has ended", id);
+  if (auto open = referee_.require_unsealed(match.record()); !open) co_return refuse(open.error());
+  co_return co_await answer(request, match, analysis_reply);
 }
 
 }  // namespace letterpile::server

@@ -7,18 +7,17 @@ namespace letterpile::server {
 
 class Reviews {
  public:
-  Reviews(Context& context, Jobs& jobs, Referee& referee) : context_(context), jobs_(jobs), referee_(referee) {}
+  Reviews(Context& context, Referee& referee) : context_(context), referee_(referee) {}
 
-  Handled hint(const Request& request, const v1::GetHint& query);
-  Handled analyse(const Request& request, const v1::GetAnalysis& query);
+  Later<Body> hint(Request request, v1::GetHint query);
+  Later<Body> analyse(Request request, v1::GetAnalysis query);
 
  private:
-  /// Runs `job` on a copy of the record, off the I/O thread, and replies with what it gives.
+  /// Runs `job` on a copy of the record, off the I/O thread, for the reply.
   template <typename Job>
-  Handled answer(const Request& request, const Match& match, Job job);
+  Later<Body> answer(const Request& request, const Match& match, Job job);
 
   Context& context_;
-  Jobs& jobs_;
   Referee& referee_;
 };
 

@@ -35,7 +35,7 @@ struct SeasonRecord {
 struct CorrectionChanges {
   std::vector<Erasure> erasures;
   std::vector<SeasonRecord> seasons;
-  std::vector<std::string> backups;  ///< The paths of those that were written.
+  std::vector<std::pair<std::string, bool>> backups;  ///< Paths, each with whether a backup may be there.
 };
 
 }  // namespace letterpile::server

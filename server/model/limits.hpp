@@ -120,8 +120,6 @@ inline constexpr std::size_t most_console_sessions = 100;
 inline constexpr std::size_t min_console_token_bytes = 16;
 inline constexpr std::size_t players_in_an_action = 20;
 inline constexpr int actions_in_a_page = 200;
-/// How many of the last actions can still be marked as failed.
-inline constexpr std::size_t actions_in_flight = 64;
 inline constexpr std::size_t most_upload_bytes = 32 << 20;
 inline constexpr std::size_t most_uploaded_lists = 20;
 inline constexpr int words_in_a_report = 20;

@@ -66,13 +66,14 @@ using SharedDatabase = std::shared_ptr<SQLite::Database>;
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(std::unique_ptr<DirectoryLock> lock, SharedDatabase writer, SharedDatabase reader,
+  SqliteStore(std::unique_ptr<DirectoryLock> lock, SharedDatabase writer, std::array<SharedDatabase, 2> readers,
               const StoreOptions& options, std::string path)
       : lock_(std::move(lock)),
         path_(std::move(path)),
         mark_(options.directory),
         database_(std::move(writer)),
-        archive_(std::move(reader)),
+        archive_(std::move(readers[0])),
+        second_archive_(std::move(readers[1])),
         log_(*database_, options.log_rows) {}
 
   Started<Saved> load() override {
@@ -156,6 +157,7 @@ class SqliteStore final : public Store {
   }
 
   Archive& archive() override { return archive_; }
+  Archive& second_archive() override { return second_archive_; }
 
  private:
   void begin() {
@@ -238,7 +240,9 @@ class SqliteStore final : public Store {
   SharedDatabase database_;
   std::int64_t commits_ = read_progress(*database_).commits;
   unsigned changes_before_ = 0;
-  Archive archive_;  // Closed before the writer, which can then fold the write-ahead log into the file.
+  // Closed before the writer, which can then fold the write-ahead log into the file.
+  Archive archive_;
+  Archive second_archive_;
   MoveLog log_;
   TournamentTables tournaments_{*database_};
   SQLite::Statement begin_{*database_, "BEGIN IMMEDIATE"};
@@ -299,7 +303,7 @@ Started<std::unique_ptr<Store>> Store::open(const StoreOptions& options) {
   try {
     if (options.directory.empty()) {
       const SharedDatabase database = connect_writer(path, options.migrations);
-      return std::make_unique<SqliteStore>(nullptr, database, database, options, path);
+      return std::make_unique<SqliteStore>(nullptr, database, std::array{database, database}, options, path);
     }
     if (auto made = make_private_directory(options.directory); !made) return fail(made.error());
     auto lock = DirectoryLock::take(options.directory);
@@ -309,8 +313,8 @@ Started<std::unique_ptr<Store>> Store::open(const StoreOptions& options) {
     // SQLite would make the file readable by all, and it holds the hashes of tokens.
     if (const int made = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600); made >= 0) close(made);
     SharedDatabase writer = connect_writer(path, options.migrations);
-    return std::make_unique<SqliteStore>(std::move(*lock), std::move(writer), connect(path, SQLite::OPEN_READONLY),
-                                         options, path);
+    const std::array readers{connect(path, SQLite::OPEN_READONLY), connect(path, SQLite::OPEN_READONLY)};
+    return std::make_unique<SqliteStore>(std::move(*lock), std::move(writer), readers, options, path);
   } catch (const std::exception& error) {
     return tl::unexpected(store_error("open", path, error));
   }
@@ -326,7 +330,7 @@ Started<std::unique_ptr<Store>> Store::open_checked_copy(const std::string& path
     if (auto usable = check_version(*copy, path, current_migrations()); !usable) return fail_for_good(usable.error());
     check_pages(*copy);
     migrate(*copy, current_migrations());
-    return std::make_unique<SqliteStore>(nullptr, copy, copy, StoreOptions(), path);
+    return std::make_unique<SqliteStore>(nullptr, copy, std::array{copy, copy}, StoreOptions(), path);
   } catch (const std::exception& error) {
     return tl::unexpected(store_error("open", path, error));
   }

@@ -45,6 +45,8 @@ class Store {
 
   /// For a store on disk, a reader for another thread. In memory it shares this connection, and so this thread.
   virtual Archive& archive() = 0;
+  /// The same for one more thread.
+  virtual Archive& second_archive() = 0;
 };
 
 }  // namespace letterpile::server

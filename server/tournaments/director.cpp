@@ -27,20 +27,15 @@ std::uint64_t deal_number(const PairId& id, std::uint64_t failed_deals) {
 
 }  // namespace
 
-Director::Director(Context& context, Jobs& jobs, Dealing& dealing, Referee& referee, Sessions& sessions,
-                   SavedTournaments saved, DirectorOptions options)
-    : context_(context),
-      jobs_(jobs),
-      dealing_(dealing),
-      referee_(referee),
-      options_(std::move(options)),
-      last_(saved.last) {
+Director::Director(Context& context, Dealing& dealing, Referee& referee, Sessions& sessions, SavedTournaments saved,
+                   DirectorOptions options)
+    : context_(context), dealing_(dealing), referee_(referee), options_(std::move(options)), last_(saved.last) {
   for (TournamentRecord& record : saved.finished) finished_.emplace(TournamentId{record.id}, std::move(record));
   for (SavedTournament& tournament : saved.unfinished) {
     for (PairRecord& pair : tournament.pairs) {
       if (pair.live_match != 0) pair.deal = referee.matches().at(pair.live_match).match.record().deal;
     }
-    running_.try_emplace(TournamentId{tournament.record.id}, context, referee, std::move(tournament));
+    load(std::move(tournament));
   }
   referee.on_end([this](const MatchRecord& match) { match_ended(match); });
   referee.seal_when([this](const MatchRecord& match) { return is_sealed(match); });
@@ -51,6 +46,7 @@ Director::Director(Context& context, Jobs& jobs, Dealing& dealing, Referee& refe
     }
   };
   context.players.on_claim(take_entries);
+  context.players.on_removal([this](const Player& player) { withdraw_everywhere(player); });
   context.players.on_rename(
       [take_entries](const Player& player, const std::string& /*old_name*/) { take_entries(player); });
   sessions.on_arrival([this](Player& player) {
@@ -60,6 +56,11 @@ Director::Director(Context& context, Jobs& jobs, Dealing& dealing, Referee& refe
       advance(running);
     }
   });
+}
+
+Running& Director::load(SavedTournament saved) {
+  const TournamentId id = saved.record.id;
+  return running_.try_emplace(id, context_, referee_, std::move(saved)).first->second;
 }
 
 Running* Director::find(TournamentId id) {
@@ -129,7 +130,7 @@ void Director::advance(Running& running) {
 void Director::pair_round(Running& running) {
   auto players = keep_rounds(running);
   if (!players) return;
-  jobs_.compute_unpaid(
+  context_.jobs.compute_unpaid(
       Queue::quick, [field = std::move(*players), seed = context_.random.next()] { return pair_swiss(field, seed); },
       [this, id = running.tournament.record().id](const std::vector<PairingId>& round) {
         if (Running* still = find_playing(id)) {
@@ -189,7 +190,7 @@ std::function<Result<SharedDeal>()> Director::deal_job(const v1::TournamentRules
 void Director::deal(Running& running, const PairId& id) {
   const TournamentRecord& record = running.tournament.record();
   const auto order = dealing_.check(record.rules.deal());
-  jobs_.compute_unpaid(
+  context_.jobs.compute_unpaid(
       order ? order->queue() : Queue::quick,
       record.rules.same_deals() ? deal_job(record.rules, id.number, rounds_for_a_shared_deal)
                                 : deal_job(record.rules, deal_number(id, running.failed_deals)),
@@ -259,8 +260,7 @@ void Director::match_ended(const MatchRecord& match) {
 }
 
 v1::Tournament Director::dismiss(Running& running, std::vector<EntryId>* ranking) {
-  v1::ServerMessage event = tournament_view(running, ranking);
-  v1::Tournament& standings = *event.mutable_tournament();
+  v1::Tournament standings = tournament_view(running, ranking);
   standings.set_state(v1::TOURNAMENT_STATE_FINISHED);
   standings.set_unstarted(false);
   for (v1::TournamentStanding& line : *standings.mutable_standings()) line.set_present(false);
@@ -270,7 +270,7 @@ v1::Tournament Director::dismiss(Running& running, std::vector<EntryId>* ranking
     running.attendees[entry] = {};
   }
   context_.outbox.changes();  // So that the event waits for the batch that will hold the end.
-  context_.outbox.send(audience, event);
+  context_.outbox.send(audience, standings);
   return standings;
 }
 

@@ -10,23 +10,22 @@ namespace letterpile::server {
 
 class Director {
  public:
-  Director(Context& context, Jobs& jobs, Dealing& dealing, Referee& referee, Sessions& sessions, SavedTournaments saved,
+  Director(Context& context, Dealing& dealing, Referee& referee, Sessions& sessions, SavedTournaments saved,
            DirectorOptions options);
 
-  Handled create(const Request& request, const v1::CreateTournament& order);
-  Handled edit(const Request& request, const v1::EditTournament& order);
-  Handled start(const Request& request, const v1::StartTournament& order);
+  Later<v1::Tournament> create(Request request, v1::CreateTournament order);
+  Later<v1::Tournament> edit(Request request, v1::EditTournament order);
+  Later<v1::Tournament> start(const Request& request, const v1::StartTournament& order);
   Handled remove(const Request& request, const v1::DeleteTournament& order);
-  Handled annul(const Request& request, const v1::AnnulMatch& order);
-  Handled disqualify(const Request& request, const v1::Disqualify& order);
-  Handled close(const Request& request, const v1::CloseTournament& order);
-  Handled join(const Request& request, const v1::JoinTournament& join);
+  Later<v1::Tournament> annul(const Request& request, const v1::AnnulMatch& order);
+  Later<v1::Tournament> disqualify(const Request& request, const v1::Disqualify& order);
+  Later<v1::Tournament> close(const Request& request, const v1::CloseTournament& order);
+  Later<v1::Tournament> join(const Request& request, const v1::JoinTournament& join);
   Handled ready(const Request& request, const v1::Ready& ready);
-  Handled leave(const Request& request, const v1::LeaveTournament& leave);
-  Handled show(const Request& request, const v1::GetTournament& query);
-  Handled list(const Request& request, const v1::ListTournaments& query);
+  Later<v1::Tournament> leave(const Request& request, const v1::LeaveTournament& leave);
+  Later<v1::Tournament> show(const Request& request, const v1::GetTournament& query);
+  v1::Tournaments list(const Request& request, const v1::ListTournaments& query);
 
-  void withdraw_everywhere(const Player& player);
   /// Whether a tournament that is being played has an entry for a name with this `name_key` that nobody has claimed.
   bool awaits(const std::string& key) const;
   /// Takes an erased person's names out of the titles in memory.
@@ -40,6 +39,7 @@ class Director {
   void tick();
 
  private:
+  Running& load(SavedTournament saved);
   Running* find(TournamentId id);
   /// One that has not finished.
   Running* find_playing(TournamentId id);
@@ -51,27 +51,26 @@ class Director {
   Refusable<std::vector<std::string>> check_players(const v1::TournamentRules& rules, const Names& listed,
                                                     const Names& house_bots) const;
   static Handled check_size(const v1::TournamentRules& rules, size_t players);
-  /// Goes on with `then` if one deal can be made on trial, so that rules that no deal fits are refused at once.
-  Handled try_deal(const Request& request, const v1::TournamentRules& rules,
-                   std::function<Handled(const Request&)> then);
+  /// Makes one deal on trial, so that rules that no deal fits are refused at once.
+  Later<SharedDeal> try_deal(const Request& request, const v1::TournamentRules& rules);
   /// The tournament that a key has created, or 0.
   TournamentId created_by(const std::string& key) const;
   Running& open(TournamentRecord record, std::vector<std::string> names);
   Refusable<Running*> require_unstarted(TournamentId id);
-  Handled replace(const Request& request, const v1::EditTournament& order, const v1::TournamentRules& rules);
+  Refusable<v1::Tournament> replace(const v1::EditTournament& order, const v1::TournamentRules& rules);
 
   // director_corrections.cpp
   /// It gets the finished match that it is about, if it is about one.
   using Correction = std::function<Handled(Running&, const MatchRecord*)>;
-  /// Applies it to a tournament, or to the tournament of a match, which is loaded if it has finished. Then replies.
-  Handled correct(const Request& request, TournamentId id, MatchId match, const Correction& correction);
+  /// Applies it to a tournament, or to the tournament of a match, which is loaded if it has finished.
+  Later<v1::Tournament> correct(Request request, TournamentId id, MatchId match, Correction correction);
 
   // director_requests.cpp
   static tl::unexpected<Refusal> not_found(TournamentId id);
   static tl::unexpected<Refusal> not_entered(std::string_view name, TournamentId id);
-  Handled show_standings(const Request& request, TournamentId id);
+  Later<v1::Tournament> show_standings(const Request& request, TournamentId id);
   /// Shows a tournament that is not being played, to one of its players if `entrant` is set.
-  Handled show_finished(const Request& request, TournamentId id, const Player* entrant);
+  Later<v1::Tournament> show_finished(Request request, TournamentId id, const Player* entrant);
 
   // director.cpp
   void attend(Running& running, EntryId entry, Player& player, std::uint32_t at_once, bool countdown = false) const;
@@ -91,13 +90,13 @@ class Director {
   void keep_countdowns(Running& running);
   void begin(Running& running, Tournament::Pair& pair);
   void match_ended(const MatchRecord& match);
+  void withdraw_everywhere(const Player& player);
   void finish(Running& running);
   /// Tells everyone who is there that it has finished, and gives those standings.
   v1::Tournament dismiss(Running& running, std::vector<EntryId>* ranking = nullptr);
   bool is_sealed(const MatchRecord& match);
 
   Context& context_;
-  Jobs& jobs_;
   Dealing& dealing_;
   Referee& referee_;
   const DirectorOptions options_;

@@ -67,7 +67,7 @@ Handled annul_game(Running& running, const MatchRecord& match, v1::Annulment wan
 
 }  // namespace
 
-Handled Director::annul(const Request& request, const v1::AnnulMatch& order) {
+Later<v1::Tournament> Director::annul(const Request& request, const v1::AnnulMatch& order) {
   const MatchId id = order.match_id();
   if (const auto live = referee_.matches().find(id); live != referee_.matches().end() && live->second.match.live()) {
     return refuse(v1::ERROR_CODE_INVALID, "match {} is still being played; abort it instead", id);
@@ -78,7 +78,7 @@ Handled Director::annul(const Request& request, const v1::AnnulMatch& order) {
                  [wanted](Running& running, const MatchRecord* match) { return annul_game(running, *match, wanted); });
 }
 
-Handled Director::disqualify(const Request& request, const v1::Disqualify& order) {
+Later<v1::Tournament> Director::disqualify(const Request& request, const v1::Disqualify& order) {
   if (const auto name = check_name(order.name()); !name) return refuse(v1::ERROR_CODE_BAD_NAME, name.error());
   return correct(request, order.tournament_id(), 0, [order](Running& running, const MatchRecord* /*match*/) -> Handled {
     const auto entry = running.find(order.name());
@@ -101,39 +101,35 @@ void Director::redact(const Erasure& erasure) {
   for (auto& [id, record] : finished_) erasure.redact(record);
 }
 
-Handled Director::correct(const Request& request, TournamentId id, MatchId match, const Correction& correction) {
-  const auto apply = [this, id, match, correction, revision = revision_](const Request& again,
-                                                                         Subject subject) -> Handled {
-    if (pauses_ > 0) return refuse(v1::ERROR_CODE_LIMIT, "the store is being cleared; ask again in a moment");
-    if (match != 0 && !subject.match) return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no finished match {}", match);
+Later<v1::Tournament> Director::correct(Request request, TournamentId id, MatchId match, Correction correction) {
+  Subject subject;
+  std::uint64_t revision = 0;
+  do {
+    revision = revision_;
+    co_await context_.jobs.saved(request);
+    subject = co_await context_.jobs.read(request, [&](Archive& archive) { return read_subject(archive, id, match); });
+    if (pauses_ > 0) co_return refuse(v1::ERROR_CODE_LIMIT, "the store is being cleared; ask again in a moment");
+    if (match != 0 && !subject.match)
+      co_return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no finished match {}", match);
     if (match != 0 && subject.id == 0) {
-      return refuse(v1::ERROR_CODE_INVALID, "match {} was not in a tournament, so it is in no standings", match);
+      co_return refuse(v1::ERROR_CODE_INVALID, "match {} was not in a tournament, so it is in no standings", match);
     }
-    if (!subject.exists) return not_found(subject.id);
-    const bool in_memory = running_.contains(subject.id);
-    if (revision != revision_ || (!in_memory && !subject.finished)) return correct(again, id, match, correction);
+    if (!subject.exists) co_return not_found(subject.id);
+  } while (revision != revision_ || (!running_.contains(subject.id) && !subject.finished));
 
-    if (!in_memory) running_.try_emplace(subject.id, context_, referee_, std::move(*subject.finished));
-    Running& running = *find(subject.id);
-    const bool was_finished = running.finished();
-    Handled handled = correction(running, subject.match ? &*subject.match : nullptr);
-    const bool untouched = running.finished();
-    if (handled && !untouched) {
-      ++revision_;
-      if (was_finished) call_house_bots(running);
-      advance(running);
-    }
-    if (handled) context_.outbox.reply(again.caller, tournament_view(running));
-    if (untouched && !in_memory) running_.erase(subject.id);
-    return handled;
-  };
-  // The archive sees only what is saved.
-  context_.outbox.when_told([this, caller = request.caller, id, match, apply] {
-    jobs_.resume(caller, [&](const Request& again) {
-      return jobs_.read(again, [id, match](Archive& archive) { return read_subject(archive, id, match); }, apply);
-    });
-  });
-  return {};
+  const bool in_memory = running_.contains(subject.id);
+  Running& running = in_memory ? *find(subject.id) : load(std::move(*subject.finished));
+  const bool was_finished = running.finished();
+  const Handled handled = correction(running, subject.match ? &*subject.match : nullptr);
+  const bool untouched = running.finished();
+  if (handled && !untouched) {
+    ++revision_;
+    if (was_finished) call_house_bots(running);
+    advance(running);
+  }
+  auto reply = handled.map([&] { return tournament_view(running); });
+  if (untouched && !in_memory) running_.erase(subject.id);
+  co_return reply;
 }
 
 }  // namespace letterpile::server

@@ -17,7 +17,7 @@ tl::unexpected<Refusal> Director::not_entered(std::string_view name, TournamentI
   return refuse(v1::ERROR_CODE_NOT_FOUND, "{} does not play in tournament {}", quote(name), id);
 }
 
-Handled Director::start(const Request& request, const v1::StartTournament& order) {
+Later<v1::Tournament> Director::start(const Request& request, const v1::StartTournament& order) {
   if (Running* running = find_playing(order.tournament_id()); running != nullptr && running->unstarted()) {
     running->tournament.start(context_.edge.date());
     advance(*running);
@@ -25,7 +25,7 @@ Handled Director::start(const Request& request, const v1::StartTournament& order
   return show_standings(request, order.tournament_id());
 }
 
-Handled Director::close(const Request& request, const v1::CloseTournament& order) {
+Later<v1::Tournament> Director::close(const Request& request, const v1::CloseTournament& order) {
   if (Running* running = find_playing(order.tournament_id())) {
     running->tournament.advance_to(order.finish() ? TournamentStage::stopping : TournamentStage::closed);
     advance(*running);
@@ -33,7 +33,7 @@ Handled Director::close(const Request& request, const v1::CloseTournament& order
   return show_standings(request, order.tournament_id());
 }
 
-Handled Director::join(const Request& request, const v1::JoinTournament& join) {
+Later<v1::Tournament> Director::join(const Request& request, const v1::JoinTournament& join) {
   Player& player = *request.session.player;
   Running* running = find_playing(join.tournament_id());
   if (running == nullptr) return show_finished(request, join.tournament_id(), &player);
@@ -44,19 +44,19 @@ Handled Director::join(const Request& request, const v1::JoinTournament& join) {
       return refuse(v1::ERROR_CODE_FORBIDDEN, "the entries of tournament {} are closed, and {} is not among them",
                     join.tournament_id(), player.name());
     }
-    if (auto fits = check_size(tournament.record().rules, running->attendees.size() + 1); !fits) return fits;
+    if (auto fits = check_size(tournament.record().rules, running->attendees.size() + 1); !fits)
+      return refuse(fits.error());
     entry = running->enter(player.name(), player.account.id);
   }
   attend(*running, *entry, player, std::max(join.max_matches(), 1U), join.countdown());
-  context_.outbox.reply(request.caller, tournament_view(*running));
+  const v1::Tournament joined = tournament_view(*running);
   advance(*running);
-  return {};
+  return joined;
 }
 
 Handled Director::ready(const Request& request, const v1::Ready& ready) {
   Running* running = find_playing(ready.tournament_id());
   const auto entry = running != nullptr ? running->tournament.find(request.viewer()) : std::nullopt;
-  context_.outbox.reply_ok(request.caller);
   if (!entry) return {};
   for (auto& [id, countdown] : running->countdowns) {
     for (const size_t side : {0U, 1U}) countdown.ready.at(side) |= id.pairing.side(side) == *entry;
@@ -65,7 +65,7 @@ Handled Director::ready(const Request& request, const v1::Ready& ready) {
   return {};
 }
 
-Handled Director::leave(const Request& request, const v1::LeaveTournament& leave) {
+Later<v1::Tournament> Director::leave(const Request& request, const v1::LeaveTournament& leave) {
   const Player* requester = request.session.player;
   const std::string& name = leave.name().empty() && requester != nullptr ? requester->name() : leave.name();
   if (name.empty() || name.size() > max_name_bytes) {
@@ -89,51 +89,46 @@ Handled Director::leave(const Request& request, const v1::LeaveTournament& leave
   return show_standings(request, leave.tournament_id());
 }
 
-Handled Director::show(const Request& request, const v1::GetTournament& query) {
+Later<v1::Tournament> Director::show(const Request& request, const v1::GetTournament& query) {
   return show_standings(request, query.tournament_id());
 }
 
-Handled Director::show_standings(const Request& request, TournamentId id) {
+Later<v1::Tournament> Director::show_standings(const Request& request, TournamentId id) {
   const Running* running = find(id);
   if (running == nullptr) return show_finished(request, id, nullptr);
-  context_.outbox.reply(request.caller, tournament_view(*running));
-  return {};
+  return tournament_view(*running);
 }
 
-Handled Director::show_finished(const Request& request, TournamentId id, const Player* entrant) {
-  const auto answer = [this, id, entrant](const Request& again, std::optional<v1::Tournament> standings) -> Handled {
-    if (!standings) return not_found(id);
-    const auto is_entrant = [&](const v1::TournamentStanding& line) {
-      return name_key(line.player().name()) == entrant->key;
-    };
-    if (entrant != nullptr && std::ranges::none_of(standings->standings(), is_entrant)) {
-      return refuse(v1::ERROR_CODE_FORBIDDEN, "tournament {} has finished", id);
-    }
-    v1::ServerMessage reply;
-    *reply.mutable_tournament() = std::move(*standings);
-    context_.outbox.reply(again.caller, std::move(reply));
-    return {};
+Later<v1::Tournament> Director::show_finished(Request request, TournamentId id, const Player* entrant) {
+  std::optional<v1::Tournament> standings;
+  if (const Running* running = find(id)) {
+    standings = tournament_view(*running);
+  } else if (id != 0 && id <= last_) {
+    standings = co_await context_.jobs.read(request, [&](Archive& archive) { return archive.standings(id); });
+  }
+  if (!standings) co_return not_found(id);
+  const auto is_entrant = [&](const v1::TournamentStanding& line) {
+    return name_key(line.player().name()) == entrant->key;
   };
-  if (const Running* running = find(id)) return answer(request, tournament_view(*running).tournament());
-  if (id == 0 || id > last_) return answer(request, std::nullopt);
-  const auto look_up = [id](Archive& archive) { return archive.standings(id); };
-  return jobs_.read(request, look_up, answer);
+  if (entrant != nullptr && std::ranges::none_of(standings->standings(), is_entrant)) {
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "tournament {} has finished", id);
+  }
+  co_return std::move(*standings);
 }
 
-Handled Director::list(const Request& request, const v1::ListTournaments& /*query*/) {
+v1::Tournaments Director::list(const Request& /*request*/, const v1::ListTournaments& /*query*/) {
   std::map<TournamentId, v1::Tournament, std::greater<>> newest;
   for (const auto& [id, record] : finished_) {
     v1::TournamentRules& rules = *(newest[id] = record.summary).mutable_rules();
     rules.set_champion(entrant_view(context_.players, record.champion).name());
   }
   for (const auto& [id, running] : running_) newest[id] = tournament_summary(running);
-  v1::ServerMessage reply;
-  auto& listed = *reply.mutable_tournaments()->mutable_tournaments();
+  v1::Tournaments reply;
+  auto& listed = *reply.mutable_tournaments();
   for (auto& [id, line] : newest) {
     if (std::cmp_less(listed.size(), tournaments_in_a_list)) listed.Add(std::move(line));
   }
-  context_.outbox.reply(request.caller, std::move(reply));
-  return {};
+  return reply;
 }
 
 }  // namespace letterpile::server

@@ -129,15 +129,10 @@ Refusable<std::vector<std::string>> Director::check_players(const v1::Tournament
   return names;
 }
 
-Handled Director::try_deal(const Request& request, const v1::TournamentRules& rules,
-                           std::function<Handled(const Request&)> then) {
-  jobs_.compute_unpaid(Queue::slow, deal_job(rules),
-                       [this, caller = request.caller, then = std::move(then)](const Result<SharedDeal>& deal) {
-                         jobs_.resume(caller, [&](const Request& again) {
-                           return deal ? then(again) : refuse(v1::ERROR_CODE_BAD_DEAL, deal.error());
-                         });
-                       });
-  return {};
+Later<SharedDeal> Director::try_deal(const Request& request, const v1::TournamentRules& rules) {
+  return context_.jobs.compute(request, Queue::slow, Millis(0), [job = deal_job(rules)] {
+    return job().map_error([](const Error& error) { return Refusal{v1::ERROR_CODE_BAD_DEAL, error.message}; });
+  });
 }
 
 TournamentId Director::created_by(const std::string& key) const {
@@ -151,31 +146,28 @@ TournamentId Director::created_by(const std::string& key) const {
   return 0;
 }
 
-Handled Director::create(const Request& request, const v1::CreateTournament& order) {
-  if (auto usable = check_key(order.key()); !usable) return usable;
-  if (const TournamentId id = created_by(order.key())) return show_standings(request, id);
+Later<v1::Tournament> Director::create(Request request, v1::CreateTournament order) {
+  if (auto usable = check_key(order.key()); !usable) co_return refuse(usable.error());
   const auto rules = check_rules(order.rules());
-  if (!rules) return refuse(rules.error());
-  return try_deal(request, *rules, [this, order, rules = *rules](const Request& again) -> Handled {
-    if (const TournamentId id = created_by(order.key())) return show_standings(again, id);
-    auto names = check_players(rules, order.players(), order.house_bots());
-    if (!names) return refuse(names.error());
-    const TournamentStage stage = order.players().empty() ? TournamentStage::open : TournamentStage::closed;
-    Running& running = open({.id = ++last_, .key = order.key(), .rules = rules, .stage = stage}, std::move(*names));
-    log(LogLevel::info, "tournament_created", {{"tournament", last_}, {"title", running.rules().title()}});
-    context_.outbox.reply(again.caller, tournament_view(running));
-    advance(running);
-    return {};
-  });
+  if (rules && created_by(order.key()) == 0) co_await try_deal(request, *rules);
+  if (const TournamentId id = created_by(order.key())) co_return co_await show_standings(request, id);
+  if (!rules) co_return refuse(rules.error());
+  auto names = check_players(*rules, order.players(), order.house_bots());
+  if (!names) co_return refuse(names.error());
+  const TournamentStage stage = order.players().empty() ? TournamentStage::open : TournamentStage::closed;
+  Running& running = open({.id = ++last_, .key = order.key(), .rules = *rules, .stage = stage}, std::move(*names));
+  log(LogLevel::info, "tournament_created", {{"tournament", last_}, {"title", running.rules().title()}});
+  const v1::Tournament created = tournament_view(running);
+  advance(running);
+  co_return created;
 }
 
 Running& Director::open(TournamentRecord record, std::vector<std::string> names) {
-  const TournamentId id = record.id;
-  if (record.rules.title().empty()) record.rules.set_title(fmt::format("Tournament {}", id));
+  if (record.rules.title().empty()) record.rules.set_title(fmt::format("Tournament {}", record.id));
   record.rules.clear_champion();  // It is entry 0.
   context_.outbox.changes().tournaments.tournaments.push_back(record);
 
-  Running& running = running_.try_emplace(id, context_, referee_, SavedTournament{std::move(record)}).first->second;
+  Running& running = load({std::move(record)});
   for (std::string& name : names) {
     const Player* player = context_.players.find(name);
     running.enter(std::move(name), player != nullptr ? player->account.id : 0);
@@ -193,21 +185,21 @@ Refusable<Running*> Director::require_unstarted(TournamentId id) {
                 id);
 }
 
-Handled Director::edit(const Request& request, const v1::EditTournament& order) {
+Later<v1::Tournament> Director::edit(Request request, v1::EditTournament order) {
   const auto running = require_unstarted(order.tournament_id());
-  if (!running) return refuse(running.error());
+  if (!running) co_return refuse(running.error());
   v1::TournamentRules asked = order.rules();
   const v1::TournamentRules& before = (*running)->rules();
   if (before.deal().has_seed() && !asked.deal().has_seed() && (asked.same_deals() || !before.same_deals())) {
     asked.mutable_deal()->set_seed(before.deal().seed());
   }
   const auto rules = check_rules(std::move(asked));
-  if (!rules) return refuse(rules.error());
-  return try_deal(request, *rules,
-                  [this, order, rules = *rules](const Request& again) { return replace(again, order, rules); });
+  if (!rules) co_return refuse(rules.error());
+  co_await try_deal(request, *rules);
+  co_return replace(order, *rules);
 }
 
-Handled Director::replace(const Request& request, const v1::EditTournament& order, const v1::TournamentRules& rules) {
+Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, const v1::TournamentRules& rules) {
   const TournamentId id = order.tournament_id();
   if (const auto unstarted = require_unstarted(id); !unstarted) return refuse(unstarted.error());
   auto names = check_players(rules, order.players(), order.house_bots());
@@ -221,7 +213,7 @@ Handled Director::replace(const Request& request, const v1::EditTournament& orde
     if (is_house_name(name) || (!rules.champion().empty() && name_key(name) == name_key(names->front()))) continue;
     names->push_back(name);
   }
-  if (auto fits = check_size(rules, names->size()); !fits) return fits;
+  if (auto fits = check_size(rules, names->size()); !fits) return refuse(fits.error());
 
   const auto kept = running_.extract(id);  // `before` stays good.
   TournamentRecord record = before.tournament.record();
@@ -248,12 +240,12 @@ Handled Director::replace(const Request& request, const v1::EditTournament& orde
     if (before.present(entry)) attend(running, now, *attendee.player, attendee.at_once, attendee.countdown);
   }
   log(LogLevel::info, "tournament_edited", {{"tournament", id}});
-  context_.outbox.reply(request.caller, tournament_view(running));
+  const v1::Tournament edited = tournament_view(running);
   advance(running);
-  return {};
+  return edited;
 }
 
-Handled Director::remove(const Request& request, const v1::DeleteTournament& order) {
+Handled Director::remove(const Request& /*request*/, const v1::DeleteTournament& order) {
   const TournamentId id = order.tournament_id();
   if (id == 0 || id > last_) return not_found(id);
   ++revision_;
@@ -266,7 +258,6 @@ Handled Director::remove(const Request& request, const v1::DeleteTournament& ord
   }
   context_.outbox.changes().tournaments.remove(id);
   log(LogLevel::info, "tournament_deleted", {{"tournament", id}});
-  context_.outbox.reply_ok(request.caller);
   return {};
 }
 

@@ -119,10 +119,9 @@ v1::Tournament tournament_summary(const Running& running) {
   return brief;
 }
 
-v1::ServerMessage tournament_view(const Running& running, std::vector<EntryId>* ranking) {
+v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ranking) {
   const Tournament& tournament = running.tournament;
-  v1::ServerMessage message;
-  v1::Tournament& whole = *message.mutable_tournament() = tournament_summary(running);
+  v1::Tournament whole = tournament_summary(running);
   const std::vector<EntryId> order = tournament.scoreboard().add_standings(whole);
   if (ranking != nullptr) *ranking = order;
   std::vector<std::uint32_t> places(order.size());
@@ -143,18 +142,16 @@ v1::ServerMessage tournament_view(const Running& running, std::vector<EntryId>* 
     if (whole.live_matches_size() == live_matches_in_a_tournament) break;
     *whole.add_live_matches() = summary_view(running.referee.matches().at(match).match);
   }
-  return message;
+  return whole;
 }
 
 void tell_next_games(Running& running) {
   if (std::ranges::none_of(running.attendees, &Attendee::countdown)) return;
   const auto active = active_pairs(running);
-  v1::ServerMessage event;
   for (EntryId entry = 0; entry < running.size(); ++entry) {
     Attendee& attendee = running.attendees[entry];
     if (!attendee.countdown || !running.present(entry)) continue;
-    v1::NextGame& next = *event.mutable_next_game();
-    next.Clear();
+    v1::NextGame next;
     next.set_tournament_id(running.tournament.record().id);
     number_game(running, entry, next);
     const std::optional<Time> ends = explain_wait(running, entry, active[entry], next);
@@ -166,7 +163,7 @@ void tell_next_games(Running& running) {
     if (opponent)
       *next.mutable_opponent() = entrant_view(running.context.players, running.tournament.entry(*opponent).who);
     if (ends) next.set_left_ms(to_ms(*ends - running.context.edge.now()));
-    running.context.outbox.send(attendee.connection, event);
+    running.context.outbox.send(attendee.connection, next);
   }
 }
 

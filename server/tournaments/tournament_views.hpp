@@ -9,7 +9,7 @@ v1::Player entrant_view(Players& players, const Entrant& entrant);
 /// Its line in a list.
 v1::Tournament tournament_summary(const Running& running);
 /// `ranking`, if given, gets the entry of each line of the standings.
-v1::ServerMessage tournament_view(const Running& running, std::vector<EntryId>* ranking = nullptr);
+v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ranking = nullptr);
 
 /// Sends a NextGame to each of those who asked for them, if it is news.
 void tell_next_games(Running& running);

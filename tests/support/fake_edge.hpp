@@ -33,7 +33,7 @@ class FakeEdge final : public server::Edge {
     jobs.emplace_back([this, job = std::move(job), done = std::move(done)] { job(), done(job_time); });
   }
 
-  void read(const server::Client& /*client*/, std::function<void(server::Archive&)> job,
+  void read(server::Queue /*queue*/, const server::Client& /*client*/, std::function<void(server::Archive&)> job,
             std::function<void(Result<void>)> done) override {
     jobs.emplace_back([this, job = std::move(job), done = std::move(done)] { job(store_.archive()), done({}); });
   }

@@ -71,8 +71,8 @@ std::set<std::string> known_copies(SQLite::Database& database) {
   return copies;
 }
 
-/// Sets `holds_name`, and says whether the copy holds anyone who is anonymous by now.
-bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<PlayerId>& anonymous) {
+/// Sets `holds_name` or `problem`, and says whether the copy holds anyone who is anonymous by now.
+bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<PlayerId>& anonymous) try {
   const auto database = open_untouched(copy.path());
   // Each row has an id, or 0, and names with spaces between them.
   const char* query = database->execAndGet("PRAGMA user_version").getInt() == 1
@@ -91,16 +91,24 @@ bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<Pla
     }
   }
   return erased_earlier;
+} catch (const std::exception& error) {
+  copy.set_problem(printable(error.what()));
+  return false;
 }
 
-}  // namespace
-
-std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure) {
+std::set<PlayerId> anonymous_players(SQLite::Database& database) {
   std::set<PlayerId> anonymous;
   SQLite::Statement rows(database, "SELECT id, name FROM players WHERE name GLOB ? || '*'");
   for (with(rows, std::string(anonymous_prefix)); rows.executeStep();) {
     if (is_anonymous_name(rows.getColumn(1).getString())) anonymous.insert(rows.getColumn(0).getUInt());
   }
+  return anonymous;
+}
+
+}  // namespace
+
+std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure) {
+  const std::set<PlayerId> anonymous = anonymous_players(database);
   const std::string migration_prefix = own_file(database).string() + ".v";
   std::vector<v1::StoreCopy> copies;
   for (const std::string& path : known_copies(database)) {
@@ -108,11 +116,7 @@ std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const 
     copy.set_path(path);
     copy.set_migration(path.starts_with(migration_prefix));
     if (struct stat status{}; stat(path.c_str(), &status) == 0) copy.set_written_at(static_cast<Date>(status.st_mtime));
-    try {
-      if (!search_copy(copy, erasure, anonymous) && !copy.holds_name()) continue;
-    } catch (const std::exception& error) {
-      copy.set_problem(printable(error.what()));
-    }
+    if (!search_copy(copy, erasure, anonymous) && !copy.holds_name() && copy.problem().empty()) continue;
     if (!decode_utf8(path)) {
       copy.set_path(printable(path));
       copy.set_problem("its path is not UTF-8 text, so delete it yourself");
@@ -122,12 +126,21 @@ std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const 
   return copies;
 }
 
-Result<void> check_copies(SQLite::Database& database, const std::vector<std::string>& paths) {
+bool is_vacant(const std::string& path) { return is_gone(path) && !is_gone(fs::path(path).parent_path()); }
+
+Result<void> check_copies(SQLite::Database& database, const std::vector<std::string>& paths,
+                          const std::set<std::string>& listed) {
   const std::set<std::string> known = known_copies(database);
+  const std::set<PlayerId> anonymous = anonymous_players(database);
   for (const std::string& path : paths) {
-    if (known.contains(path) || (path.starts_with('/') && path.find('\0') == std::string::npos && is_gone(path)))
-      continue;
-    return fail("{} is not a copy of the store that this server knows; nothing was deleted", printable(path));
+    if (path.starts_with('/') && path.find('\0') == std::string::npos && is_gone(path)) continue;
+    if (!known.contains(path)) {
+      return fail("{} is not a copy of the store that this server knows; nothing was deleted", printable(path));
+    }
+    v1::StoreCopy copy;
+    copy.set_path(path);
+    if (listed.contains(path) || search_copy(copy, {}, anonymous)) continue;
+    return fail("{} is not known to hold anyone who was erased; nothing was deleted", printable(path));
   }
   return {};
 }
@@ -144,8 +157,7 @@ Result<void> delete_copy(const std::string& path) {
 
 void forget_missing_backups(SQLite::Database& database) {
   for (const std::string& path : backup_paths(database)) {
-    // A folder that is missing may be a disk that is not mounted.
-    if (!is_gone(path) || is_gone(fs::path(path).parent_path())) continue;
+    if (!is_vacant(path)) continue;
     execute(database, "DELETE FROM backups WHERE path = ?", path);
     set_traces(database, true);
   }

@@ -9,8 +9,13 @@ namespace letterpile::server {
 /// Those that hold the person of `erasure`, or someone who was erased earlier, or that cannot be read.
 std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure);
 
-/// Refuses a path at which there is something other than a known copy.
-Result<void> check_copies(SQLite::Database& database, const std::vector<std::string>& paths);
+/// Whether nothing is at `path`, though its folder is there. A folder that is missing may be a disk that is not
+/// mounted.
+bool is_vacant(const std::string& path);
+
+/// Refuses a path at which there is something other than a known copy that holds someone erased, or that is `listed`.
+Result<void> check_copies(SQLite::Database& database, const std::vector<std::string>& paths,
+                          const std::set<std::string>& listed);
 /// Deletes a copy, with the files that SQLite may have put beside it. One that is gone is passed over.
 Result<void> delete_copy(const std::string& path);
 /// Forgets the paths of the backups that are gone, since a path may hold a name.

@@ -99,7 +99,9 @@ void save_corrections(SQLite::Database& database, const CorrectionChanges& chang
   for (const auto& [number, key, started_at] : changes.seasons) {
     execute(database, "INSERT INTO seasons VALUES (?, ?, ?)", number, key, started_at);
   }
-  for (const std::string& path : changes.backups) execute(database, "INSERT OR IGNORE INTO backups VALUES (?)", path);
+  for (const auto& [path, there] : changes.backups) {
+    execute(database, there ? "INSERT OR IGNORE INTO backups VALUES (?)" : "DELETE FROM backups WHERE path = ?", path);
+  }
 }
 
 std::vector<SeasonRecord> load_seasons(SQLite::Database& database) {
