@@ -4,7 +4,6 @@
 #include "proto/convert.hpp"
 #include "server/log/log.hpp"
 #include "server/model/limits.hpp"
-#include "server/tournaments/rounds.hpp"
 #include "server/tournaments/tournament_views.hpp"
 
 namespace letterpile::server {
@@ -60,7 +59,10 @@ Director::Director(Context& context, Dealing& dealing, Referee& referee, Session
 
 Running& Director::load(SavedTournament saved) {
   const TournamentId id = saved.record.id;
-  return running_.try_emplace(id, context_, referee_, std::move(saved)).first->second;
+  const auto advancing = [this, id] {
+    if (Running* still = find(id)) advance(*still);
+  };
+  return running_.try_emplace(id, context_, referee_, std::move(saved), advancing).first->second;
 }
 
 Running* Director::find(TournamentId id) {
@@ -107,7 +109,7 @@ void Director::advance(Running& running) {
   if (running.finished()) return;
   running.just_loaded = false;
   keep_countdowns(running);
-  pair_round(running);
+  tournament.schedule().keep_up(running);
   while (Tournament::Pair* pair = running.paused_until ? nullptr : tournament.next()) {
     tournament.start(context_.edge.date());
     pair->deal ? call_players(running, *pair) : deal(running, pair->id);
@@ -125,19 +127,6 @@ void Director::advance(Running& running) {
   }
   if (!released.empty()) context_.outbox.send(released, tournament_view(running));
   tell_next_games(running);
-}
-
-void Director::pair_round(Running& running) {
-  auto players = keep_rounds(running);
-  if (!players) return;
-  context_.jobs.compute_unpaid(
-      Queue::quick, [field = std::move(*players), seed = context_.random.next()] { return pair_swiss(field, seed); },
-      [this, id = running.tournament.record().id](const std::vector<PairingId>& round) {
-        if (Running* still = find_playing(id)) {
-          take_round(*still, round);
-          advance(*still);
-        }
-      });
 }
 
 void Director::call_players(Running& running, Tournament::Pair& pair) {
@@ -238,7 +227,7 @@ void Director::match_ended(const MatchRecord& match) {
   if (Running* running = find(match.tournament)) {
     // A person who has walked away from an open page must not keep one opponent after another waiting.
     if (const Outcome& outcome = *match.outcome;
-        is_drawn(running->rules()) && outcome.reason == v1::END_REASON_FORFEITED) {
+        running->tournament.schedule().forfeits_absence() && outcome.reason == v1::END_REASON_FORFEITED) {
       Attendee& loser = running->attendees[*running->tournament.find(match.players[other(*outcome.winner)].id)];
       loser.idle = loser.countdown;
     }
@@ -327,7 +316,8 @@ void Director::tick() {
       running.paused_until.reset();
       advance(running);
     }
-    if (running.just_loaded || is_drawn(record.rules) || !running.countdowns.empty()) advance(running);
+    if (running.just_loaded || running.tournament.schedule().forfeits_absence() || !running.countdowns.empty())
+      advance(running);
   }
 }
 

@@ -84,7 +84,6 @@ class Director {
                                                std::uint64_t rounds = 1) const;
   void deal(Running& running, const PairId& id);
   void dealt(TournamentId tournament, const PairId& id, Result<SharedDeal> deal);
-  void pair_round(Running& running);
   /// Begins the pair's game, or the countdown to it.
   void call_players(Running& running, Tournament::Pair& pair);
   void keep_countdowns(Running& running);

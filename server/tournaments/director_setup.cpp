@@ -7,52 +7,10 @@
 #include "server/log/log.hpp"
 #include "server/matches/views.hpp"
 #include "server/tournaments/director.hpp"
+#include "server/tournaments/formats.hpp"
 #include "server/tournaments/tournament_views.hpp"
 
 namespace letterpile::server {
-namespace {
-
-/// Checks the rules that depend on the format, and fills in their defaults.
-Handled complete_format(v1::TournamentRules& rules) {
-  if (!v1::TournamentFormat_IsValid(rules.format())) {
-    return refuse(v1::ERROR_CODE_INVALID, "a tournament is a round robin, a gauntlet, a Swiss or a timed one");
-  }
-  if (rules.format() == v1::TOURNAMENT_FORMAT_UNSPECIFIED) rules.set_format(v1::TOURNAMENT_FORMAT_ROUND_ROBIN);
-  const bool swiss = rules.format() == v1::TOURNAMENT_FORMAT_SWISS;
-  const bool timed = rules.format() == v1::TOURNAMENT_FORMAT_TIMED;
-  if ((rules.format() == v1::TOURNAMENT_FORMAT_GAUNTLET) == rules.champion().empty()) {
-    return refuse(v1::ERROR_CODE_INVALID, "a gauntlet needs a champion, and no other format has one");
-  }
-  if (rules.rounds() > (swiss ? most_swiss_rounds : 0)) {
-    return refuse(v1::ERROR_CODE_INVALID, "only a Swiss tournament has rounds, and at most {}", most_swiss_rounds);
-  }
-  if (rules.minutes() > (timed ? most_timed_minutes : 0)) {
-    return refuse(v1::ERROR_CODE_INVALID, "only a timed tournament has minutes, and at most {}", most_timed_minutes);
-  }
-  if (const auto most = swiss || timed ? most_pairs_in_a_meeting : most_tournament_pairs; rules.pairs() > most) {
-    return refuse(v1::ERROR_CODE_INVALID, "a pairing plays at most {} pairs", most);
-  }
-  if (Millis(rules.ready_ms()) > longest_ready_time) {
-    return refuse(v1::ERROR_CODE_INVALID, "a countdown takes at most {} s", format_seconds(longest_ready_time));
-  }
-  if (const Millis wait(rules.absence_ms());
-      rules.has_absence_ms() && (wait < shortest_absence || wait > longest_absence)) {
-    return refuse(v1::ERROR_CODE_INVALID, "the wait for an absent player is from {} to {} s",
-                  format_seconds(shortest_absence), format_seconds(longest_absence));
-  }
-
-  if (rules.pairs() == 0) rules.set_pairs(1);
-  if (swiss && rules.rounds() == 0) rules.set_rounds(default_swiss_rounds);
-  if (timed && rules.minutes() == 0) rules.set_minutes(default_timed_minutes);
-  if (rules.max_matches() == 0)
-    rules.set_max_matches(swiss || timed ? most_tournament_players / 2 : default_tournament_matches);
-  if (!rules.has_ready_ms()) rules.set_ready_ms(to_ms(default_ready_time));
-  if (!rules.has_absence_ms()) rules.set_absence_ms(to_ms(swiss ? default_swiss_absence : default_timed_absence));
-  if (!swiss && !timed) rules.clear_absence_ms();
-  return {};
-}
-
-}  // namespace
 
 Refusable<v1::TournamentRules> Director::check_rules(v1::TournamentRules rules) const {
   rules.DiscardUnknownFields();
@@ -88,8 +46,7 @@ Handled Director::check_size(const v1::TournamentRules& rules, size_t players) {
   if (players > most_tournament_players) {
     return refuse(v1::ERROR_CODE_LIMIT, "a tournament has at most {} players", most_tournament_players);
   }
-  if (!is_drawn(rules) &&
-      2 * schedule_for(rules)->pairs_in_all(static_cast<EntryId>(players)) > most_tournament_games) {
+  if (2 * schedule_for({{.rules = rules}})->pairs_in_all(static_cast<EntryId>(players)) > most_tournament_games) {
     return refuse(v1::ERROR_CODE_LIMIT, "{} players would have more than {} games to play", players,
                   most_tournament_games);
   }

@@ -4,8 +4,8 @@
 
 namespace letterpile::server {
 
-Running::Running(Context& service, Referee& matches, SavedTournament saved)
-    : context(service), referee(matches), tournament(std::move(saved), *this) {}
+Running::Running(Context& service, Referee& matches, SavedTournament saved, std::function<void()> advancing)
+    : context(service), referee(matches), advance(std::move(advancing)), tournament(std::move(saved), *this) {}
 
 bool Running::present(EntryId entry) const {
   const Player* player = attendees[entry].player;
@@ -22,7 +22,6 @@ bool Running::available(EntryId entry) const {
 
 EntryId Running::enter(std::string name, PlayerId player) {
   attendees.emplace_back();
-  waits.emplace_back();
   return tournament.enter(std::move(name), player);
 }
 

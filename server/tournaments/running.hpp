@@ -21,46 +21,37 @@ struct Running final : TournamentContext {
     Time ends{0};
     std::array<bool, 2> ready{};  ///< By side.
   };
-  /// What a Swiss or timed tournament remembers of a player, whatever their connections do.
-  struct Waits {
-    std::optional<Time> away_since;
-    std::optional<Time> free_since;
-  };
 
-  Running(Context& service, Referee& matches, SavedTournament saved);
+  Running(Context& service, Referee& matches, SavedTournament saved, std::function<void()> advancing);
 
   TournamentChanges& changes() override { return context.outbox.changes().tournaments; }
   bool present(EntryId entry) const override;
   bool can_begin(EntryId entry) const override;
   /// Whether the player is playing in it, or could be.
   bool available(EntryId entry) const;
+  bool is_house(EntryId entry) const { return attendees[entry].player != nullptr && attendees[entry].player->house; }
 
   EntryId size() const { return tournament.scoreboard().size(); }
   const v1::TournamentRules& rules() const { return tournament.record().rules; }
   bool finished() const { return tournament.record().stage == TournamentStage::finished; }
   bool unstarted() const { return !tournament.started() && !tournament.winding_up(); }
-  /// For a timed tournament that has started: when the pairing stops.
-  Date ends_at() const { return tournament.record().started_at + 60 * rules().minutes(); }
+  Time now() const { return context.edge.now(); }
   EntryId enter(std::string name, PlayerId player);
   /// The entry of a player's present or former name, or of a name that nobody has claimed.
   std::optional<EntryId> find(const std::string& name) const;
 
   Context& context;
   Referee& referee;
+  /// Has the director act on a change. A copy is harmless after the tournament has gone.
+  const std::function<void()> advance;
   Tournament tournament;
   std::vector<Attendee> attendees{size()};
-  std::vector<Waits> waits{size()};
   std::map<PairId, Countdown> countdowns;
   std::optional<Time> paused_until;  ///< After a deal has failed.
   std::uint64_t failed_deals = 0;
   bool just_loaded = true;
   std::uint64_t times_finished = 0;
-
-  // For a Swiss.
-  Time last_arrival = context.edge.now();  ///< Of a player who had not come before.
-  std::optional<Time> round_due;           ///< Since when the next round could have been drawn.
-  bool deserted = false;                   ///< Too few were there for that round.
-  bool drawing = false;                    ///< Another thread is pairing it.
+  Time last_arrival = now();  ///< Of a player who had not come before.
 };
 
 }  // namespace letterpile::server

@@ -1,5 +1,7 @@
 #include "server/tournaments/schedule.hpp"
 
+#include "server/tournaments/running.hpp"
+
 namespace letterpile::server {
 namespace {
 
@@ -42,12 +44,19 @@ class Gauntlet final : public EvenSchedule {
 
 }  // namespace
 
+void Schedule::number_game(const Running& running, EntryId entry, v1::NextGame& next) const {
+  const Scoreboard& scoreboard = running.tournament.scoreboard();
+  next.set_game(scoreboard.games_played(entry) + 1);
+  if (!has_rounds_left()) next.set_games(scoreboard.games_played(entry) + scoreboard.games_left(entry));
+}
+
+std::optional<Time> Schedule::explain_wait(const Running& running, EntryId /*entry*/, v1::NextGame& next) const {
+  next.set_wait(!running.tournament.started() && running.rules().wait_for_start() ? v1::WAIT_START : v1::WAIT_PAIRING);
+  return std::nullopt;
+}
+
 std::unique_ptr<Schedule> round_robin(std::uint32_t pairs) { return std::make_unique<RoundRobin>(pairs); }
 
 std::unique_ptr<Schedule> gauntlet(std::uint32_t pairs) { return std::make_unique<Gauntlet>(pairs); }
-
-std::unique_ptr<Schedule> schedule_for(const v1::TournamentRules& rules) {
-  return rules.format() == v1::TOURNAMENT_FORMAT_GAUNTLET ? gauntlet(rules.pairs()) : round_robin(rules.pairs());
-}
 
 }  // namespace letterpile::server

@@ -6,6 +6,7 @@
 
 #include "game/random.hpp"
 #include "server/tournaments/matching.hpp"
+#include "server/tournaments/rounds.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -64,7 +65,114 @@ void narrow_gaps(const std::vector<SwissPlayer>& players, const Adjacency& may_m
   }
 }
 
+class Swiss final : public Rounds {
+ public:
+  using Rounds::Rounds;
+
+  std::optional<Byes> byes(EntryId entry) const override {
+    return Byes{of(entry).byes, games_in_a_meeting() * of(entry).byes};
+  }
+
+  std::uint32_t games_to_come(const Running& running) const override {
+    const std::uint32_t rounds = running.tournament.has_rounds_left() ? running.rules().rounds() : 0;
+    return games_in_a_meeting() * (rounds - std::min(rounds, round()));
+  }
+
+  void describe(const Running& /*running*/, v1::Tournament& view) const override { view.set_round(round()); }
+
+  void number_game(const Running& running, EntryId entry, v1::NextGame& next) const override {
+    const auto opponent = running.tournament.meeting(entry);
+    const std::uint32_t left = opponent ? running.tournament.meeting_games_left(PairingId::of(entry, *opponent)) : 0;
+    next.set_game(games_in_a_meeting() * round() - left + 1);
+    next.set_games(games_in_a_meeting() * round() + games_to_come(running));
+  }
+
+  std::optional<Time> explain_wait(const Running& running, EntryId entry, v1::NextGame& next) const override {
+    const Tournament& tournament = running.tournament;
+    if (tournament.meeting(entry) || !tournament.has_rounds_left()) return Rounds::explain_wait(running, entry, next);
+    const bool has_bye = round() > 0 && of(entry).last_bye == round();
+    next.set_wait(!tournament.started() ? v1::WAIT_START : has_bye ? v1::WAIT_BYE : v1::WAIT_ROUND);
+    return std::nullopt;
+  }
+
+ private:
+  using Pairings = std::optional<std::vector<PairingId>>;
+
+  bool is_ready_to_start(const Running& running, const Field& field) override {
+    return field.quorum &&
+           ((!field.open && field.there.size() == field.all.size()) || is_overdue(running, running.last_arrival));
+  }
+
+  void pair_players(Running& running, const Field& field) override {
+    if (pairing_ && *pairing_) take_round(running, **std::exchange(pairing_, nullptr));
+    if (pairing_ || !running.tournament.has_rounds_left() || !round_is_due(running, field)) return;
+    std::vector<SwissPlayer> players;
+    players.reserve(field.there.size());
+    for (const EntryId entry : field.there) {
+      players.push_back({entry, running.tournament.scoreboard().points(entry), of(entry).byes, of(entry).opponents});
+    }
+    pairing_ = std::make_shared<Pairings>();
+    running.context.jobs.compute_unpaid(
+        Queue::quick, [players, seed = running.context.random.next()] { return pair_swiss(players, seed); },
+        [result = pairing_, advance = running.advance](std::vector<PairingId> pairings) {
+          *result = std::move(pairings);
+          advance();
+        });
+  }
+
+  void take_round(Running& running, const std::vector<PairingId>& pairings) {
+    Tournament& tournament = running.tournament;
+    const auto has_withdrawn = [&](PairingId pairing) {
+      return tournament.entry(pairing.earlier).withdrawn || tournament.entry(pairing.later).withdrawn;
+    };
+    // Then the round is paired again, if it is still due.
+    if (std::ranges::any_of(pairings, has_withdrawn)) return;
+    round_due_.reset();
+    deserted_ = false;
+    add_round(tournament, pairings);
+    if (round() >= running.rules().rounds()) tournament.end_rounds();
+  }
+
+  bool two_have_not_met(const std::vector<EntryId>& entries) const {
+    for (auto one = entries.begin(); one != entries.end(); ++one) {
+      if (std::any_of(entries.begin(), one, [&](EntryId other) { return pairs({other, *one}) == 0; })) return true;
+    }
+    return false;
+  }
+
+  /// Whether to pair the next round now. It may end the rounds instead.
+  bool round_is_due(Running& running, const Field& field) {
+    Tournament& tournament = running.tournament;
+    if (std::ranges::any_of(field.all, [&](EntryId id) { return tournament.meeting(id).has_value(); })) return false;
+    round_due_ = round_due_.value_or(running.now());
+    const bool waited = is_overdue(running, round_due_);
+    if (!two_have_not_met(field.all) && (!field.open || round() > 0)) {
+      if (waited || !field.open) tournament.end_rounds();
+      return false;
+    }
+    if (!field.quorum) {
+      deserted_ = true;
+      round_due_ = running.now();
+      return false;
+    }
+    const auto is_awaited = [&](EntryId entry) {
+      const std::optional<Time> since = of(entry).away_since;
+      return since && (deserted_ || (round() > 0 && !is_overdue(running, since)));
+    };
+    if (!waited && std::ranges::any_of(field.all, is_awaited)) return false;
+    if (two_have_not_met(field.there)) return true;
+    if (waited) tournament.end_rounds();
+    return false;
+  }
+
+  std::optional<Time> round_due_;      ///< Since when the next round could have been paired.
+  bool deserted_ = false;              ///< Too few were there for that round.
+  std::shared_ptr<Pairings> pairing_;  ///< Set while another thread pairs it, which takes too long for this one.
+};
+
 }  // namespace
+
+std::unique_ptr<Schedule> swiss_schedule(const SavedTournament& saved) { return std::make_unique<Swiss>(saved); }
 
 std::vector<PairingId> pair_swiss(std::vector<SwissPlayer> players, std::uint64_t seed) {
   Random(seed).shuffle(players);

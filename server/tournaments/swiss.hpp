@@ -1,7 +1,7 @@
-// Pairing one round of a Swiss tournament.
+// The Swiss format: a fixed number of rounds, in which players meet those whose points are close.
 #pragma once
 
-#include "server/model/tournament_records.hpp"
+#include "server/tournaments/schedule.hpp"
 
 namespace letterpile::server {
 
@@ -16,5 +16,7 @@ struct SwissPlayer {
 /// a bye, which is a pairing with themselves. Byes go to those who have had the fewest, and among them to the one with
 /// the fewest points. `seed` orders players with equal points.
 std::vector<PairingId> pair_swiss(std::vector<SwissPlayer> players, std::uint64_t seed);
+
+std::unique_ptr<Schedule> swiss_schedule(const SavedTournament& saved);
 
 }  // namespace letterpile::server

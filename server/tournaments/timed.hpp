@@ -1,9 +1,9 @@
-// Pairing the players of a timed tournament who are free.
+// The timed format: for so many minutes, players are paired as soon as they are free.
 #pragma once
 
 #include <optional>
 
-#include "server/model/tournament_records.hpp"
+#include "server/tournaments/schedule.hpp"
 
 namespace letterpile::server {
 
@@ -20,5 +20,7 @@ struct TimedPlayer {
 /// Whoever has waited longest gets the opponent who is nearest in points. Two who avoid each other meet only after
 /// `timed_rematch_wait`.
 std::vector<PairingId> pair_timed(std::vector<TimedPlayer> players);
+
+std::unique_ptr<Schedule> timed_schedule(const SavedTournament& saved);
 
 }  // namespace letterpile::server

@@ -3,23 +3,17 @@
 #include <algorithm>
 
 #include "proto/name.hpp"
+#include "server/tournaments/formats.hpp"
 #include "server/tournaments/saved_games.hpp"
 
 namespace letterpile::server {
 
 void Tournament::check(const SavedTournament& saved) {
-  const v1::TournamentRules& rules = saved.record.rules;
-  is_drawn(rules) ? check_saved_games(saved.record.id, saved, Draws(saved))
-                  : check_saved_games(saved.record.id, saved, *schedule_for(rules));
+  check_saved_games(saved.record.id, saved, *schedule_for(saved));
 }
 
-Tournament::Tournament(SavedTournament saved, TournamentContext& context, std::shared_ptr<const Schedule> schedule)
-    : context_(context),
-      record_(saved.record),
-      draws_(is_drawn(record_.rules) ? std::make_shared<Draws>(saved) : nullptr),
-      schedule_(schedule ? std::move(schedule)
-                : draws_ ? draws_
-                         : std::shared_ptr<const Schedule>(schedule_for(record_.rules))) {
+Tournament::Tournament(SavedTournament saved, TournamentContext& context, std::shared_ptr<Schedule> schedule)
+    : context_(context), record_(saved.record), schedule_(schedule ? std::move(schedule) : schedule_for(saved)) {
   check_saved_games(record_.id, saved, *schedule_);
   for (EntryRecord& entry : saved.entries) add(std::move(entry));
   for (const PairingRecord& pairing : saved.pairings) scoreboard_.add(pairing.id, pairing.score);
@@ -114,17 +108,13 @@ void Tournament::finish(v1::Tournament summary, v1::Tournament standings, std::v
   saved.ranking = std::move(ranking);
 }
 
-void Tournament::draw(const std::vector<PairingId>& round) {
-  const std::uint32_t number = draws_->round() + 1;
-  for (const PairingId pairing : round) {
-    context_.changes().rounds.push_back(draws_->add(pairing, number));
-    wake(pairing.earlier);
-  }
+void Tournament::scheduled(const RoundRecord& record) {
+  context_.changes().rounds.push_back(record);
+  wake(record.id.earlier);
   scoreboard_.schedule_changed();
 }
 
-void Tournament::end_draws() {
-  draws_->end();
+void Tournament::end_rounds() {
   record_.rounds_over = true;
   record_.stage = std::max(record_.stage, TournamentStage::closed);
   save();
@@ -145,7 +135,7 @@ void Tournament::forfeit(PairingId pairing, std::array<bool, 2> absent) {
 }
 
 std::optional<EntryId> Tournament::meeting(EntryId entry) const {
-  const auto opponent = draws_ && scoreboard_.games_left(entry) > 0 ? draws_->of(entry).last_opponent : std::nullopt;
+  const auto opponent = scoreboard_.games_left(entry) > 0 ? schedule_->last_opponent(entry) : std::nullopt;
   return opponent && meeting_games_left(PairingId::of(entry, *opponent)) > 0 ? opponent : std::nullopt;
 }
 
@@ -159,7 +149,7 @@ void Tournament::reopen() {
   if (record_.stage != TournamentStage::finished) return;
   record_.stage = TournamentStage::closed;
   record_.rules.clear_until();
-  draws_ ? end_draws() : save();
+  end_rounds();
 }
 
 bool Tournament::annul(const MatchRecord& match, v1::Annulment annulment) {
@@ -201,7 +191,7 @@ std::vector<EntryId> Tournament::opponents(EntryId entry) const {
 }
 
 bool Tournament::schedule_is_final() const {
-  return winding_up() || (record_.stage == TournamentStage::closed && !schedule_->has_rounds_left());
+  return winding_up() || (record_.stage == TournamentStage::closed && !has_rounds_left());
 }
 
 bool Tournament::is_free(EntryId entry) const {

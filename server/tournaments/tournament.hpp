@@ -7,7 +7,6 @@
 #include <unordered_map>
 
 #include "server/model/records.hpp"
-#include "server/tournaments/draws.hpp"
 #include "server/tournaments/scoreboard.hpp"
 
 namespace letterpile::server {
@@ -44,7 +43,7 @@ class Tournament {
   /// Throws the Damage that the constructor would.
   static void check(const SavedTournament& saved);
   /// Without a `schedule`, it follows the one that its rules name.
-  Tournament(SavedTournament saved, TournamentContext& context, std::shared_ptr<const Schedule> schedule = nullptr);
+  Tournament(SavedTournament saved, TournamentContext& context, std::shared_ptr<Schedule> schedule = nullptr);
 
   /// `player` is 0 for a name that nobody has claimed yet.
   EntryId enter(std::string name, PlayerId player = 0);
@@ -66,16 +65,15 @@ class Tournament {
   /// Saves the final standings, once it is `over`.
   void finish(v1::Tournament summary, v1::Tournament standings, std::vector<EntryId> ranking);
 
-  // For a Swiss or timed tournament.
+  // For a schedule that pairs the players as it goes.
 
-  /// Adds a round of meetings and byes.
-  void draw(const std::vector<PairingId>& round);
+  /// It has added a meeting or a bye.
+  void scheduled(const RoundRecord& record);
   /// Nobody will be paired again, so the entries close too.
-  void end_draws();
+  void end_rounds();
   /// Settles the games left of a meeting against those of its sides who are `absent`. Not while one of them is live.
   void forfeit(PairingId pairing, std::array<bool, 2> absent);
-  /// Null for another format.
-  const Draws* draws() const { return draws_.get(); }
+  bool has_rounds_left() const { return !winding_up() && !record_.rounds_over && schedule_->has_rounds_left(); }
   /// The opponent of the player's meeting, if it has games left.
   std::optional<EntryId> meeting(EntryId entry) const;
   /// Live or not. A replay belongs to no meeting.
@@ -100,6 +98,7 @@ class Tournament {
   void redact(const Erasure& erasure) { erasure.redact(record_); }
 
   const TournamentRecord& record() const { return record_; }
+  Schedule& schedule() const { return *schedule_; }
   const Scoreboard& scoreboard() const { return scoreboard_; }
   const EntryRecord& entry(EntryId id) const { return entries_[id].record; }
   std::optional<EntryId> find(PlayerId player) const;
@@ -146,8 +145,7 @@ class Tournament {
 
   TournamentContext& context_;
   TournamentRecord record_;
-  std::shared_ptr<Draws> draws_;
-  std::shared_ptr<const Schedule> schedule_;
+  std::shared_ptr<Schedule> schedule_;
   Scoreboard scoreboard_{schedule_};
   std::vector<Entry> entries_;
   std::unordered_map<PlayerId, EntryId> by_player_;

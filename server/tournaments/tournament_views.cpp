@@ -7,20 +7,6 @@
 namespace letterpile::server {
 namespace {
 
-bool is_swiss(const Running& running) { return running.rules().format() == v1::TOURNAMENT_FORMAT_SWISS; }
-
-bool has_draws_left(const Running& running) {
-  const Tournament& tournament = running.tournament;
-  return tournament.draws() != nullptr && tournament.draws()->has_rounds_left() && !tournament.winding_up();
-}
-
-/// For each player of a Swiss: the games of the rounds that are still to be drawn.
-std::uint32_t games_to_be_drawn(const Running& running) {
-  if (!is_swiss(running) || !has_draws_left(running)) return 0;
-  const std::uint32_t rounds = running.rules().rounds();
-  return 2 * running.rules().pairs() * (rounds - std::min(rounds, running.tournament.draws()->round()));
-}
-
 /// For each entry, an active pair of theirs or null. A live one is preferred.
 std::vector<const Tournament::Pair*> active_pairs(const Running& running) {
   std::vector<const Tournament::Pair*> pairs(running.size());
@@ -37,26 +23,11 @@ std::optional<EntryId> opponent_of(const Running& running, EntryId entry, const 
   return active->id.pairing.side(entry == active->id.pairing.earlier ? 1 : 0);
 }
 
-void number_game(const Running& running, EntryId entry, v1::NextGame& next) {
-  const Tournament& tournament = running.tournament;
-  std::uint32_t before = tournament.scoreboard().games_played(entry);
-  if (is_swiss(running)) {
-    const auto opponent = tournament.meeting(entry);
-    const std::uint32_t drawn = 2 * running.rules().pairs() * tournament.draws()->round();
-    before = drawn - (opponent ? tournament.meeting_games_left(PairingId::of(entry, *opponent)) : 0);
-    next.set_games(drawn + games_to_be_drawn(running));
-  } else if (tournament.draws() == nullptr) {
-    next.set_games(before + tournament.scoreboard().games_left(entry));
-  }
-  next.set_game(before + 1);
-}
-
 /// Fills in what the player waits for, and gives the time at which that wait ends, if it has one.
 std::optional<Time> explain_wait(const Running& running, EntryId entry, const Tournament::Pair* active,
                                  v1::NextGame& next) {
   const Tournament& tournament = running.tournament;
   const auto countdown = active != nullptr ? running.countdowns.find(active->id) : running.countdowns.end();
-  const auto meeting = tournament.meeting(entry);
   if (active != nullptr && active->live_match != 0) {
     next.set_wait(v1::WAIT_PLAYING);
     next.set_match_id(active->live_match);
@@ -71,16 +42,8 @@ std::optional<Time> explain_wait(const Running& running, EntryId entry, const To
     next.set_wait(v1::WAIT_END);
   } else if (running.attendees[entry].idle) {
     next.set_wait(v1::WAIT_RETURN);
-  } else if (!tournament.started() && (running.rules().wait_for_start() || is_swiss(running))) {
-    next.set_wait(v1::WAIT_START);
-  } else if (meeting && running.waits[*meeting].away_since) {
-    next.set_wait(v1::WAIT_OPPONENT);
-    return *running.waits[*meeting].away_since + Millis(running.rules().absence_ms());
-  } else if (is_swiss(running) && !meeting && has_draws_left(running)) {
-    const Draws& draws = *tournament.draws();
-    next.set_wait(draws.round() > 0 && draws.of(entry).last_bye == draws.round() ? v1::WAIT_BYE : v1::WAIT_ROUND);
   } else {
-    next.set_wait(v1::WAIT_PAIRING);
+    return tournament.schedule().explain_wait(running, entry, next);
   }
   return std::nullopt;
 }
@@ -109,13 +72,10 @@ v1::Tournament tournament_summary(const Running& running) {
   brief.set_games_played(tournament.scoreboard().games_played());
   std::uint32_t staying = 0;
   for (EntryId entry = 0; entry < running.size(); ++entry) staying += tournament.entry(entry).withdrawn ? 0 : 1;
-  brief.set_games_total(tournament.scoreboard().games_total() + staying / 2 * games_to_be_drawn(running));
+  brief.set_games_total(tournament.scoreboard().games_total() +
+                        staying / 2 * tournament.schedule().games_to_come(running));
   brief.set_unstarted(running.unstarted());
-  if (is_swiss(running)) brief.set_round(tournament.draws()->round());
-  if (record.rules.format() == v1::TOURNAMENT_FORMAT_TIMED && tournament.started() && !tournament.over()) {
-    const Date date = std::min(running.context.edge.date(), running.ends_at());
-    brief.set_seconds_left(has_draws_left(running) ? running.ends_at() - date : 0);
-  }
+  tournament.schedule().describe(running, brief);
   return brief;
 }
 
@@ -134,9 +94,9 @@ v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ran
     line.set_present(running.present(id) && !running.attendees[id].idle && !entry.withdrawn);
     line.set_withdrawn(entry.withdrawn);
     if (const auto opponent = opponent_of(running, id, active[id])) line.set_opponent(places[*opponent]);
-    if (entry.withdrawn || !has_draws_left(running)) continue;
+    if (entry.withdrawn || !tournament.has_rounds_left()) continue;
     // A bot leaves a closed tournament in which it has no games left.
-    line.set_games_left(std::max(line.games_left() + games_to_be_drawn(running), 1U));
+    line.set_games_left(std::max(line.games_left() + tournament.schedule().games_to_come(running), 1U));
   }
   for (const auto& [match, pair] : tournament.live()) {
     if (whole.live_matches_size() == live_matches_in_a_tournament) break;
@@ -153,7 +113,7 @@ void tell_next_games(Running& running) {
     if (!attendee.countdown || !running.present(entry)) continue;
     v1::NextGame next;
     next.set_tournament_id(running.tournament.record().id);
-    number_game(running, entry, next);
+    running.tournament.schedule().number_game(running, entry, next);
     const std::optional<Time> ends = explain_wait(running, entry, active[entry], next);
     const auto opponent = opponent_of(running, entry, active[entry]);
     std::string news =

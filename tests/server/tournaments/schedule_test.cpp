@@ -25,20 +25,20 @@ TEST(Schedule, ItsTotalsAreTheSumsOverItsPairings) {
 
 /// Four players and three rounds. In round r, entry e meets e XOR r, for r pairs.
 struct ThreeRounds final : Schedule {
-  EntryId opponent_count(EntryId /*entry*/, EntryId /*entries*/) const override { return ++asked, drawn; }
+  EntryId opponent_count(EntryId /*entry*/, EntryId /*entries*/) const override { return ++asked, paired; }
   EntryId opponent(EntryId entry, EntryId index) const override { return entry ^ (index + 1); }
   std::uint32_t pairs(PairingId pairing) const override { return pairing.earlier ^ pairing.later; }
-  std::uint32_t pairs_of(EntryId /*entry*/, EntryId /*entries*/) const override { return drawn * (drawn + 1) / 2; }
+  std::uint32_t pairs_of(EntryId /*entry*/, EntryId /*entries*/) const override { return paired * (paired + 1) / 2; }
   std::uint64_t pairs_in_all(EntryId entries) const override { return std::uint64_t{2} * pairs_of(0, entries); }
-  bool has_rounds_left() const override { return drawn < 3; }
+  bool has_rounds_left() const override { return paired < 3; }
 
-  std::uint32_t drawn = 0;
+  std::uint32_t paired = 0;
   mutable int asked = 0;
 };
 
 TEST(Standings, AreRankedOnceForEachChange) {
   const auto rounds = std::make_shared<ThreeRounds>();
-  rounds->drawn = 1;
+  rounds->paired = 1;
   Scoreboard board(rounds);
   for (int entry = 0; entry < 4; ++entry) board.add_entry();
   v1::Tournament view;
@@ -67,7 +67,7 @@ TEST(Schedule, MayHaveRoundsOfDifferentLengths) {
   MatchId last = 0;
   for (std::uint32_t round = 1; round <= 3; ++round) {
     EXPECT_FALSE(tournament.over() || tournament.over_for(0));
-    rounds->drawn = round;
+    rounds->paired = round;
     for (EntryId entry = 0; entry < 4; ++entry) tournament.wake(entry);
     while (Tournament::Pair* pair = tournament.next()) {
       EXPECT_EQ(pair->id.pairing.earlier ^ pair->id.pairing.later, round);
