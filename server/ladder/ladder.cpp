@@ -39,6 +39,7 @@ void Ladder::remove(const Player& player) {
   finals.forfeit_removed();
   finals.forget_views();
   standings.forget_view();
+  workers.dispatch();
 }
 
 void Ladder::tick() {

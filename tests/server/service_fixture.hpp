@@ -44,15 +44,18 @@ class ServiceTest : public testing::Test {
     service.emplace(*edge, options, store->load().value(), director_options);
   }
 
+  /// Runs the first job that waits, and then saves what has changed.
+  void settle_once() {
+    if (!edge->jobs.empty()) edge->run_job(0);
+    if (std::exchange(edge->wants_flush, false)) service->flush();
+    const size_t count = edge->batches.size();
+    edge->save(count);
+    service->committed(count);
+  }
+
   /// Runs every job and commit that waits.
   void settle() {
-    while (edge->wants_flush || !edge->jobs.empty() || !edge->batches.empty()) {
-      if (!edge->jobs.empty()) edge->run_job(0);
-      if (std::exchange(edge->wants_flush, false)) service->flush();
-      const size_t count = edge->batches.size();
-      edge->save(count);
-      service->committed(count);
-    }
+    while (edge->wants_flush || !edge->jobs.empty() || !edge->batches.empty()) settle_once();
   }
 
   void pass(Millis time) {

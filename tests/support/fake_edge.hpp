@@ -33,8 +33,9 @@ class FakeEdge final : public server::Edge {
     jobs.emplace_back([this, job = std::move(job), done = std::move(done)] { job(), done(job_time); });
   }
 
-  void read(server::Queue /*queue*/, const server::Client& /*client*/, std::function<void(server::Archive&)> job,
+  void read(server::Queue queue, const server::Client& /*client*/, std::function<void(server::Archive&)> job,
             std::function<void(Result<void>)> done) override {
+    if (queue == server::Queue::quick) ++quick_reads;
     jobs.emplace_back([this, job = std::move(job), done = std::move(done)] { job(store_.archive()), done({}); });
   }
 
@@ -59,6 +60,7 @@ class FakeEdge final : public server::Edge {
   server::Date today = 1'800'000'000;
   Millis job_time{1};
   bool wants_flush = false;
+  int quick_reads = 0;
   std::map<server::ConnectionId, int> holds;  ///< Noted, but not obeyed.
   std::vector<server::Batch> batches;
   std::deque<std::function<void()>> jobs;

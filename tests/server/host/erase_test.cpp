@@ -187,9 +187,6 @@ TEST_F(Erase, FindsANameThatOnlyAFinishedTournamentHolds) {
 TEST_F(Erase, IsFinishedByTheNextStartAfterACrash) {
   join("quillon");
   send(join("", R"(host_token: "host secret")"), R"(erase_player { name: "quillon" })");
-  service->flush();  // The record of the action comes first.
-  edge->save(1);
-  service->committed(1);
   edge->run_job(0);
   service->flush();
   edge->save(1);

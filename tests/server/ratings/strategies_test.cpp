@@ -96,8 +96,8 @@ class Strategies : public testing::Test {
   }
 
   /// The mean rating after a career. Each strategy starts from the same seed.
-  template <typename Career>
-  double mean_rating(Career career) {
+  template <typename Strategy>
+  double mean_rating(Strategy career) {
     random = Random(1);
     double sum = 0;
     for (int count = 0; count < careers; ++count) {
