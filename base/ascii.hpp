@@ -35,6 +35,25 @@ constexpr std::string_view trim(std::string_view text, std::string_view padding 
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
+/// Takes a line off the front of `text`, and gives it without its ending: LF, CR LF or CR.
+constexpr std::string_view take_line(std::string_view& text) {
+  size_t length = 0;
+  while (length < text.size() && text[length] != '\n' && text[length] != '\r') ++length;
+  const std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  return line;
+}
+
+/// The number of the line on which `text` ends, from 1.
+constexpr size_t last_line(std::string_view text) {
+  size_t line = 1;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n")) ++line;
+  }
+  return line;
+}
+
 /// The byte order mark that Windows programs put before UTF-8.
 inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 

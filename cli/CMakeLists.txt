@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(letterpile ${sources})
 letterpile_join_sources(letterpile)
 target_link_libraries(letterpile PRIVATE letterpile::local letterpile::site letterpile::terminal
-                                         CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::qrencode)
+                                         CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(letterpile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(letterpile PRIVATE LETTERPILE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot.

@@ -18,9 +18,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// How much of a file is looked at to tell what it is.
-constexpr size_t sample_bytes = 4096;
-
 struct Signature {
   std::string_view bytes;
   std::string_view name;
@@ -48,93 +45,11 @@ size_t skip_ascii(std::string_view text, size_t at) {
   return at;
 }
 
-/// Calls `visit(place, length, point)` for each character beyond ASCII. An invalid byte has the length 0.
-template <typename Visit>
-void for_each_wide(std::string_view text, Visit visit) {
-  for (size_t at = skip_ascii(text, 0); at < text.size();) {
-    utf8proc_int32_t point = 0;
-    const auto read = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
-                                       static_cast<utf8proc_ssize_t>(text.size() - at), &point);
-    const size_t length = read > 0 ? static_cast<size_t>(read) : 0;
-    visit(at, length, static_cast<char32_t>(point));
-    at = skip_ascii(text, at + std::max<size_t>(length, 1));
-  }
-}
-
-/// The number of the line on which `text` ends.
-size_t last_line(std::string_view text) {
-  size_t line = 1;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n")) ++line;
-  }
-  return line;
-}
-
-/// Without a mark, UTF-16 shows in its zero bytes: they keep to one side, and stand beside the spaces and line ends.
-bool is_utf16(std::string_view sample, size_t low_side) {
-  int high_zeros = 0;
-  int low_zeros = 0;
-  int lone_gaps = 0;
-  int paired_gaps = 0;
-  for (size_t at = 0; at + 1 < sample.size(); at += 2) {
-    const char low = sample[at + low_side];
-    const bool high_zero = sample[at + 1 - low_side] == 0;
-    high_zeros += high_zero ? 1 : 0;
-    low_zeros += low == 0 ? 1 : 0;
-    if (low == '\n' || low == '\r' || low == ' ') ++(high_zero ? paired_gaps : lone_gaps);
-  }
-  return high_zeros > 2 * low_zeros && paired_gaps > lone_gaps;
-}
-
-/// Where bytes read as Windows-1252 give nonsense: words made only of accented letters, or signs inside words.
-std::optional<size_t> foreign_byte(std::string_view bytes) {
-  constexpr std::string_view signs = "\xA3\xA5\xA6\xAF\xB1\xB3\xB6\xB9\xBB\xBC\xBE\xBF";
-  size_t in_runs = 0;
-  size_t ascii_letters = 0;
-  std::optional<size_t> first_run;
-  for (size_t at = 0; at < bytes.size(); ++at) {
-    ascii_letters += ascii::is_letter(bytes[at]) ? 1 : 0;
-    if (!ascii::is_beyond(bytes[at]) || at == 0 || at + 1 == bytes.size()) continue;
-    if (ascii::is_letter(bytes[at - 1]) && ascii::is_letter(bytes[at + 1]) && signs.find(bytes[at]) != signs.npos) {
-      return at;
-    }
-    if (ascii::is_beyond(bytes[at - 1]) && ascii::is_beyond(bytes[at + 1]) && in_runs++ == 0) first_run = at;
-  }
-  return 4 * in_runs > ascii_letters ? first_run : std::nullopt;
-}
-
-Result<std::string> detect(std::string_view bytes, std::string_view label, std::string_view advice) {
-  for (const Signature& mark : byte_order_marks) {
-    if (bytes.starts_with(mark.bytes)) return std::string(mark.name);
-  }
-  const std::string_view sample = bytes.substr(0, sample_bytes);
-  if (sample.find('\0') != std::string_view::npos) {
-    if (is_utf16(sample, 0)) return "UTF-16LE";
-    if (is_utf16(sample, 1)) return "UTF-16BE";
-  }
+/// Programs, and UTF-16 without its mark, can be valid UTF-8. Later zero bytes may be the padding of a column.
+bool is_binary(std::string_view bytes) {
+  const std::string_view sample = bytes.substr(0, 4096);
   const auto controls = std::ranges::count_if(sample, [](char byte) { return byte > 0 && byte < '\t'; });
-  if (controls > 2 && controls * 100 > std::ssize(sample)) return fail("{}:1: this is not a text file", label);
-
-  size_t valid = 0;
-  size_t invalid = 0;
-  size_t first_invalid = 0;
-  for_each_wide(bytes, [&](size_t at, size_t length, char32_t /*point*/) {
-    if (length > 0) ++valid;
-    if (length == 0 && invalid++ == 0) first_invalid = at;
-  });
-  if (invalid == 0) return "UTF-8";
-  // Latin-1 text is hardly ever valid UTF-8 by chance, so a share of valid characters means a mixture.
-  const auto foreign = foreign_byte(bytes);
-  if (valid >= invalid || (!foreign && 20 * valid >= invalid)) {
-    return fail("{}:{}: this line is not UTF-8, though others are; save the whole file as UTF-8", label,
-                last_line(bytes.substr(0, first_invalid)));
-  }
-  if (foreign) {
-    return fail("{}:{}: the text is not Unicode, Latin-1 or Windows-1252; {}", label,
-                last_line(bytes.substr(0, *foreign)), advice);
-  }
-  const bool windows = std::ranges::any_of(bytes, [](char byte) { return (byte & 0xE0) == 0x80; });
-  return windows ? "Windows-1252" : "ISO-8859-1";
+  return sample.find('\0') < 2 || (controls > 2 && controls * 100 > std::ssize(sample));
 }
 
 Result<std::string> convert(std::string_view bytes, const std::string& encoding, std::string_view label,
@@ -156,7 +71,8 @@ Result<std::string> convert(std::string_view bytes, const std::string& encoding,
     const bool stuck =
         iconv(opened, flushed ? nullptr : &in, &in_left, &out, &out_left) == static_cast<size_t>(-1) && errno != E2BIG;
     text.append(chunk.data(), out);
-    if (stuck) return fail("{}:{}: this line is not {}; {}", label, last_line(text), printable(encoding), advice);
+    if (stuck)
+      return fail("{}:{}: this line is not {}; {}", label, ascii::last_line(text), printable(encoding), advice);
   }
   return text;
 }
@@ -172,24 +88,35 @@ std::optional<std::string_view> plain_form(std::string_view text, size_t at, siz
   return " ";
 }
 
-/// Gives each character its plain form. False if `decoded` is not UTF-8, with `copied` at the fault.
-bool simplify(DecodedText& decoded, size_t& copied) {
+/// Gives each character its plain form. The error is the number of a line that is not UTF-8.
+tl::expected<void, size_t> simplify(DecodedText& decoded) {
   const std::string_view text = decoded.text();
   std::string plain;
-  bool valid = true;
-  for_each_wide(text, [&](size_t at, size_t length, char32_t point) {
-    if (!valid) return;
-    valid = length > 0;
-    const auto form = valid ? plain_form(text, at, length, point) : "";
-    if (!form) return;
-    plain.append(text.substr(copied, at - copied)).append(*form);
-    copied = at + length;
-  });
-  if (valid && copied > 0) decoded.converted = std::move(plain.append(text.substr(copied)));
-  return valid;
+  size_t copied = 0;
+  for (size_t at = skip_ascii(text, 0); at < text.size();) {
+    utf8proc_int32_t point = 0;
+    const auto read = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
+                                       static_cast<utf8proc_ssize_t>(text.size() - at), &point);
+    if (read <= 0) return tl::unexpected(ascii::last_line(text.substr(0, at)));
+    const auto length = static_cast<size_t>(read);
+    if (const auto form = plain_form(text, at, length, static_cast<char32_t>(point))) {
+      plain.append(text.substr(copied, at - copied)).append(*form);
+      copied = at + length;
+    }
+    at = skip_ascii(text, at + length);
+  }
+  if (copied > 0) decoded.converted = std::move(plain.append(text.substr(copied)));
+  return {};
 }
 
 }  // namespace
+
+std::optional<std::string> marked_encoding(std::string_view bytes) {
+  for (const Signature& mark : byte_order_marks) {
+    if (bytes.starts_with(mark.bytes)) return std::string(mark.name);
+  }
+  return std::nullopt;
+}
 
 Result<DecodedText> decode_text(std::string_view bytes, std::string_view label, const std::string& encoding,
                                 std::string_view advice) {
@@ -198,17 +125,19 @@ Result<DecodedText> decode_text(std::string_view bytes, std::string_view label, 
       return fail("{}:1: the file is {}; it must be plain text, such as .txt or .csv", label, format.name);
     }
   }
-  auto name = encoding.empty() ? detect(bytes, label, advice) : encoding;
-  if (!name) return fail(name.error());
-  DecodedText decoded{.encoding = std::move(*name), .original = bytes};
-  decoded.assumed = encoding.empty() && !decoded.encoding.starts_with("UTF-");
+  const auto marked = marked_encoding(bytes);
+  if (marked) advice = "save the file again as UTF-8";  // No other name would be heeded.
+  if (!marked && encoding.empty() && is_binary(bytes)) {
+    return fail("{}:1: this is not a text file, or is UTF-16 without a byte-order mark; {}", label, advice);
+  }
+  DecodedText decoded{.encoding = marked.value_or(encoding.empty() ? "UTF-8" : encoding), .original = bytes};
   if (decoded.encoding != "UTF-8") {
     auto text = convert(bytes, decoded.encoding, label, advice);
     if (!text) return fail(text.error());
     decoded.converted = std::move(*text);
   }
-  if (size_t fault = 0; !simplify(decoded, fault)) {
-    return fail("{}:{}: this line is not UTF-8; {}", label, last_line(decoded.text().substr(0, fault)), advice);
+  if (const auto valid = simplify(decoded); !valid) {
+    return fail("{}:{}: this line is not UTF-8; {}", label, valid.error(), advice);
   }
   return decoded;
 }

@@ -1,7 +1,4 @@
-// Turns the bytes of a text file into UTF-8.
-//
-// The guessing here stays only because files that people already use rely on it. Add nothing to it: a new kind of
-// input is UTF-8, read with one library call.
+// Turns the bytes of a text file into UTF-8. Nothing is guessed: a wrong guess would silently change names and words.
 #pragma once
 
 #include <optional>
@@ -18,15 +15,20 @@ struct DecodedText {
   std::string encoding;
   std::string_view original;
   std::optional<std::string> converted;  ///< Unset when the original bytes serve.
-  bool assumed = false;                  ///< The bytes are not Unicode, so `encoding` is a guess. Tell the user.
 
   std::string_view text() const { return converted ? *converted : original; }
 };
 
-/// Reads `bytes`, which must outlive the result, in `encoding`. If that is empty it tells UTF-8, UTF-16, UTF-32,
-/// Latin-1 and Windows-1252 apart, and refuses what looks like none of them with `advice`. Errors start with
-/// `label:line:`.
+inline constexpr std::string_view encoding_advice =
+    "save the file as UTF-8, or give --encoding NAME, such as Windows-1252 for Western or Windows-1250 for Central "
+    "European text";
+
+/// The encoding that the byte-order mark of `bytes` stands for, if they have one.
+std::optional<std::string> marked_encoding(std::string_view bytes);
+
+/// Reads `bytes`, which must outlive the result, by their byte-order mark, or else in `encoding`, which is a name that
+/// iconv knows, or empty for UTF-8. Errors start with `label:line:`, and end with `advice` where that may help.
 Result<DecodedText> decode_text(std::string_view bytes, std::string_view label, const std::string& encoding = "",
-                                std::string_view advice = "save it as UTF-8");
+                                std::string_view advice = encoding_advice);
 
 }  // namespace letterpile

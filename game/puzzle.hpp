@@ -9,7 +9,7 @@
 
 namespace letterpile {
 
-/// `text` may be in any encoding that `decode_text` detects. An error reads `label:line: what is wrong`.
+/// `text` is UTF-8, or has a byte-order mark. An error reads `label:line: what is wrong`.
 Result<Deal> parse_puzzle(std::string_view text, std::string_view label);
 
 /// Whether the UTF-8 `text` opens with two integers and two single letters, as no other kind of word list does.

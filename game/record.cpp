@@ -17,16 +17,6 @@ constexpr std::string_view keyword = "moves";
 constexpr std::string_view gaps = " \t\n\v\f\r";
 
 bool is_gap(char byte) { return gaps.find(byte) != std::string_view::npos; }
-bool is_ending(char byte) { return byte == '\n' || byte == '\r'; }
-
-/// Takes a line, with its ending, off the front of `text`.
-std::string_view take_line(std::string_view& text) {
-  size_t end = 0;
-  while (end < text.size() && !is_ending(text[end])) ++end;
-  const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-  text.remove_prefix(line.size());
-  return line;
-}
 
 /// Takes a word, and the gap before it, off the front of `text`. Empty at the end.
 std::string_view take_token(std::string_view& text) {
@@ -90,7 +80,7 @@ std::vector<std::string_view> split_records(std::string_view text) {
   unsigned long long seen = 0;
   unsigned long long needed = 2;
   for (std::string_view rest = text; !rest.empty();) {
-    std::string_view line = take_line(rest);
+    std::string_view line = ascii::take_line(rest);
     std::string_view ahead = line;
     const std::string_view first = take_token(ahead);
     if (first.empty() || first.starts_with('#')) continue;
@@ -109,12 +99,6 @@ std::vector<std::string_view> split_records(std::string_view text) {
   }
   pieces.push_back(text.substr(start));
   return pieces;
-}
-
-size_t count_endings(std::string_view text) {
-  size_t count = 0;
-  while (!text.empty()) count += is_ending(take_line(text).back()) ? 1 : 0;
-  return count;
 }
 
 }  // namespace
@@ -140,23 +124,21 @@ std::string format_record(const Record& record) {
 }
 
 Result<Record> parse_record(std::string_view text, std::string_view label) {
-  // In UTF-16, which PowerShell writes, neither comments nor moves could be found.
-  const auto wide =
-      text.find('\0') != std::string_view::npos ? decode_text(text, label) : DecodedText{.original = text};
-  if (!wide) return fail(wide.error());
-  text = ascii::without_utf8_mark(wide->text());
+  const auto decoded = decode_text(text, label);
+  if (!decoded) return fail(decoded.error());
+  text = decoded->text();
   decltype(Record::tags) tags;
   BySeat<std::string> names;
   std::string result;
   std::string body;  // Comments become blank lines, so that errors keep their line numbers.
   while (!text.empty()) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = ascii::take_line(text);
     const std::string_view content = ascii::trim(line, gaps);
     if (!content.starts_with('#')) {
-      body += line;
+      body.append(line) += '\n';
       continue;
     }
-    body += " \n";
+    body += '\n';
     const std::string_view comment = ascii::trim(content.substr(1), gaps);
     const auto keep = [&](std::string_view key, std::string& value) {
       if (comment.starts_with(key)) value = printable(ascii::trim(comment.substr(key.size()), gaps));
@@ -176,30 +158,31 @@ Result<Record> parse_record(std::string_view text, std::string_view label) {
   if (!deal) return fail(deal.error());
   Record record{std::move(*deal), {}, std::move(names), std::move(result), std::move(tags)};
 
-  size_t line = 1 + count_endings(puzzle);
+  size_t line = ascii::last_line(puzzle);
   for (take_token(rest); !rest.empty(); ++line) {
-    const auto added = add_moves(record.deal.pile(), take_line(rest), record.moves);
+    const auto added = add_moves(record.deal.pile(), ascii::take_line(rest), record.moves);
     if (!added) return fail("{}:{}: {}", label, line, added.error().message);
   }
   return record;
 }
 
-Result<std::vector<Record>> parse_records(std::string_view text, std::string_view label) {
+Result<std::vector<Record>> parse_records(std::string_view text, std::string_view label, const std::string& encoding) {
+  const auto decoded = decode_text(text, label, encoding);
+  if (!decoded) return fail(decoded.error());
+  const std::string_view whole = decoded->text();
   std::vector<Record> records;
-  auto only = parse_record(text, label);
+  auto only = parse_record(whole, label);
   if (only) {
     records.push_back(std::move(*only));
     return records;
   }
-  const auto decoded = decode_text(text, label);
-  const std::string_view whole = decoded ? decoded->text() : "";
   const std::vector<std::string_view> pieces = split_records(whole);
   if (pieces.size() == 1) return fail(only.error());
   for (const std::string_view piece : pieces) {
     auto record = parse_record(piece, label);
     if (!record) {
       // Blank lines in front give the error its line in the whole text.
-      const size_t above = count_endings(whole.substr(0, static_cast<size_t>(piece.data() - whole.data())));
+      const size_t above = ascii::last_line({whole.data(), piece.data()}) - 1;
       return fail(parse_record(std::string(above, '\n').append(piece), label)
                       .and_then([&](const Record&) { return record; })
                       .error());
@@ -209,14 +192,14 @@ Result<std::vector<Record>> parse_records(std::string_view text, std::string_vie
   return records;
 }
 
-Result<std::vector<Record>> read_records(const std::string& path) {
+Result<std::vector<Record>> read_records(const std::string& path, const std::string& encoding) {
   const auto text = read_file(path);
   if (!text) return fail(text.error());
-  return parse_records(*text, file_label(path));
+  return parse_records(*text, file_label(path), encoding);
 }
 
-Result<Record> read_record(const std::string& path) {
-  auto records = read_records(path);
+Result<Record> read_record(const std::string& path, const std::string& encoding) {
+  auto records = read_records(path, encoding);
   if (!records) return fail(records.error());
   if (records->size() > 1)
     return fail("{}: it holds {} puzzles, and only one can be used here", file_label(path), records->size());

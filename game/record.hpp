@@ -53,13 +53,14 @@ std::string format_record(const Record& record);
 /// An error reads `label:line: what is wrong`.
 Result<Record> parse_record(std::string_view text, std::string_view label);
 
-/// One record or more. An error in any of them refuses all.
-Result<std::vector<Record>> parse_records(std::string_view text, std::string_view label);
+/// One record or more. An error in any of them refuses all. `encoding` is as in `ListOptions`.
+Result<std::vector<Record>> parse_records(std::string_view text, std::string_view label,
+                                          const std::string& encoding = "");
 
 /// The records in the file at `path`, or on standard input for `-`.
-Result<std::vector<Record>> read_records(const std::string& path);
+Result<std::vector<Record>> read_records(const std::string& path, const std::string& encoding = "");
 /// The same for a file that must hold only one.
-Result<Record> read_record(const std::string& path);
+Result<Record> read_record(const std::string& path, const std::string& encoding = "");
 
 /// Reads moves from the start of a match, written together (`SAER`) or apart (`S A E R`, `S,A,E,R`).
 Result<std::vector<int>> parse_moves(const Pile& pile, std::string_view text);

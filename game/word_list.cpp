@@ -79,10 +79,10 @@ std::optional<Result<std::vector<Word>>> json_words(const DecodedText& decoded, 
 }  // namespace
 
 Result<WordList> parse_word_list(std::string_view bytes, std::string_view label, const ListOptions& options) {
-  const auto decoded = decode_text(bytes, label, options.encoding, "name its encoding, as in --encoding KOI8-R");
+  const auto decoded = decode_text(bytes, label, options.encoding);
   if (!decoded) return fail(decoded.error());
   const std::string_view text = decoded->text();
-  ListReport report{.encoding = decoded->encoding, .format = "words", .encoding_assumed = decoded->assumed};
+  ListReport report{.encoding = decoded->encoding, .format = "words"};
   const bool puzzle = !options.skip_lines && !options.word_column && starts_like_puzzle(text);
   if (puzzle) {
     report.format = "puzzle";

@@ -17,7 +17,7 @@ struct ListOptions {
   static constexpr int all_columns = -1;
 
   std::string keep_letters;          ///< Accented letters and ligatures that are tiles of their own, such as `ÑÅ`.
-  std::string encoding;              ///< A name that iconv knows; empty to detect it.
+  std::string encoding;              ///< A name that iconv knows, or empty for UTF-8. A byte-order mark overrules it.
   std::optional<int> skip_lines;     ///< Lines at the top to pass over, in place of a guess at the titles.
   std::optional<int> word_column;    ///< With `all_columns`, every cell is a word.
   std::optional<int> score_column;   ///< With `no_column`, a word scores its length.
@@ -47,7 +47,6 @@ struct ListReport {
   ListLine first_rescored;
   size_t skipped = 0;  ///< Entries that are no single word.
   std::vector<ListLine> first_skipped;
-  bool encoding_assumed = false;  ///< The file is not Unicode, and no encoding was named.
   /// In JSON, the fields of the words and the scores, if they have names. An object from word to score has its scores
   /// in column 2.
   std::string word_field;

@@ -3,6 +3,7 @@
 
 #include "server/accounts/enrolments.hpp"
 #include "server/accounts/renames.hpp"
+#include "server/documents/documents.hpp"
 #include "server/host/admin.hpp"
 #include "server/host/audit_trail.hpp"
 #include "server/host/corrections.hpp"
@@ -29,6 +30,7 @@ struct Parts {
   Context context;
   Dealing dealing{context};
   Referee referee;
+  Documents documents{context.jobs};
   Lookups lookups{context};
   Reviews reviews{context, referee};
   Lobby lobby{context, dealing, referee};

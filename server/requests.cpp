@@ -13,7 +13,7 @@ namespace {
 auto service_parts(Parts& parts) {
   return std::tie(parts.sessions, parts.referee, parts.lobby, parts.dealing, parts.daily, parts.lookups, parts.reviews,
                   parts.director, parts.enrolments, parts.renames, parts.codes, parts.consoles, parts.admin,
-                  parts.audit_trail, parts.health, parts.word_lists, parts.backups, parts.corrections);
+                  parts.audit_trail, parts.health, parts.word_lists, parts.backups, parts.corrections, parts.documents);
 }
 
 auto ladder_parts(Ladder& ladder) {
@@ -115,6 +115,8 @@ std::span<const RequestType> request_types() {
       row<&Lookups::leaderboard>(                 greeted,     1, never),
       row<&Reviews::hint>(                        player,      1, never),
       row<&Reviews::analyse>(                     greeted,     1, never),
+      row<&Documents::csv>(                       host,        1, never),
+      row<&Documents::qr_codes>(                  greeted,     5, never),
       row<&Director::join>(                       player,      1, never),
       row<&Director::leave>(                      greeted,     1, for_others),
       row<&Director::show>(                       greeted,     1, never),

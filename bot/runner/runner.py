@@ -119,6 +119,7 @@ def parse_arguments() -> argparse.Namespace:
         help=f"matches at once (default: {MATCHES_WHEN_ACCEPTING} when accepting challenges, else 1)")
     add("--json", action="store_true", help="print each result as a line of JSON")
     add("--puzzle", metavar="FILE", type=parse_text, help="use the deal in this puzzle file or exported match")
+    add("--encoding", metavar="NAME", type=parse_text, help="the encoding of a puzzle that is not Unicode")
     add("--kind", choices=["fair", "winnable", "random", "contest"], help="the kind of deal")
     add("--dictionary", metavar="NAME", type=parse_text, help="one of the server's word lists")
     add("--letters", metavar="N", type=whole_number(2, 64), help="letters in the pile")
@@ -146,13 +147,13 @@ def parse_arguments() -> argparse.Namespace:
     return flags
 
 
-def read_puzzle(path: str) -> Json:
+def read_puzzle(path: str, encoding: str) -> Json:
     """The deal of a puzzle or of an exported match, without the comments and the moves."""
     try:
         with open(path, "rb") as file:
             data = file.read()
-        # PowerShell writes UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        marks = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}
+        text = data.decode(marks.get(data[:2], encoding))
         lines = re.split(r"[\r\n]", unicodedata.normalize("NFC", text))
         fields = [field for line in lines if not line.lstrip().startswith("#") for field in line.split()]
         letters, count = map(int, fields[:2])
@@ -164,13 +165,19 @@ def read_puzzle(path: str) -> Json:
         return {"pile": pile, "words": words}
     except OSError as error:
         raise Failure(f"{printable(path)}: {error.strerror}") from error
+    except LookupError as error:
+        raise Failure(f"{printable(path)}: there is no encoding '{printable(encoding)}'") from error
+    except UnicodeDecodeError as error:
+        number = len((error.object[:error.start] + b".").splitlines())
+        raise Failure(f"{printable(path)}:{number}: this line is not {error.encoding.upper()}; save the file as UTF-8, "
+                      "or give --encoding NAME, such as Windows-1252") from error
     except ValueError as error:
-        raise Failure(f"{printable(path)}: a puzzle is UTF-8 text with 'N Q', then N letters with spaces between "
+        raise Failure(f"{printable(path)}: a puzzle is text with 'N Q', then N letters with spaces between "
                       "them, then Q lines of 'WORD score'") from error
 
 
 def make_plan(flags: argparse.Namespace) -> Plan:
-    own = read_puzzle(flags.puzzle) if flags.puzzle else None
+    own = read_puzzle(flags.puzzle, flags.encoding or "utf-8") if flags.puzzle else None
     spec = {"kind": f"DEAL_KIND_{(flags.kind or 'unspecified').upper()}", "dictionary": flags.dictionary or "",
             "letters": flags.letters or 0, **({"all_words": True} if flags.words == "all" else {"words": flags.words})}
     clock = {"time_control": flags.clock} if flags.clock else {}

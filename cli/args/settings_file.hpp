@@ -1,4 +1,4 @@
-// The file in which a host keeps settings: `--config`. It may be in any encoding that a word list may.
+// The file in which a host keeps settings: `--config`. It is UTF-8, or has a byte-order mark.
 #pragma once
 
 #include <optional>

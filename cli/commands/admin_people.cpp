@@ -5,9 +5,11 @@
 #include "cli/commands/asking.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/csv_flags.hpp"
+#include "cli/flags/list_flags.hpp"
 #include "cli/reports/admin_report.hpp"
 #include "cli/reports/card_report.hpp"
 #include "proto/name.hpp"
+#include "server/documents/tables.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -17,6 +19,7 @@ constexpr size_t most_enrolment_bytes = 1'000'000;
 
 struct PeopleOptions {
   std::string file;
+  std::string encoding;
   std::string name;
   std::string new_name;
   std::vector<std::string> names;
@@ -30,7 +33,7 @@ Result<void> print_cards(const v1::Enrolment& enrolment, const PeopleOptions& op
   if (json) {
     for (const v1::Card& card : enrolment.cards()) fmt::print("{}\n", card_json(card));
   } else {
-    fmt::print("{}", options.csv ? format_cards_csv(enrolment, options.decimal_comma) : format_cards(enrolment));
+    fmt::print("{}", options.csv ? server::cards_csv(enrolment, options.decimal_comma) : format_cards(enrolment));
   }
   std::fflush(stdout);
   if (!options.dry_run && !enrolment.cards().empty() && is_for_this_machine(enrolment.page_url())) {
@@ -52,6 +55,7 @@ Result<void> enrol_class(Asking& server, const PeopleOptions& options) {
   }
   server.request.mutable_enrol()->set_file(std::move(*bytes));
   server.request.mutable_enrol()->set_file_name(file_label(options.file));
+  server.request.mutable_enrol()->set_encoding(options.encoding);
   server.request.mutable_enrol()->set_dry_run(options.dry_run);
   return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) {
     const auto& cards = enrolment.cards();
@@ -115,6 +119,7 @@ void add_admin_people(const CommandGroup& admin) {
   Command enrol = commands.add("enrol", "Reserve a class's names, and print a code, a link and a token for each",
                                " class.csv --sheet cards.html", enrol_class);
   enrol.text("file", "FILE", options->file, "One name a line, or a class as a table").required();
+  add_encoding_flag(enrol, options->encoding);
   add_card_flags(enrol, *options);
   enrol.toggle("--dry-run", options->dry_run, "Show the names that the file gives, and change nothing")
       .excludes(enrol.flag("--sheet"));

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/flags/budget_flags.hpp"
 #include "cli/flags/connection_flags.hpp"
+#include "cli/flags/list_flags.hpp"
 #include "cli/reports/analysis_report.hpp"
 #include "cli/reports/match_report.hpp"
 #include "client/blocking_client.hpp"
@@ -15,6 +16,7 @@ constexpr std::chrono::seconds default_time{30};
 
 struct AnalyseOptions {
   std::string file = "-";
+  std::string encoding;
   std::optional<std::string> moves;
   ConnectionFlags connection;
   client::MatchId match = 0;
@@ -28,7 +30,7 @@ Result<Record> load_record(const AnalyseOptions& options) {
     if (played && played->moves.empty()) return fail("match {} ended before its first move", options.match);
     return played;
   }
-  auto record = read_record(options.file);
+  auto record = read_record(options.file, options.encoding);
   if (!record) return record;
   if (options.moves) {
     auto moves = parse_moves(record->deal.pile(), *options.moves);
@@ -70,6 +72,7 @@ void add_analyse(Command root) {
                                     "The letters taken, in order, instead of the file's");
   const Flag match =
       command.id("--match", options->match, "A finished match on a server").excludes(file).excludes(moves);
+  add_encoding_flag(command, options->encoding).excludes(match);
   add_connection_flags(command, options->connection, "The server of --match").shown_default(Address().text());
   for (const char* name : {"--server", "--join-code", "--tls-ca"}) command.flag(name).needs(match);
   command.toggle("--json", options->json, "Print the review as a line of JSON");

@@ -131,7 +131,7 @@ Result<void> load_arena_deals(ArenaPlan& plan, const DealFlags& flags) {
       plan.deal = [source](std::uint64_t seed, std::uint32_t /*pair*/) { return source.deal(seed); };
     });
   }
-  return read_records(flags.puzzle).map([&](std::vector<Record> records) {
+  return read_records(flags.puzzle, flags.list.encoding).map([&](std::vector<Record> records) {
     plan.given_deals = static_cast<std::uint32_t>(records.size());
     plan.deal = [given = std::make_shared<const std::vector<Record>>(std::move(records))](std::uint64_t /*seed*/,
                                                                                           std::uint32_t pair) {

@@ -34,6 +34,7 @@ void add_dictionary(Command root) {
                                     "letterpile dictionary words.csv\n"
                                     "letterpile dictionary frequencies.txt --score-column 3 --rows 20");
   command.text("file", "FILE", options->file, "A word list, - for standard input, or english").required();
+  add_encoding_flag(command, options->list.encoding);
   add_shown_list_flags(command, options->list);
   command.number("--rows", "N", options->rows, size_t{0}, size_t{100'000'000}, "How many words to show")
       .shown_default("5");

@@ -9,6 +9,7 @@
 #include "cli/reports/tournament_report.hpp"
 #include "client/terminal/columns.hpp"
 #include "proto/name.hpp"
+#include "server/documents/tables.hpp"
 #include "server/model/limits.hpp"
 
 namespace letterpile::cli {
@@ -31,7 +32,7 @@ Result<void> show_ladder(Asking& server, const LadderCommand& options) {
   server.request.mutable_get_ladder();
   return server.ask<v1::Ladder>().map([&](const v1::Ladder& ladder) {
     fmt::print("{}", server.flags.json ? ladder_json(ladder) + "\n"
-                     : options.csv     ? format_ladder_csv(ladder)
+                     : options.csv     ? server::ladder_csv(ladder, false)
                                        : format_ladder(ladder));
   });
 }
@@ -106,7 +107,7 @@ LadderCommands::Task set_freeze(bool thaw) {
 Result<void> show_final(Asking& server, const LadderCommand& options) {
   server.request.mutable_get_final()->set_number(options.number);
   return server.show<v1::Final>([&](const v1::Final& final) {
-    return options.csv ? format_standings_csv(final.tournament(), options.decimal_comma) : format_final(final);
+    return options.csv ? server::standings_csv(final.tournament(), options.decimal_comma) : format_final(final);
   });
 }
 

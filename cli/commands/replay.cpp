@@ -6,6 +6,7 @@
 #include "base/file.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/connection_flags.hpp"
+#include "cli/flags/list_flags.hpp"
 #include "client/blocking_client.hpp"
 #include "proto/name.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 struct ReplayOptions {
   std::string file;
+  std::string encoding;
   ConnectionFlags connection;
   client::MatchId match = 0;
   std::string player;
@@ -25,7 +27,7 @@ Result<Record> find_replayed(const ReplayOptions& options) {
     return client::BlockingClient(options.connection.anonymous()).finished_match(options.match).map(client::to_record);
   }
   const std::string file = options.file.empty() ? "-" : options.file;
-  auto records = read_records(file);
+  auto records = read_records(file, options.encoding);
   if (!records) return fail(records.error());
   if (options.match == 0 && records->size() > 1) {
     return fail("{}: it holds {} matches; choose one with --match", file_label(file), records->size());
@@ -64,6 +66,7 @@ void add_replay(Command root) {
                                     "letterpile replay --match 7 --as north | python3 greedy.py\n"
                                     "letterpile replay match.txt --as second --ply 6 > input.txt");
   command.text("file", "FILE", options->file, "One record or several (default: standard input, without --match)");
+  add_encoding_flag(command, options->encoding);
   command.id("--match", options->match, "This match of the file, or without a file, of a server");
   command.parsed("--as", "NAME|first|second", options->player, check_name, "Whose lines to print").required();
   command.number("--ply", "N", options->ply, size_t{1}, size_t{Pile::max_size},

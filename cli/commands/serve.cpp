@@ -5,8 +5,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/file.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/flags/class_file.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/ladder_flags.hpp"
 #include "cli/flags/language_flags.hpp"
@@ -19,6 +19,7 @@
 #include "local/server_defaults.hpp"
 #include "proto/name.hpp"
 #include "proto/transport/tls.hpp"
+#include "server/accounts/class_list.hpp"
 #include "server/log/log.hpp"
 #include "server/net/origin_policy.hpp"
 #include "server/site/pages.hpp"
@@ -32,6 +33,8 @@ struct ServeOptions {
   bool lan = false;
   std::map<std::string, std::string> dictionaries;  ///< Paths, by name.
   ListOptions list;
+  /// By the name of a list, or `roster`. The one that was given without a name is under the empty one.
+  std::map<std::string, std::string> encodings;
   std::string roster;
   LadderFlags ladder;
   /// One core is left for the server.
@@ -72,6 +75,42 @@ Result<void> add_dictionary_path(const std::string& given, std::map<std::string,
   return {};
 }
 
+Result<void> add_encoding(const std::string& given, std::map<std::string, std::string>& encodings) {
+  const size_t equals = given.find('=');
+  const std::string list = equals == std::string::npos ? "" : given.substr(0, equals);
+  if (encodings.emplace(list, given.substr(equals + 1)).second) return {};
+  return fail("a list has one encoding; name the list of each, as in --encoding polish=Windows-1250");
+}
+
+/// An encoding without a name is that of the word lists, or of the roster if there are none.
+std::string encoding_of(const ServeOptions& options, const std::string& list) {
+  auto found = options.encodings.find(list);
+  if (found == options.encodings.end() && (options.dictionaries.empty() || options.dictionaries.contains(list))) {
+    found = options.encodings.find("");
+  }
+  return found == options.encodings.end() ? "" : found->second;
+}
+
+/// Makes an error's advice fit this command, where an encoding without a name may reach other lists too.
+Error naming_list(Error error, const std::string& list) {
+  const size_t at = error.message.rfind("NAME, such as");
+  if (at != std::string::npos) error.message.insert(at, list + "=");
+  return error;
+}
+
+Result<void> check_lists(const ServeOptions& options) {
+  if (options.dictionaries.empty() && options.list != ListOptions()) {
+    return fail("the flags that say how to read a list need --dictionary NAME=FILE");
+  }
+  for (const auto& [list, encoding] : options.encodings) {
+    const bool for_roster = !options.roster.empty() && (list.empty() || list == "roster");
+    if (for_roster || (list.empty() ? !options.dictionaries.empty() : options.dictionaries.contains(list))) continue;
+    return fail("the encoding {} is for no list; it needs --roster FILE, or --dictionary {}=FILE", quote(encoding),
+                list.empty() ? "NAME" : printable(list));
+  }
+  return {};
+}
+
 Result<server::ServerOptions> load_settings(const ServeOptions& options) {
   server::ServerOptions settings = options.server;
   settings.network.listen = options.listen.value_or(Address{options.lan ? "*" : Address().host});
@@ -80,17 +119,22 @@ Result<server::ServerOptions> load_settings(const ServeOptions& options) {
   if (!data) return fail(data.error());
   settings.data = settings.network.data_directory = *data;
   for (const auto& [name, path] : options.dictionaries) {
-    auto dealer = load_dealer(path, options.list);
-    if (!dealer) return fail(dealer.error());
+    ListOptions reading = options.list;
+    reading.encoding = encoding_of(options, name);
+    auto dealer = load_dealer(path, reading);
+    if (!dealer) return fail(naming_list(dealer.error(), name));
     settings.service.dictionaries.emplace(name, std::move(*dealer));
   }
   if (!options.roster.empty()) {
     if (settings.service.admit == server::Admit::anyone)
       return fail("--roster and '--admit anyone' exclude each other");
-    const auto roster = load_class_list(options.roster);
-    if (!roster) return fail(roster.error());
+    const auto roster = read_file(options.roster).and_then([&](const std::string& bytes) {
+      return server::parse_class_list(bytes, file_label(options.roster), encoding_of(options, "roster"));
+    });
+    if (!roster) return fail(naming_list(roster.error(), "roster"));
+    for (const std::string& notice : roster->notices) print_notice(options.roster, notice);
     settings.service.roster.emplace();
-    for (const server::ClassMember& member : *roster) settings.service.roster->insert(name_key(member.name));
+    for (const server::ClassMember& member : roster->members) settings.service.roster->insert(name_key(member.name));
   }
   if (auto applied = apply_ladder_flags(options.ladder, settings); !applied) return fail(applied.error());
   return settings;
@@ -184,10 +228,7 @@ void tune_allocator() {
 }
 
 Exit run_serve(const ServeOptions& options) {
-  if (options.dictionaries.empty() && options.list != ListOptions()) {
-    return report({"the flags that say how to read a list need --dictionary NAME=FILE"}, Exit::usage);
-  }
-  auto settings = load_settings(options);
+  auto settings = check_lists(options).and_then([&] { return load_settings(options); });
   // Status 2 tells a service manager that starting again will not help.
   if (!settings) return report(settings.error(), Exit::usage);
   settings->page_url = [network = settings->network](const Address& bound) {
@@ -261,6 +302,13 @@ void add_serve(Command root) {
   command
       .option("--dictionary", "NAME=FILE", "Offer a word list to players; may be repeated",
               [&paths = options->dictionaries](const std::string& given) { return add_dictionary_path(given, paths); })
+      .repeatable();
+  command
+      .option(
+          "--encoding", "[LIST=]NAME",
+          "The encoding of a word list or of 'roster', if it is not Unicode; may be repeated. Without LIST, that of "
+          "all word lists, or else of the roster",
+          [&encodings = options->encodings](const std::string& given) { return add_encoding(given, encodings); })
       .repeatable();
   command.toggle("--withhold-solver", server.service.solver_withheld,
                  "Do not offer the example solver, which is a whole answer to an assignment");

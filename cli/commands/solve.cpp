@@ -93,7 +93,7 @@ Exit solve_pile(const SolveOptions& options) {
 }
 
 Result<void> solve_file(const std::string& file, const SolveOptions& options) {
-  const auto records = read_records(file);
+  const auto records = read_records(file, options.list.encoding);
   if (!records) return fail(records.error());
   for (const Record& record : *records) {
     SolvedPosition solved{record.deal, file, record.tag("match")};
@@ -104,7 +104,7 @@ Result<void> solve_file(const std::string& file, const SolveOptions& options) {
 }
 
 Exit run_solve(const SolveOptions& options) {
-  if (const auto usable = check_list_flags(options.dictionary, options.list); !usable)
+  if (const auto usable = check_list_flags(options.dictionary, options.list, !options.pile); !usable)
     return report(usable.error(), Exit::usage);
   if (options.pile) return solve_pile(options);
   if (options.files.empty() && isatty(STDIN_FILENO) != 0) {
@@ -143,6 +143,7 @@ void add_solve(Command root) {
       .excludes(dot);
   add_budget_flags(command, options->budget, "Give the best found after this long on each puzzle");
   for (const char* name : {"--time", "--threads", "--hash"}) dot.excludes(command.flag(name));
+  add_encoding_flag(command, options->list.encoding);
   add_list_flags(command, options->list);
   command.action([options] { return run_solve(*options); });
 }

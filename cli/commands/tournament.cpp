@@ -11,6 +11,7 @@
 #include "cli/reports/tournament_report.hpp"
 #include "client/shell.hpp"
 #include "proto/name.hpp"
+#include "server/documents/tables.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -113,7 +114,7 @@ Result<void> show_tournament(Asking& server, const TournamentOptions& options) {
   server.request.mutable_get_tournament()->set_tournament_id(options.id);
   if (options.follow) return follow_tournament(server);
   return server.show<v1::Tournament>([&](const v1::Tournament& tournament) {
-    return options.csv ? format_standings_csv(tournament, options.decimal_comma) : format_tournament(tournament);
+    return options.csv ? server::standings_csv(tournament, options.decimal_comma) : format_tournament(tournament);
   });
 }
 

@@ -32,6 +32,7 @@ void add_deal_flags(Command command, DealFlags& flags) {
       .shown_default(std::string(builtin_list_name));
   Flag puzzle = command.text("--puzzle", "FILE", flags.puzzle, "Use the deal in this puzzle file or exported match");
   for (const char* name : {"--kind", "--letters", "--words", "--dictionary"}) puzzle.excludes(command.flag(name));
+  add_encoding_flag(command, flags.list.encoding);
   add_list_flags(command, flags.list);
 }
 
@@ -39,7 +40,9 @@ Result<void> check_deal_flags(const DealFlags& flags) {
   if (flags.spec.kind == DealKind::contest && !flags.dictionary.empty()) {
     return fail("a contest deal invents its words, so it takes no --dictionary");
   }
-  return check_list_flags(flags.dictionary, flags.list).and_then([&] { return check_spec(flags.spec); });
+  return check_list_flags(flags.dictionary, flags.list, !flags.puzzle.empty()).and_then([&] {
+    return check_spec(flags.spec);
+  });
 }
 
 Result<DealSource> DealSource::load(const DealFlags& flags) {
@@ -48,7 +51,7 @@ Result<DealSource> DealSource::load(const DealFlags& flags) {
   source.spec_ = flags.spec;
   source.first_seed_ = flags.spec.seed ? *flags.spec.seed : fresh_seed();
   if (!flags.puzzle.empty()) {
-    auto record = read_record(flags.puzzle);
+    auto record = read_record(flags.puzzle, flags.list.encoding);
     if (!record) return fail(record.error());
     source.puzzle_ = std::move(record->deal);
   } else if (names_a_file(flags.dictionary)) {

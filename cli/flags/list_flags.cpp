@@ -31,10 +31,14 @@ Result<char> parse_decimal_mark(const std::string& given) {
 
 }  // namespace
 
+Flag add_encoding_flag(Command command, std::string& encoding) {
+  return command.text("--encoding", "NAME", encoding,
+                      "The encoding of a file that is not Unicode, such as Windows-1250");
+}
+
 std::vector<Flag> add_shown_list_flags(Command command, ListOptions& options) {
   return {
       command.text("--keep-letters", "LETTERS", options.keep_letters, "Accented letters that are tiles of their own"),
-      command.text("--encoding", "NAME", options.encoding, "The encoding, such as KOI8-R (default: detected)"),
       command.number("--skip-lines", "N", options.skip_lines, 0, most_skipped_lines, "Lines at the top to pass over"),
       command.parsed("--word-column", "N|all", options.word_column, column_or("all", ListOptions::all_columns),
                      "The column of the words"),
@@ -58,7 +62,8 @@ bool names_a_file(const std::string& list) {
   return stat(list.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-Result<void> check_list_flags(const std::string& list, const ListOptions& options) {
+Result<void> check_list_flags(const std::string& list, ListOptions options, bool reads_puzzle) {
+  if (reads_puzzle) options.encoding.clear();
   if (options == ListOptions() || names_a_file(list)) return {};
   if (list.empty()) return fail("the flags that say how to read a list need --dictionary FILE");
   return fail("the flags that say how to read a list need a file, and there is no file {} here", quote(list));

@@ -10,7 +10,10 @@
 
 namespace letterpile::cli {
 
-/// Declares `--keep-letters` and the flags that settle what a file leaves open.
+/// Declares `--encoding`, for a word list, a puzzle, a record or a class list.
+Flag add_encoding_flag(Command command, std::string& encoding);
+
+/// Declares `--keep-letters` and the other flags that settle what a word list leaves open.
 std::vector<Flag> add_shown_list_flags(Command command, ListOptions& options);
 
 /// The same for a command that has declared `--dictionary`, whose help then only says where they are described.
@@ -19,8 +22,9 @@ void add_list_flags(Command command, ListOptions& options);
 /// Whether `list` is a path: it holds a `/` or a `.`, is `-`, or is the name of a file here.
 bool names_a_file(const std::string& list);
 
-/// Refuses options that have no file to apply to, which is wrong usage. `list` is a path, a name or empty.
-Result<void> check_list_flags(const std::string& list, const ListOptions& options);
+/// Refuses options that have no file to apply to, which is wrong usage. `list` is a path, a name or empty. The encoding
+/// may also be that of a puzzle.
+Result<void> check_list_flags(const std::string& list, ListOptions options, bool reads_puzzle = false);
 
 /// Reads the list at `path`. One line on standard error says what was skipped, assumed or in doubt.
 Result<WordList> load_word_list(const std::string& path, const ListOptions& options);

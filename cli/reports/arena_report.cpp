@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/tournament_report.hpp"
+#include "server/documents/tables.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -115,7 +116,7 @@ std::string format_arena_csv(const ArenaResults& results, bool decimal_comma) {
     more.push_back({cell(elo), cell(low), cell(high), given_away ? fmt::format("{:.2f}", *given_away) : "",
                     never_ran ? "yes" : "no"});
   }
-  return format_standings_csv(results.table, decimal_comma, more);
+  return server::standings_csv(results.table, decimal_comma, more);
 }
 
 std::string arena_json(const ArenaResults& results) {

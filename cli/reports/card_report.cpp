@@ -1,7 +1,6 @@
 #include "cli/reports/card_report.hpp"
 
 #include "base/text.hpp"
-#include "cli/reports/csv.hpp"
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/qr_code.hpp"
 #include "client/terminal/columns.hpp"
@@ -60,16 +59,6 @@ std::string card_json(const v1::Card& card) {
                     {"link", secret(card.link())},
                     {"full_name", card.full_name()},
                     {"added", card.added()}});
-}
-
-std::string format_cards_csv(const v1::Enrolment& enrolment, bool decimal_comma) {
-  Csv csv(decimal_comma);
-  csv.add_row({"name", "full_name", "code", "link", "token"});
-  for (const v1::Card& card : enrolment.cards()) {
-    csv.add_row({name_cell(card.name()), name_cell(card.full_name()), text_cell(card.code()), text_cell(card.link()),
-                 text_cell(card.token())});
-  }
-  return csv.text();
 }
 
 std::string format_card_sheet(const v1::Enrolment& enrolment) {

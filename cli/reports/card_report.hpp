@@ -1,4 +1,4 @@
-// The cards of enrolled people: as text, JSON and CSV, and as a sheet to print.
+// The cards of enrolled people: as text and JSON, and as a sheet to print.
 #pragma once
 
 #include <string>
@@ -9,7 +9,6 @@ namespace letterpile::cli {
 
 std::string format_cards(const v1::Enrolment& enrolment);
 std::string card_json(const v1::Card& card);
-std::string format_cards_csv(const v1::Enrolment& enrolment, bool decimal_comma);
 /// A web page that needs no other file. People without a card are left out.
 std::string format_card_sheet(const v1::Enrolment& enrolment);
 

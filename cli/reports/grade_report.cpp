@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "cli/reports/csv.hpp"
 #include "cli/reports/json_line.hpp"
 #include "client/terminal/columns.hpp"
+#include "server/documents/csv.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -115,7 +115,9 @@ std::string format_grades(const std::vector<GradedSubmission>& all) {
 }
 
 std::string format_grades_csv(const std::vector<GradedSubmission>& all, bool decimal_comma) {
-  Csv csv(decimal_comma);
+  using server::name_cell;
+  using server::text_cell;
+  server::Csv csv(decimal_comma);
   csv.add_row({"name", "path", "language", "kind", "optimal", "best_choices", "choices", "unasked", "given_away",
                "longest_pile", "limit", "faults", "fault", "wrong_scores", "copy_of", "worst", "worst_input"});
   for (const auto& [name, path, marks] : all) {

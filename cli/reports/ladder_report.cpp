@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "cli/flags/tournament_date.hpp"
-#include "cli/reports/csv.hpp"
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/tournament_report.hpp"
 #include "proto/convert.hpp"
@@ -102,17 +101,6 @@ std::string ladder_json(const v1::Ladder& ladder) {
                     {"busy_slots", ladder.busy_slots()},
                     {"freeze_at", or_null(ladder.freeze_at() != 0, ladder.freeze_at())},
                     {"finals", ladder.finals()}});
-}
-
-std::string format_ladder_csv(const v1::Ladder& ladder) {
-  std::string text = "\xEF\xBB\xBFrank,name,version,rating,interval,language,games,wins,draws,losses,faults\r\n";
-  for (const v1::LadderEntry& entry : ladder.entries()) {
-    const v1::GameCounts& games = entry.games();
-    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\r\n", entry.rank(), name_cell(entry.name()), entry.version(),
-                        entry.rating().value(), entry.rating().interval(), name_cell(entry.language()),
-                        game_count(games), games.wins(), games.draws(), games.losses(), games.faults());
-  }
-  return text;
 }
 
 std::string format_versions(const v1::Versions& list) {

@@ -1,4 +1,4 @@
-// The ladder, its versions and their games, as text, JSON and CSV.
+// The ladder, its versions and their games, as text and JSON.
 #pragma once
 
 #include <string>
@@ -10,7 +10,6 @@ namespace letterpile::cli {
 std::string format_ladder(const v1::Ladder& ladder);
 /// One line, without its newline.
 std::string ladder_json(const v1::Ladder& ladder);
-std::string format_ladder_csv(const v1::Ladder& ladder);
 
 std::string format_versions(const v1::Versions& list);
 std::string format_version_games(const v1::VersionGames& page);

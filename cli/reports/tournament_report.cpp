@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <iterator>
-
 #include "base/text.hpp"
 #include "cli/flags/tournament_date.hpp"
-#include "cli/reports/csv.hpp"
 #include "cli/reports/match_report.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
+#include "server/documents/tables.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -68,13 +65,6 @@ std::string presence_word(const v1::TournamentStanding& line) {
   return line.games_left() == 0 ? "" : line.present() ? "here" : "away";
 }
 
-bool has_cross_table(const v1::Tournament& tournament) {
-  return std::ranges::all_of(tournament.standings(), [&](const v1::TournamentStanding& line) {
-    return line.points_against_size() == tournament.standings_size() &&
-           line.games_against_size() == tournament.standings_size();
-  });
-}
-
 }  // namespace
 
 client::Rows standings_rows(const v1::Tournament& tournament) {
@@ -88,7 +78,7 @@ client::Rows standings_rows(const v1::Tournament& tournament) {
 }
 
 std::string format_cross_table(const v1::Tournament& tournament) {
-  if (!has_cross_table(tournament)) return "";
+  if (!server::has_cross_table(tournament)) return "";
   client::Rows rows{{"points against"}};
   for (const v1::TournamentStanding& line : tournament.standings()) {
     rows.front().push_back(printable(line.player().name()));
@@ -140,45 +130,6 @@ std::string format_tournament_list(const v1::Tournaments& list) {
                     format_word(tournament.rules()), printable(tournament.rules().title())});
   }
   return client::format_columns(rows, "rlrrll");
-}
-
-std::string format_standings_csv(const v1::Tournament& tournament, bool decimal_comma, const client::Rows& more) {
-  Csv csv(decimal_comma);
-  const auto number = [&](std::string cell) { return csv.number(std::move(cell)); };
-  const bool crossed = has_cross_table(tournament);
-
-  std::vector<std::string> cells{"rank",   "name",     "points",      "wins",       "draws",
-                                 "losses", "forfeits", "mean_margin", "games_left", "withdrawn"};
-  const bool disqualified = std::ranges::any_of(tournament.standings(), &v1::TournamentStanding::disqualified);
-  if (disqualified) cells.emplace_back("disqualified");
-  if (is_swiss(tournament)) cells.insert(cells.end(), {"byes", "buchholz"});
-  if (!more.empty()) cells.insert(cells.end(), more.front().begin(), more.front().end());
-  for (const v1::TournamentStanding& line : tournament.standings()) {
-    if (crossed) cells.push_back(text_cell("against " + line.player().name()));
-  }
-  csv.add_row(cells);
-  size_t row = 0;
-  for (const v1::TournamentStanding& line : tournament.standings()) {
-    cells = {std::to_string(line.rank()),
-             name_cell(line.player().name()),
-             number(fmt::format("{}", line.points())),
-             std::to_string(line.wins()),
-             std::to_string(line.draws()),
-             std::to_string(line.losses()),
-             std::to_string(line.forfeits()),
-             number(fmt::format("{:.3f}", line.mean_margin())),
-             std::to_string(line.games_left()),
-             line.withdrawn() ? "yes" : "no"};
-    if (disqualified) cells.emplace_back(line.disqualified() ? "yes" : "no");
-    if (is_swiss(tournament))
-      cells.insert(cells.end(), {std::to_string(line.byes()), number(fmt::format("{}", line.buchholz()))});
-    if (!more.empty()) std::ranges::transform(more.at(++row), std::back_inserter(cells), number);
-    for (int column = 0; crossed && column < tournament.standings_size(); ++column) {
-      cells.push_back(line.games_against(column) == 0 ? "" : number(fmt::format("{}", line.points_against(column))));
-    }
-    csv.add_row(cells);
-  }
-  return csv.text();
 }
 
 }  // namespace letterpile::cli

@@ -1,4 +1,4 @@
-// A tournament's standings as text and as CSV.
+// A tournament's standings as text.
 #pragma once
 
 #include "client/terminal/columns.hpp"
@@ -16,8 +16,5 @@ std::string format_cross_table(const v1::Tournament& tournament);
 /// All that `tournament show` prints.
 std::string format_tournament(const v1::Tournament& tournament);
 std::string format_tournament_list(const v1::Tournaments& list);
-/// With `decimal_comma`, semicolons part the cells. `more` adds columns of numbers or plain words: a row of headings,
-/// and a row for each player.
-std::string format_standings_csv(const v1::Tournament& tournament, bool decimal_comma, const client::Rows& more = {});
 
 }  // namespace letterpile::cli

@@ -98,13 +98,8 @@ Rows::Rows(std::string_view text, char separator, int first_line) : rest_(text),
 }
 
 std::string_view Rows::take_line() {
-  size_t length = 0;
-  while (length < rest_.size() && rest_[length] != '\n' && rest_[length] != '\r') ++length;
-  const std::string_view line = rest_.substr(0, length);
-  rest_.remove_prefix(length);
-  if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
   ++line_;
-  return line;
+  return ascii::take_line(rest_);
 }
 
 /// A quoted cell may run over several lines, if its quote closes soon and at the end of a cell.

@@ -47,10 +47,6 @@ std::string describe_columns(const ListReport& report) {
 
 std::vector<std::string> doubts_of(const ListReport& report) {
   std::vector<std::string> doubts;
-  if (report.encoding_assumed) {
-    doubts.push_back(
-        fmt::format("assumed the encoding {}, as the file is not Unicode (--encoding names another)", report.encoding));
-  }
   if (report.skipped > 0) {
     const ListLine& first = report.first_skipped.front();
     doubts.push_back(

@@ -227,19 +227,13 @@ Result<std::string> name_from(std::string_view written) {
   return check_name(name.empty() ? std::string(written) : encode_utf8(name));
 }
 
-Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label) {
+Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label, const std::string& encoding) {
   if (bytes.size() > most_class_bytes)
     return fail("{}:1: a list of names may be up to {} MB", label, most_class_bytes >> 20);
-  const auto decoded = decode_text(bytes, label);
+  const auto decoded = decode_text(bytes, label, encoding);
   if (!decoded) return fail(decoded.error());
   auto list = ClassReader(decoded->text()).read();
   if (!list) return fail("{}:{}", label, list.error().message);
-  if (decoded->assumed) {
-    list->notices.insert(list->notices.begin(),
-                         fmt::format("assumed the encoding {}, as the file is not Unicode; if names look wrong, save "
-                                     "it as UTF-8",
-                                     decoded->encoding));
-  }
   return list;
 }
 

@@ -18,13 +18,13 @@ struct ClassMember {
 
 struct ClassList {
   std::vector<ClassMember> members;  ///< In the file's order; at least one. No two have the same `name_key`.
-  std::vector<std::string> notices;  ///< What was assumed, changed or passed over, for the host to see. Printable.
+  std::vector<std::string> notices;  ///< What was changed or passed over, for the host to see. Printable.
 };
 
 /// The name for what someone wrote: `Ann O'Lee` gives `Ann.OLee`, and `ann@example.org` gives `ann`.
 Result<std::string> name_from(std::string_view written);
 
-/// An error reads `label:line: what is wrong`.
-Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label);
+/// `encoding` is as for `decode_text`. An error reads `label:line: what is wrong`.
+Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label, const std::string& encoding = "");
 
 }  // namespace letterpile::server

@@ -46,8 +46,9 @@ v1::Card Enrolments::card_of(const Player& player) const {
 
 Later<v1::Enrolment> Enrolments::enrol(Request request, v1::Enrol order) {
   const std::string label = order.file_name().empty() ? "the list" : printable(clip(order.file_name(), longest_title));
-  const Result<ClassList> list = co_await context_.jobs.compute(request, Queue::quick, class_reading_time,
-                                                                [&] { return parse_class_list(order.file(), label); });
+  const Result<ClassList> list = co_await context_.jobs.compute(request, Queue::quick, class_reading_time, [&] {
+    return parse_class_list(order.file(), label, order.encoding());
+  });
   if (!list) co_return refuse(v1::ERROR_CODE_INVALID, list.error());
   co_return enrol_class(*list, order.dry_run());
 }

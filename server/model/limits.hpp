@@ -103,6 +103,8 @@ inline constexpr double weight_of_a_code_in_a_search = 30;
 inline constexpr std::size_t most_people_in_a_class = 2'000;
 /// All of their cards fit in a reply.
 inline constexpr std::size_t most_enrolled = 5'000;
+/// Of a link that becomes a QR code.
+inline constexpr std::size_t most_link_bytes = 1000;
 inline constexpr int notices_in_a_reply = 200;
 inline constexpr std::size_t further_bots_per_author = 8;
 /// With this many, players can no longer take a new name by themselves.

@@ -232,6 +232,14 @@ TEST_P(Player, PlaysTheExamplesInAnyAlphabet) {
               EndsWith(" finished\n"));
 }
 
+TEST_P(Player, TakesAPuzzleThatIsNotUnicodeOnlyWithItsEncoding) {
+  const Words flags{"--challenge", "house-perfect", "--puzzle", scratch.write("polish", "2 1\n\xA3 B\n\xA3 1\n")};
+  expect_refusal(flags, 1, "polish:2: this line is not UTF-8; save the file as UTF-8, or give --encoding");
+  expect_refusal(flags + Words{"--encoding", "runes"}, 1, "there is no encoding 'runes'");
+  EXPECT_EQ(start(EXAMPLE_MINIMAX, flags + Words{"--encoding", "Windows-1250"}).finish().out,
+            "match 1 mine house-perfect 1-0 mine finished\n");
+}
+
 TEST_P(Player, TakesTheDealOfAnExportedMatch) {
   const Words against{"--challenge", "house-perfect", "--puzzle"};
   const std::string commented = scratch.write("commented", "# A puzzle\r\n2 2\nA B\n  # its words\nA 1\nMOVES 2\n");

@@ -79,7 +79,7 @@ TEST(DealCommand, WrongUsageAndFailureHaveTheirStatuses) {
 constexpr std::string_view club_list = "Word;Score\r\nCaf\xE9;18\r\nice cream;5\r\nox;-3\r\nOX;4\r\n";
 
 TEST(DictionaryCommand, ReportsWhatItUnderstood) {
-  const Finished finished = run_letterpile({"dictionary", "-"}, club_list);
+  const Finished finished = run_letterpile({"dictionary", "-", "--encoding", "ISO-8859-1"}, club_list);
   EXPECT_EQ(finished.status, 0);
   EXPECT_EQ(finished.out,
             "encoding  ISO-8859-1\n"
@@ -96,18 +96,20 @@ TEST(DictionaryCommand, ReportsWhatItUnderstood) {
             "Café  CAFE     18\n"
             "ox    OX       -3\n");
   EXPECT_EQ(finished.err,
-            "standard input: assumed the encoding ISO-8859-1, as the file is not Unicode (--encoding names another); "
-            "skipped 1 entry that is no single word: 'ice cream;5' on line 3; "
+            "standard input: skipped 1 entry that is no single word: 'ice cream;5' on line 3; "
             "ignored 1 later score for a repeated word: 'OX' on line 5\n");
 }
 
 TEST(DictionaryCommand, ReportsAsJson) {
-  EXPECT_EQ(run_letterpile({"dictionary", "-", "--json", "--rows", "1", "--keep-letters", "É"}, club_list).out,
-            R"({"encoding":"ISO-8859-1","format":"table","separator":"semicolon","word_column":1,"score_column":2,)"
-            R"("headings":[{"line":1,"text":"Word;Score"}],"alphabet":"ACFOXÉ","kept":2,"repeated":1,"skipped":1,)"
-            R"("first_skipped":[{"line":3,"text":"ice cream;5"}],)"
-            R"("rows":[{"spelling":"Café","letters":"CAFÉ","score":18}]})"
-            "\n");
+  EXPECT_EQ(
+      run_letterpile({"dictionary", "-", "--json", "--rows", "1", "--keep-letters", "É", "--encoding", "ISO-8859-1"},
+                     club_list)
+          .out,
+      R"({"encoding":"ISO-8859-1","format":"table","separator":"semicolon","word_column":1,"score_column":2,)"
+      R"("headings":[{"line":1,"text":"Word;Score"}],"alphabet":"ACFOXÉ","kept":2,"repeated":1,"skipped":1,)"
+      R"("first_skipped":[{"line":3,"text":"ice cream;5"}],)"
+      R"("rows":[{"spelling":"Café","letters":"CAFÉ","score":18}]})"
+      "\n");
 }
 
 TEST(DictionaryCommand, EachFlagReachesTheReader) {
@@ -129,6 +131,19 @@ TEST(DictionaryCommand, AnEncodingThatWasNamedNeedsNoNotice) {
                            "aj\n")
                 .err,
             "");
+}
+
+TEST(Encoding, EachCommandThatReadsAPuzzleAsksForItAndTakesIt) {
+  const Scratch scratch;
+  const std::string file = scratch.write("polish.txt", "2 1\n\xA3 B\n\xA3 1\nmoves \xA3 B\n");
+  for (Words command : std::vector<Words>{
+           {"solve", file}, {"analyse", file}, {"replay", file, "--as", "first"}, {"deal", "--puzzle", file}}) {
+    const Finished refused = run_letterpile(command);
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.err, testing::AllOf(HasSubstr("polish.txt:2: "), HasSubstr("--encoding")));
+    command.insert(command.end(), {"--encoding", "Windows-1250"});
+    EXPECT_THAT(run_letterpile(command).out, HasSubstr("Ł")) << command[0];
+  }
 }
 
 TEST(DictionaryCommand, AListCannotSteerTheTerminal) {

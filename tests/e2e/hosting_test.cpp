@@ -210,6 +210,41 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
   EXPECT_THAT(complaint("--roster", "north\nAda/Lovelace\n"), HasSubstr("wrong:2: the name 'Ada/Lovelace' holds '/'"));
 }
 
+TEST_F(Hosting, EachListAndTheRosterHasItsOwnEncoding) {
+  const std::string roster = server.scratch.write("roster.txt", "\xA3ukasz\n");
+  const std::string polish = "polish=" + server.scratch.write("polish.txt", "\xB3za\n\xB3za\n");
+  const std::string russian = "russian=" + server.scratch.write("russian.txt", "\xCB\xCF\xD4\n");
+  const auto complaint = [&](Words flags) {
+    flags.insert(flags.begin(), {"serve", "--listen", "127.0.0.1:0"});
+    return run_letterpile(flags, "", server.environment()).err;
+  };
+  EXPECT_THAT(complaint({"--dictionary", polish}), HasSubstr("--encoding polish=NAME"));
+  EXPECT_THAT(complaint({"--dictionary", polish, "--encoding", "CP1250", "--roster", roster}),
+              HasSubstr("--encoding roster=NAME"));
+  EXPECT_THAT(complaint({"--dictionary", polish, "--encoding", "polsh=CP1250"}), HasSubstr("is for no list"));
+  EXPECT_THAT(complaint({"--roster", roster, "--encoding", "CP1250", "--encoding", "CP1252"}),
+              HasSubstr("one encoding"));
+
+  const auto play = [&](Words flags) {
+    flags.insert(flags.begin(), {"play", "--name", "Łukasz"});
+    return server.run(flags, "resign\n");
+  };
+  server.flags = {"--roster", roster, "--encoding", "CP1250"};
+  server.restart();
+  EXPECT_THAT(play({}).out, HasSubstr("Łukasz"));
+  server.flags = {"--roster",   roster,   "--dictionary", polish,           "--dictionary", russian,
+                  "--encoding", "CP1250", "--encoding",   "russian=KOI8-R", "--encoding",   "roster=CP1250"};
+  server.restart();
+  EXPECT_THAT(play({"--dictionary", "polish", "--kind", "random", "--letters", "3"}).err, HasSubstr("łza"));
+  EXPECT_THAT(play({"--dictionary", "russian", "--kind", "random", "--letters", "3"}).err, HasSubstr("кот"));
+}
+
+TEST_F(Hosting, AClassThatIsNotUnicodeIsEnrolledOnlyWithItsEncoding) {
+  const std::string file = server.scratch.write("class.csv", "Eva\r\n\xA3ukasz\r\n");
+  EXPECT_THAT(server.run({"admin", "enrol", file}).err, testing::AllOf(HasSubstr(":2: "), HasSubstr("--encoding")));
+  EXPECT_THAT(server.run({"admin", "enrol", "--encoding", "Windows-1250", file}).out, HasSubstr("Łukasz"));
+}
+
 TEST_F(Hosting, AMatchIsPlayedOverTls) {
   const std::string certificate = use_tls("IP:127.0.0.1");
   EXPECT_THAT(server.process().await_line("in a terminal"), HasSubstr("tls://" + server.address()));

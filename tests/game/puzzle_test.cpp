@@ -47,11 +47,12 @@ TEST(Puzzle, CaseMattersOnlyIfThePileHasBoth) {
 
 TEST(Puzzle, TakesTheEncodingsOfWordLists) {
   const std::string latin1 = "2 1\n\xC9 T\n\xC9T\xC9 -3\n";
-  for (const std::string& bytes :
-       {latin1, widened(latin1, false), widened(latin1, true), "\xFF\xFE" + widened(latin1, false),
-        "\xFE\xFF" + widened(latin1, true), std::string("2 1\nE\u0301 T\nE\u0301TE\u0301 \u22123\n")}) {
+  for (const std::string& bytes : {"\xFF\xFE" + widened(latin1, false), "\xFE\xFF" + widened(latin1, true),
+                                   std::string("2 1\nE\u0301 T\nE\u0301TE\u0301 \u22123\n")}) {
     EXPECT_EQ(reread(bytes), "2 1\nÉ T\nÉTÉ -3\n");
   }
+  EXPECT_THAT(reread(latin1), testing::StartsWith("p:2: this line is not UTF-8"));
+  EXPECT_THAT(reread(widened(latin1, false)), testing::HasSubstr("--encoding"));
 }
 
 TEST(Puzzle, EveryLineCountsAndScoresPass32Bits) {

@@ -281,29 +281,40 @@ TEST(WordList, EveryLineOfAPuzzleCounts) {
   EXPECT_THAT(read("2 2\nA B\nAB 1\n"), refusal(3, "promises 2 words"));
 }
 
-TEST(WordList, EncodingsAreToldApart) {
+TEST(WordList, IsUnicodeByItsMarkOrElseUtf8) {
   const std::vector<std::pair<std::string, std::string_view>> cases{
       {"été\ncœur\n", "UTF-8"},
       {"\xEF\xBB\xBFété\n\xEF\xBB\xBF"
        "cœur\n",
        "UTF-8"},
       {"e\u0301te\u0301\ncœur\n", "UTF-8"},
-      {"\xE9t\xE9\nc\x9Cur\n", "Windows-1252"},
       {utf16(u"\uFEFFété\r\ncœur\r\n", false), "UTF-16LE"},
       {utf16(u"\uFEFFété\ncœur\n", true), "UTF-16BE"},
-      {utf16(u"été\ncœur", false), "UTF-16LE"},
-      {utf16(u"été\ncœur", true), "UTF-16BE"},
   };
   for (const auto& [bytes, encoding] : cases) {
     const auto list = parse_word_list(bytes, "l");
     ASSERT_TRUE(list) << list.error().message;
     EXPECT_EQ(list->report.encoding, encoding);
-    EXPECT_EQ(list->report.encoding_assumed, encoding == "Windows-1252");
     EXPECT_THAT(list->dictionary.words(), testing::ElementsAre(Word{"été", "ETE", 3}, Word{"cœur", "COEUR", 5}));
   }
-  EXPECT_EQ(parse_word_list("\xE9t\xE9\n", "l")->report.encoding, "ISO-8859-1");
-  EXPECT_EQ(read(utf16(u"кот\nдом\n", false)), "КОТ=3 ДОМ=3");
-  EXPECT_EQ(read(utf16(u"кот\nдом\n", true)), "КОТ=3 ДОМ=3");
+}
+
+TEST(WordList, NoEncodingIsGuessed) {
+  for (const auto& [bytes, encoding, words] : std::vector<std::tuple<std::string, std::string, std::string>>{
+           {"\xA3ukasz\n", "Windows-1250", "LUKASZ=6"},
+           {"\xE9t\xE9\nc\x9Cur\n", "Windows-1252", "ETE=3 COEUR=5"},
+           {utf16(u"cat\nox", false), "UTF-16LE", "CAT=3 OX=2"},
+           {utf16(u"cat\nox", true), "UTF-16BE", "CAT=3 OX=2"},
+           {utf16(u"кот\nдом\n", false), "UTF-16LE", "КОТ=3 ДОМ=3"},
+           {utf16(u"кот\nдом\n", true), "UTF-16BE", "КОТ=3 ДОМ=3"}}) {
+    EXPECT_THAT(read(bytes), refusal(1, "--encoding")) << encoding;
+    EXPECT_EQ(read(bytes, {.encoding = encoding}), words);
+  }
+}
+
+TEST(WordList, AByteOrderMarkOverrulesTheFlag) {
+  EXPECT_EQ(read("\uFEFFŁukasz\n", {.encoding = "Windows-1250"}), "LUKASZ=6");
+  EXPECT_THAT(read("\uFEFFcat\ncaf\xE9\n"), AllOf(refusal(2, "not UTF-8"), testing::Not(HasSubstr("--encoding"))));
 }
 
 TEST(WordList, OtherEncodingsNeedAFlag) {
@@ -313,7 +324,7 @@ TEST(WordList, OtherEncodingsNeedAFlag) {
   EXPECT_THAT(read("kot\nma\xB3y\n"), refusal(2, "--encoding"));
   EXPECT_EQ(read("kot\nma\xB3y\n", {.encoding = "ISO-8859-2"}), "KOT=3 MALY=4");
   EXPECT_THAT(read("cat\n", {.encoding = "runes"}), HasSubstr("no encoding 'runes'"));
-  EXPECT_THAT(read("été\ncaf\xE9\n"), refusal(2, "not UTF-8, though others are"));
+  EXPECT_THAT(read("été\ncaf\xE9\n"), refusal(2, "not UTF-8; save the file as UTF-8"));
   EXPECT_THAT(read(utf16(u"\uFEFFcat\nox", false) + "x"), refusal(2, "not UTF-16LE"));
 }
 

@@ -3,6 +3,8 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
+#include "game/encoding.hpp"
+#include "letterpile/v1/console.pb.h"
 #include "proto/name.hpp"
 #include "server/model/tournament_records.hpp"
 
@@ -56,6 +58,36 @@ void give_place(sqlite3_context* call, v1::Tournament& view, sqlite3_value** arg
   sqlite3_result_error(call, "a tournament is damaged: its standings lack one of its players", -1);
 }
 
+/// Without a mark, UTF-16 shows in its zero bytes: they keep to one side, and stand beside the spaces and line ends.
+bool is_utf16(std::string_view sample, size_t low_side) {
+  int zeros_ahead = 0;
+  int gaps_ahead = 0;
+  for (size_t at = 0; at + 1 < sample.size(); at += 2) {
+    const char low = sample[at + low_side];
+    const bool high_zero = sample[at + 1 - low_side] == 0;
+    zeros_ahead += (high_zero ? 1 : 0) - (low == 0 ? 2 : 0);
+    if (low == '\n' || low == '\r' || low == ' ') gaps_ahead += high_zero ? 1 : -1;
+  }
+  return zeros_ahead > 0 && gaps_ahead > 0;
+}
+
+/// Schema 2 stored only files that it could read, so none is refused here. Windows-1252 also reads all of Latin-1.
+std::string guessed_encoding(std::string_view file) {
+  constexpr size_t sample_bytes = 4096;
+  if (const auto marked = marked_encoding(file)) return *marked;
+  if (is_utf16(file.substr(0, sample_bytes), 0)) return "UTF-16LE";
+  if (is_utf16(file.substr(0, sample_bytes), 1)) return "UTF-16BE";
+  return decode_text(file, "", "UTF-8") ? "UTF-8" : "Windows-1252";
+}
+
+void give_options_with_encoding(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  v1::WordListOptions options;
+  // A list with damaged options is passed over at the start, and does not keep the store from opening.
+  if (!options.ParseFromString(bytes_of(arguments[0]))) return sqlite3_result_value(call, arguments[0]);
+  if (options.encoding().empty()) options.set_encoding(guessed_encoding(bytes_of(arguments[1])));
+  give(call, options);
+}
+
 }  // namespace
 
 void add_migration_functions(SQLite::Database& database) {
@@ -67,6 +99,7 @@ void add_migration_functions(SQLite::Database& database) {
   add("rules_without_names", 1, on_message<v1::TournamentRules, give_nameless_rules>);
   add("without_names", 1, on_message<v1::Tournament, give_nameless_view>);
   add("place_in_standings", 2, on_message<v1::Tournament, give_place>);
+  add("options_with_encoding", 2, give_options_with_encoding);
 }
 
 }  // namespace letterpile::server

@@ -7,12 +7,14 @@ class Database;
 
 namespace letterpile::server {
 
-/// Each function gives NULL if its first argument is NULL, and fails if a message does not parse.
+/// Each of these gives NULL if its first argument is NULL, and fails if a message does not parse.
 ///
 /// - `name_key(name)`, as in proto/name.hpp
 /// - `spec_in_rules(rules)`: the DealSpec of a TournamentRules, without its seed
 /// - `rules_without_names(rules)`, and `without_names(tournament)` for a Tournament
 /// - `place_in_standings(tournament, name)`: the name's line, from 0
+///
+/// `options_with_encoding(options, file)` gives a word list's WordListOptions the encoding that schema 2 guessed.
 void add_migration_functions(SQLite::Database& database);
 
 }  // namespace letterpile::server

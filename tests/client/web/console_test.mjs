@@ -64,7 +64,7 @@ const rowsOf = (csv) =>
     .toString()
     .trim()
     .split("\r\n")
-    .map((line) => line.split(",").map((cell) => cell.replace(/^"=""(.*)"""$/, "$1")));
+    .map((line) => line.split(",").map((cell) => cell.replace(/^"=""(.*)"""$|^"(.*)"$/, "$1$2")));
 
 /** Reads a QR code from the pixels that the browser draws for it. */
 async function scan(image) {
@@ -104,7 +104,10 @@ test("an evening runs from the class list to the final standings, across a resta
   await answer(host, "Enrol 3 people");
   await sees(host, "3 cards.");
   await check(host, "console-cards");
-  const cards = rowsOf(await downloaded(host, "Download as CSV")).slice(1);
+  const [head, ...rows] = rowsOf(await downloaded(host, "Download as CSV"));
+  const cards = rows.map((row) =>
+    ["name", "full_name", "token", "code", "link"].map((name) => row[head.indexOf(name)]),
+  );
   await host.emulateMedia({ media: "print" });
   assert.equal(await host.getByRole("navigation").count(), 0);
   const scanned = await scan(host.getByRole("img", { name: "signs in as ann" }));
@@ -277,15 +280,60 @@ test("the host calls off, renames, bans, reissues and erases, is asked first, an
   }
 });
 
+test("a class list shows its names in the chosen encoding, and late and reissued cards print alone", async (world) => {
+  await world.serve();
+  const host = await openConsole(world, "People");
+  await upload(host, "Choose a class list", file("class.csv", Buffer.from("Eva\n\xa3ukasz\nZo\xeb\n", "latin1")));
+  await sees(host, /class.csv:2: this line is not UTF-8.*choose its encoding/);
+  await check(host, "console-encoding");
+  await host.getByLabel("Encoding").selectOption("Windows-1250");
+  await button(host, "Show the names").click();
+  await host.getByRole("row", { name: "Łukasz Łukasz" }).waitFor();
+  await answer(host, "Enrol 3 people");
+  await sees(host, "3 cards.");
+
+  await section(host, "People");
+  await host.getByLabel("Names, one a line").fill("Late");
+  await button(host, "Enrol these").click();
+  await answer(host, "Enrol 1 person");
+  await sees(host, "1 card.");
+  const linkOfLate = () => scan(host.getByRole("img", { name: "signs in as Late" }));
+  const old = await linkOfLate();
+
+  await section(host, "People");
+  await manage(host, "Late", "Reissue");
+  await answer(host, "Reissue");
+  await sees(host, "1 card.");
+  await button(host, "Print").waitFor();
+  const renewed = await linkOfLate();
+  assert.notEqual(renewed, old);
+  assert.equal(renewed, JSON.parse(await admin(world, "cards", "Late", "--json")).link);
+  assert.equal((await downloaded(host, "Download as CSV")).toString(), await admin(world, "cards", "Late", "--csv"));
+});
+
 test("a word list shows how it was read before it is offered", async (world) => {
   await world.serve();
   const host = await openConsole(world, "Word lists");
   const filler = "# a comment that makes the file need several parts\n".repeat(6000);
   const latin1 = Buffer.from(`mot;points\nété;3\nthé;2\n${filler}café;5\n`, "latin1");
   await upload(host, "Choose a word list", file("Class 4b.csv", latin1));
+  await sees(host, /:2: this line is not UTF-8.*choose its encoding/);
+  await host.getByLabel("Encoding").selectOption("Windows-1250");
+  await sees(host, /café\s5/);
+  await host.getByLabel("Encoding").selectOption("Windows-1251");
+  await sees(host, /cafй\s5/);
+  await host.getByLabel("Encoding").selectOption("Windows-1252");
   await sees(host, /café\s5/);
   await sees(host, /Letters: ACEFHT$/);
   await host.getByText("Read it another way").click();
+  // Neither Enter nor the last button offers a reading that the host has not seen.
+  await host.getByLabel("Score multiplier").fill("10");
+  await host.getByLabel("Score multiplier").press("Enter");
+  await sees(host, /café\s50/);
+  await host.getByLabel("Score multiplier").fill("7");
+  await host.getByLabel("Name of the list").press("Enter");
+  await sees(host, /café\s35/);
+  assert.equal(await region(host, "Word lists").getByText("Class-4b").count(), 0);
   await host.getByLabel("Accents to keep").fill("É");
   await button(host, "Read it again").click();
   await sees(host, /Letters: .*É/);
@@ -298,7 +346,7 @@ test("a word list shows how it was read before it is offered", async (world) => 
   await sees(host, "The server now offers Class-4b, with 3 words.");
   await button(host, "Remove Class-4b").click();
   await answer(host, "Remove");
-  await region(host, "Word lists").getByText("Class-4b").waitFor({ state: "detached" });
+  await region(host, "Word lists").getByText("Class-4b").first().waitFor({ state: "detached" });
 });
 
 test("the host freezes the ladder, runs its final and downloads the programs", async (world) => {

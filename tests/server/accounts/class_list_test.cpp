@@ -40,9 +40,13 @@ TEST(ClassList, ANameIsMadeFromWhatIsWrittenAndTheHostIsTold) {
   EXPECT_EQ(members_of("Student,ID\n\"Roth, Eva\",7\n"), "Roth.Eva=Roth, Eva");
   EXPECT_EQ(members_of("Maria de los Angeles Fernandez Garcia\n"),
             "Maria.de.los.Angeles.Fernandez.G=Maria de los Angeles Fernandez Garcia");
-  EXPECT_THAT(parse_class_list("name\nZo\xEB Das\n", "c").value().notices,
-              testing::ElementsAre(HasSubstr("assumed the encoding ISO-8859-1"), "took 'name' on line 1 for a heading",
-                                   "'Zoë Das' on line 2 has the name Zoë.Das"));
+  EXPECT_THAT(parse_class_list("name\nZo\xEB Das\n", "c", "ISO-8859-1").value().notices,
+              testing::ElementsAre("took 'name' on line 1 for a heading", "'Zoë Das' on line 2 has the name Zoë.Das"));
+}
+
+TEST(ClassList, ItsEncodingIsNeverGuessed) {
+  EXPECT_THAT(members_of("eva\n\xA3ukasz\n"), testing::AllOf(HasSubstr("c:2: "), HasSubstr("--encoding")));
+  EXPECT_EQ(parse_class_list("\xA3ukasz\n", "c", "Windows-1250").value().members.at(0).name, "Łukasz");
 }
 
 TEST(ClassList, WhatIsUnclearIsRefused) {

@@ -22,11 +22,11 @@ std::string tables_of(const std::string& path) {
 
 class ReleasedStore : public testing::Test {
  protected:
-  /// Serves from the store of that version, which must come out with the tables of a new one.
-  void open(int version, Words flags = {}) {
+  /// Serves from the store of that version, which must come out with the tables of a new one. `rows` are added first.
+  void open(int version, Words flags = {}, const std::string& rows = "") {
     const std::string dump = source_path(fmt::format("tests/server/store/released/schema_{}.sql", version));
     SQLite::Database(old.path("letterpile.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
-        .exec(read_file(dump).value());
+        .exec(read_file(dump).value() + rows);
     flags.insert(flags.end(), {"--data", old.path()});
     server.flags = std::move(flags);
     server.restart();
@@ -100,6 +100,23 @@ TEST_F(ReleasedStore, OfSchemaTwoKeepsItsPeopleAndWhatTheHostDid) {
   EXPECT_THAT(as_player({"play", "--name", "stranger"}).err, HasSubstr("enrol"));
   EXPECT_THAT(as_host({"admin", "actions"}), ContainsRegex("erase_player +anonymous@8"));
   EXPECT_THAT(as_host({"admin", "new-season"}), HasSubstr("season 3 "));
+}
+
+TEST_F(ReleasedStore, OfSchemaTwoReadsEachUploadedListAsItDid) {
+  open(2, {}, read_file(source_path("tests/server/store/released/schema_2_word_lists.sql")).value());
+  for (const auto& [list, letters, word] : std::vector<std::array<std::string, 3>>{{"latin", "5", "café"},
+                                                                                   {"windows", "8", "cœur"},
+                                                                                   {"utf8", "5", "café"},
+                                                                                   {"marked", "5", "café"},
+                                                                                   {"little", "5", "café"},
+                                                                                   {"big", "5", "кот"},
+                                                                                   {"padded", "5", "cat"},
+                                                                                   {"named", "3", "żal"}}) {
+    const Finished played = as_player({"play", "--name", "north", "--vs", "house-random", "--kind", "random", "--words",
+                                       "all", "--dictionary", list, "--letters", letters},
+                                      "resign\n");
+    EXPECT_THAT(played.err, HasSubstr(word)) << list;
+  }
 }
 
 TEST_F(ReleasedStore, OfSchemaTwoKeepsItsLadder) {

@@ -1,16 +1,17 @@
 // The cards that people sign in with, as a sheet to print and cut.
 import type { Card } from "@proto/accounts_pb";
+import type { QrCode } from "@proto/documents_pb";
 import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
-import { QrCode } from "../parts/qr_code";
+import { QrPicture, getQrCodes } from "../parts/qr_code";
 import { count } from "../text";
-import { downloadTable } from "./spreadsheet";
+import { CsvButton } from "./spreadsheet";
 
 export const cardsPath = (names: string[] = []): string => `/console?cards=${names.map(encodeURIComponent).join(",")}`;
 
-export function SignInCard({ card }: { card: Card }): JSX.Element {
+function SignInCard({ card, qrCode }: { card: Card; qrCode: QrCode | undefined }): JSX.Element {
   const { name, fullName, code, link, token } = card;
   return (
     <div class="sign-in-card">
@@ -29,26 +30,27 @@ export function SignInCard({ card }: { card: Card }): JSX.Element {
           <span>This name was in use before it was enrolled, and keeps its token. Reissue gives it a code.</span>
         )}
       </div>
-      {link && <QrCode text={link} label={`QR code that signs in as ${name}`} />}
+      {qrCode && <QrPicture code={qrCode} label={`QR code that signs in as ${name}`} />}
       {token && (
         <small class="token">
-          {code ? "Token, for bots" : "Token"}: <code>{token}</code>
+          Token, for bots: <code>{token}</code>
         </small>
       )}
     </div>
   );
 }
 
+async function loadCards(names: string[]) {
+  const enrolment = await session.ask({ case: "printCards", value: { names } }, "enrolment");
+  const links = enrolment.cards.map(({ link }) => link).filter(Boolean);
+  const codes = await getQrCodes(links);
+  return { enrolment, qrCodes: new Map(links.map((link, place) => [link, codes[place]])) };
+}
+
 export function Cards({ names }: { names: string[] }): JSX.Element {
-  const { value, problem } = useAnswer(() => session.ask({ case: "printCards", value: { names } }, "enrolment"), 0);
+  const { value, problem } = useAnswer(() => loadCards(names), names.join());
   if (!value) return <Waiting problem={problem} />;
-  const { cards, pageUrl } = value;
-  const save = (): void =>
-    downloadTable(
-      "cards",
-      ["name", "full_name", "token", "code", "link"],
-      cards.map(({ name, fullName, token, code, link }) => [name, fullName, token, code, link]),
-    );
+  const { cards, pageUrl } = value.enrolment;
   return (
     <>
       <div class="buttons screen-only">
@@ -56,7 +58,7 @@ export function Cards({ names }: { names: string[] }): JSX.Element {
           <b>{count(cards.length, "card")}.</b> Whoever has a card plays as that person, so keep them off the projector.{" "}
           {names.length > 0 && <a href={cardsPath()}>Show everyone’s</a>}
         </p>
-        <button onClick={save}>Download as CSV</button>
+        <CsvButton label="Download as CSV" name="cards" subject={{ case: "cards", value: value.enrolment }} />
         <button class="primary" onClick={() => print()}>
           Print
         </button>
@@ -69,7 +71,7 @@ export function Cards({ names }: { names: string[] }): JSX.Element {
       <ul class="sheet">
         {cards.map((card) => (
           <li key={card.name}>
-            <SignInCard card={card} />
+            <SignInCard card={card} qrCode={value.qrCodes.get(card.link)} />
           </li>
         ))}
       </ul>

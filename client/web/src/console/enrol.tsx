@@ -8,6 +8,7 @@ import { go } from "../state/router";
 import { count } from "../text";
 import { ask, useAction } from "./actions";
 import { cardsPath } from "./cards";
+import { EncodingChoice, withEncodingLabel } from "./encodings";
 import { Card, Notices, Refusal, textIn } from "./fields";
 
 /** What the envelope and the file's name may take of a message. */
@@ -15,10 +16,10 @@ const envelopeBytes = 1024;
 /** More would make too long an address, so the sheet then has everyone. */
 const mostNamesInAPath = 40;
 
-async function preview(file: File): Promise<void> {
+async function preview(file: File, encoding: string): Promise<void> {
   const room = (session.welcome?.maxMessageBytes ?? 0) - envelopeBytes;
   if (file.size > room) throw new Error(`the file has more than ${count(room, "byte")}; is it a list of names?`);
-  const value = { file: await bytesOf(file), fileName: file.name };
+  const value = { file: await bytesOf(file), fileName: file.name, encoding };
   const { cards, notices } = await session.ask({ case: "enrol", value: { ...value, dryRun: true } }, "enrolment");
   const added = cards.filter((card) => card.added).map((card) => card.name);
   const people = count(added.length, "person", "people");
@@ -58,21 +59,32 @@ async function preview(file: File): Promise<void> {
     harmless: true,
     async action() {
       await session.ask({ case: "enrol", value }, "enrolment");
-      go(cardsPath(added.length < cards.length && added.length <= mostNamesInAPath ? added : []));
+      go(cardsPath(added.length <= mostNamesInAPath ? added : []));
     },
   });
 }
 
 export function Enrol(): JSX.Element {
   const [problem, setProblem] = useState<string>();
-  const { busy, run } = useAction((why) => setProblem(explain(why)));
-  const read = (file: File | undefined): void => {
+  /** The file that the server could not read as Unicode. */
+  const [foreign, setForeign] = useState<File>();
+  const { busy, run } = useAction((why) => setProblem(withEncodingLabel(explain(why))));
+  const read = (file: File | undefined, encoding = ""): void => {
     setProblem(undefined);
-    if (file) run(() => preview(file));
+    if (file !== foreign) setForeign(undefined);
+    const refused = (why: unknown): never => {
+      if (explain(why).includes("--encoding")) setForeign(file);
+      throw why;
+    };
+    if (file) run(() => preview(file, encoding).catch(refused));
   };
   const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();
     read(new File([textIn(new FormData(event.currentTarget), "names")], "the list"));
+  };
+  const readAgain = (event: Event & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    read(foreign, textIn(new FormData(event.currentTarget), "encoding"));
   };
   return (
     <Card title="Enrol a class">
@@ -84,7 +96,6 @@ export function Enrol(): JSX.Element {
           Names, one a line
           <textarea name="names" required rows={5} placeholder={"Ann Lee\nBo Chen"} spellcheck={false} />
         </label>
-        <Refusal problem={problem} />
         <div class="buttons">
           <button class="primary" aria-disabled={busy}>
             Enrol these
@@ -93,6 +104,13 @@ export function Enrol(): JSX.Element {
         </div>
         <p class="note">A class list is a CSV or text file, as Moodle or a spreadsheet exports it.</p>
       </form>
+      <Refusal problem={problem} />
+      {foreign && (
+        <form onSubmit={readAgain}>
+          <EncodingChoice />
+          <button aria-disabled={busy}>Show the names</button>
+        </form>
+      )}
     </Card>
   );
 }

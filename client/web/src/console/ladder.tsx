@@ -11,7 +11,7 @@ import { randomHex } from "../state/identity";
 import { count, date } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
 import { Card, Field, dateIn, numberIn } from "./fields";
-import { downloadLadder, downloadStandings } from "./spreadsheet";
+import { CsvButton } from "./spreadsheet";
 
 async function downloadPrograms(frozen: boolean): Promise<void> {
   const { versions } = await session.ask({ case: "listEntries", value: { frozen } }, "versions");
@@ -97,7 +97,9 @@ function TheFinal({ ladder, frozen }: { ladder: Ladder; frozen: boolean }): JSX.
         )}
       </div>
       {final && <FinalStandings final={final} />}
-      {standings && <button onClick={() => downloadStandings("final", standings)}>Download the standings</button>}
+      {standings && (
+        <CsvButton label="Download the standings" name="final" subject={{ case: "standings", value: standings }} />
+      )}
     </Card>
   );
 }
@@ -146,7 +148,7 @@ export function LadderSection(): JSX.Element {
           <p class="note">On the ladder’s page you see every author’s source and logs, and can withdraw a program.</p>
           <div class="buttons" role="group" aria-label="Download">
             <b>Download</b>
-            <button onClick={() => downloadLadder(ladder)}>Ranks</button>
+            <CsvButton label="Ranks" name="ladder" subject={{ case: "ladder", value: ladder }} />
             <ActionButton label="Programs" action={() => downloadPrograms(false)} />
             {frozen && <ActionButton label="Frozen programs" action={() => downloadPrograms(true)} />}
           </div>

@@ -6,11 +6,11 @@ import { session } from "../net/session";
 import { Waiting } from "../parts/common";
 import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
-import { playerPath } from "../state/router";
+import { go, playerPath } from "../state/router";
 import { isHouse } from "../state/settings";
 import { count, rating } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
-import { SignInCard, cardsPath } from "./cards";
+import { cardsPath } from "./cards";
 import { Enrol } from "./enrol";
 import { askToErase } from "./erase";
 import { Card, Field, textIn } from "./fields";
@@ -46,11 +46,9 @@ function askToReissue(name: string): void {
     body: "Their old code, link and token stop working, and all their devices and bots are signed out.",
     yes: "Reissue",
     async action() {
-      const { cards } = await session.ask({ case: "reissue", value: { name, key } }, "enrolment");
-      ask({
-        title: `The new card of ${name}`,
-        body: cards.map((card) => <SignInCard key={card.name} card={card} />),
-      });
+      const [card] = (await session.ask({ case: "reissue", value: { name, key } }, "enrolment")).cards;
+      if (card?.code) return go(cardsPath([name]));
+      ask({ title: `The new token of ${name}`, body: <code class="new-token">{card?.token}</code> });
     },
   });
 }

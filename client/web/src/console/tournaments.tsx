@@ -12,7 +12,7 @@ import { isFinished } from "../tournament/facts";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";
 import { Card } from "./fields";
 import { LiveMatches } from "./overview";
-import { downloadStandings } from "./spreadsheet";
+import { CsvButton } from "./spreadsheet";
 import { TournamentForm, formats } from "./tournament_form";
 import { TournamentGames } from "./tournament_games";
 
@@ -92,7 +92,11 @@ function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
       <a class="button" href={`${pageUrl}/tournament/${tournamentId}?projector`} target="_blank" rel="noreferrer">
         <Icon name="screen" /> Projector
       </a>
-      <button onClick={() => downloadStandings(`standings-${tournamentId}`, tournament)}>Download the standings</button>
+      <CsvButton
+        label="Download the standings"
+        name={`standings-${tournamentId}`}
+        subject={{ case: "standings", value: tournament }}
+      />
       {tournament.state === TournamentState.OPEN && (
         <AskButton
           label="Close entries"

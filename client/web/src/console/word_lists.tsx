@@ -12,6 +12,7 @@ import { randomHex } from "../state/identity";
 import { explain, tell } from "../state/notices";
 import { count, number } from "../text";
 import { AskButton, useAction, useFresh } from "./actions";
+import { EncodingChoice, withEncodingLabel } from "./encodings";
 import { Card, Choice, Field, Notices, Refusal, numberIn, textIn } from "./fields";
 
 const partBytes = 256_000;
@@ -20,7 +21,6 @@ const small = { type: "number", min: 0, max: 1_000_000, placeholder: "Detected" 
 /** The fields that stand for the flags of `letterpile dictionary`, which the server's sentences name. */
 const labels = {
   "keep-letters": "Accents to keep",
-  encoding: "Encoding",
   "skip-lines": "Lines to skip",
   "word-column": "Word column",
   "score-column": "Score column",
@@ -31,7 +31,7 @@ const labels = {
 const withLabels = (text: string): string =>
   Object.entries(labels).reduce(
     (result, [flag, label]) => result.replaceAll(`--${flag}`, `“${label}”`),
-    text.replace(/-column (none|all)\b/g, "-column 0"),
+    withEncodingLabel(text).replace(/-column (none|all)\b/g, "-column 0"),
   );
 
 interface Upload {
@@ -60,9 +60,12 @@ async function send({ file, key }: Upload): Promise<void> {
   }
 }
 
-/** Sends the file when the server does not hold it: at first, after ten minutes, and after a restart. */
-async function read(upload: Upload, form: FormData, dryRun: boolean): Promise<WordListReport> {
-  const value = { key: upload.key, listName: textIn(form, "name"), options: optionsIn(form), dryRun };
+/**
+ * Sends the file when the server does not hold it: at first, after ten minutes, and after a restart. The server keeps
+ * only a list that is given a name.
+ */
+async function read(upload: Upload, form: FormData, listName?: string): Promise<WordListReport> {
+  const value = { key: upload.key, listName, options: optionsIn(form), dryRun: listName === undefined };
   const reply = await session.request({ case: "addWordList", value });
   if (reply.case === "wordListReport") return reply.value;
   if (reply.case !== "error" || reply.value.code !== ErrorCode.NOT_FOUND) throw errorOf(reply);
@@ -100,22 +103,30 @@ function Uploading(): JSX.Element {
   const [upload, setUpload] = useState<Upload>();
   const [{ report, problem }, setResult] = useState<{ report?: WordListReport; problem?: string }>({});
   const { busy, run } = useAction((why) => setResult((result) => ({ ...result, problem: withLabels(explain(why)) })));
+  const [edited, setEdited] = useState(false);
   const form = useRef<HTMLFormElement>(null);
+  const entered = (): FormData => new FormData(form.current ?? undefined);
   const look = (chosen: Upload, options: FormData): void =>
     run(async () => {
       setUpload(chosen);
+      setEdited(false);
       setResult({});
-      setResult({ report: await read(chosen, options, true) });
+      setResult({ report: await read(chosen, options) });
     });
-  const keep = async (chosen: Upload, options: FormData): Promise<void> => {
-    const { kept } = await read(chosen, options, false);
-    setUpload(undefined);
-    tell(`The server now offers ${textIn(options, "name")}, with ${count(kept, "word")}.`);
+  const lookAgain = (event?: Event): void => {
+    event?.preventDefault();
+    if (upload) look(upload, entered());
   };
-  const entered = (): FormData => new FormData(form.current ?? undefined);
-  const submit = (event: Event): void => {
+  /** Only a reading that the host has seen is offered. */
+  const offer = (event: Event & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();
-    if (upload) run(() => keep(upload, entered()));
+    if (!upload || !report || edited) return lookAgain();
+    const name = textIn(new FormData(event.currentTarget), "name");
+    run(async () => {
+      const { kept } = await read(upload, entered(), name);
+      setUpload(undefined);
+      tell(`The server now offers ${name}, with ${count(kept, "word")}.`);
+    });
   };
   const stem = upload?.file.name.replace(/\..*/, "").replace(/[^\w-]+/g, "-");
   return (
@@ -126,15 +137,15 @@ function Uploading(): JSX.Element {
         onChoose={([file]) => file && look({ file, key: randomHex(8) }, new FormData())}
       />
       {upload && (
-        <form ref={form} key={upload.key} onSubmit={submit}>
+        <form ref={form} key={upload.key} onSubmit={lookAgain} onInput={() => setEdited(true)}>
           {busy && <p class="empty">Reading {upload.file.name}…</p>}
           {report && <Report report={report} />}
           <Refusal problem={problem} />
+          <EncodingChoice onChange={() => lookAgain()} />
           <details>
             <summary>Read it another way</summary>
             <div class="form-grid">
               <Field label={labels["keep-letters"]} name="keepLetters" placeholder="Such as ÄÖÜ" />
-              <Field label={labels.encoding} name="encoding" placeholder="Detected" />
               <Field label={labels["skip-lines"]} name="skipLines" {...small} />
               <Field label={labels["word-column"]} name="wordColumn" {...small} />
               <Field label={labels["score-column"]} name="scoreColumn" {...small} />
@@ -150,13 +161,15 @@ function Uploading(): JSX.Element {
                 ]}
               />
             </div>
-            <button type="button" aria-disabled={busy} onClick={() => look(upload, entered())}>
-              Read it again
-            </button>
+            <button aria-disabled={busy}>Read it again</button>
           </details>
+        </form>
+      )}
+      {upload && (
+        <form key={`name ${upload.key}`} onSubmit={offer}>
           <Field label="Name of the list" name="name" required initial={stem} />
           <button class="primary" aria-disabled={busy}>
-            Offer this list
+            {report && !edited ? "Offer this list" : "Show how it is read"}
           </button>
         </form>
       )}

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace letterpile::cli {
+namespace letterpile::server {
 
 class Csv {
  public:
@@ -29,4 +29,4 @@ std::string text_cell(std::string_view text);
 /// The cell for a name, which anyone may have chosen.
 std::string name_cell(const std::string& name);
 
-}  // namespace letterpile::cli
+}  // namespace letterpile::server

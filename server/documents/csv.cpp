@@ -1,4 +1,4 @@
-#include "cli/reports/csv.hpp"
+#include "server/documents/csv.hpp"
 
 #include <fmt/ranges.h>
 
@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "proto/name.hpp"
 
-namespace letterpile::cli {
+namespace letterpile::server {
 namespace {
 
 std::string doubled_quotes(std::string_view text) {
@@ -50,4 +50,4 @@ std::string name_cell(const std::string& name) {
   return doubled_quotes("=" + text_cell(name));
 }
 
-}  // namespace letterpile::cli
+}  // namespace letterpile::server
