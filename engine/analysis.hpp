@@ -48,9 +48,10 @@ struct PlyAnalysis {
   Seat seat = Seat::first;
   int played = 0;
   Hint hint;
-  /// The value of the best letter less that of the one played.
+  /// The value of the best letter less that of the one played. It is 0 unless the hint is exact: an estimate blames no
+  /// move.
   Score given_away = 0;
-  /// The words that went with those points, dearest first. Their costs add up to them. Empty unless the hint is exact.
+  /// The words that went with those points, dearest first. Their costs add up to them.
   std::vector<WordSwing> words;
 
   bool operator==(const PlyAnalysis&) const = default;
@@ -59,8 +60,8 @@ struct PlyAnalysis {
 struct Analysis {
   std::vector<PlyAnalysis> plies;
   /// The index in `plies` of the move that lost the match: the loser's last that turned a win or a draw into a loss.
-  /// Nothing for a draw, or if the loser never had a chance. In an unfinished match, the loser is the seat that stands
-  /// to lose.
+  /// Nothing for a draw, if the loser never had a chance, or if no such move is proven. In an unfinished match, the
+  /// loser is the seat that stands to lose.
   std::optional<int> losing_ply;
   /// The scores after the last move, and whether that move emptied the pile.
   BySeat<Score> scores;

@@ -12,7 +12,7 @@
 namespace letterpile::cli {
 namespace {
 
-constexpr std::chrono::seconds default_time{30};
+constexpr std::chrono::seconds default_time{10};
 
 struct AnalyseOptions {
   std::string file = "-";

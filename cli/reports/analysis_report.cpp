@@ -37,9 +37,9 @@ std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool
 
 std::string describe_mistake(const Deal& deal, const PlyAnalysis& ply, size_t number,
                              const BySeat<std::string>& names) {
-  std::string text = fmt::format("Ply {}: {} took {}, not {}, and gave away {}{}.\n", number, names[ply.seat],
-                                 deal.pile().letter(ply.played), deal.pile().letter(ply.hint.best),
-                                 ply.hint.exact ? "" : "about ", counted(ply.given_away, "point"));
+  std::string text =
+      fmt::format("Ply {}: {} took {}, not {}, and gave away {}.\n", number, names[ply.seat],
+                  deal.pile().letter(ply.played), deal.pile().letter(ply.hint.best), counted(ply.given_away, "point"));
   for (const bool harmful : {true, false}) {
     text += list_words(deal, ply, ply.seat, !harmful, names[ply.seat]);
     text += list_words(deal, ply, other(ply.seat), harmful, names[other(ply.seat)]);
@@ -55,18 +55,19 @@ std::string verdict(const Deal& deal, const Analysis& analysis, const BySeat<std
                                         : fmt::format("A draw, {}.", scores);
   BySeat<Score> given;
   for (const PlyAnalysis& ply : analysis.plies) given[ply.seat] += ply.given_away;
-  text += fmt::format(" Points given away: {} {}, {} {}.\n", names.first, given.first, names.second, given.second);
+  text += fmt::format(" Points {}given away: {} {}, {} {}.\n", analysis.exact() ? "" : "provably ", names.first,
+                      given.first, names.second, given.second);
   if (analysis.losing_ply) {
     const PlyAnalysis& ply = analysis.plies[static_cast<size_t>(*analysis.losing_ply)];
-    text += fmt::format("The losing move was {}ply {}: {} took {}, where {} would have {}.\n",
-                        ply.hint.exact ? "" : "probably ", *analysis.losing_ply + 1, names[ply.seat],
-                        deal.pile().letter(ply.played), deal.pile().letter(ply.hint.best),
+    text += fmt::format("The losing move was ply {}: {} took {}, where {} would have {}.\n", *analysis.losing_ply + 1,
+                        names[ply.seat], deal.pile().letter(ply.played), deal.pile().letter(ply.hint.best),
                         ply.hint.value_of(ply.hint.best) > 0 ? "won" : "drawn");
   } else if (analysis.finished && winner) {
     text += analysis.exact() ? fmt::format("No move lost the match: {} never had a chance.\n", names[other(*winner)])
-                             : "No losing move was found.\n";
+                             : "No losing move was proven.\n";
   }
-  if (!analysis.exact()) text += "Values marked ~ are estimates: the time ran out before they were proven.\n";
+  if (!analysis.exact())
+    text += "Values marked ~ are estimates: there was no time to prove them, so they blame no move.\n";
   return text;
 }
 
@@ -88,7 +89,7 @@ std::string format_analysis(const Deal& deal, const Analysis& analysis, const By
     const int passed = ply.played == values.first.letter ? values.second.letter : values.first.letter;
     rows.push_back({std::to_string(number), shown[ply.seat], option(ply.played),
                     passed == ply.played ? "" : option(passed),
-                    ply.given_away == 0 ? "" : fmt::format("{}{}", values.exact ? "" : "~", ply.given_away),
+                    ply.given_away == 0 ? "" : std::to_string(ply.given_away),
                     analysis.losing_ply == static_cast<int>(number) - 1 ? "the losing move" : ""});
     if (ply.given_away > 0) mistakes += describe_mistake(deal, ply, number, shown);
   }

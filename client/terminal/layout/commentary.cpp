@@ -36,12 +36,14 @@ Line judge_move(const Board& board, const Labels& labels) {
   Line line{{fmt::format("{} took {}", board.subject(mover), labels[board.moves[board.ply]]),
              {.colour = board.colour(mover), .bold = true}}};
   if (step.given_away > 0) {
-    line.push_back({fmt::format(": {}. {} was {}{} better.", step.losing ? "the losing move" : "a mistake",
-                                labels[tile_on(position, step.tiles.better())], step.tiles.exact ? "" : "about ",
-                                counted(step.given_away, "point")),
+    line.push_back({fmt::format(": {}. {} was {} better.", step.losing ? "the losing move" : "a mistake",
+                                labels[tile_on(position, step.tiles.better())], counted(step.given_away, "point")),
                     alarming});
   } else if (std::has_single_bit(position.offer())) {
     line.push_back({", the last letter.", {}});
+  } else if (!step.tiles.exact) {
+    const int liked = tile_on(position, step.tiles.better());
+    line.push_back({fmt::format(": too early to prove. By estimate, {} is the better letter.", labels[liked]), {}});
   } else {
     line.push_back({step.tiles.values[0] == step.tiles.values[1] ? ": either was as good." : ": the better letter.",
                     {.colour = Colour::good}});

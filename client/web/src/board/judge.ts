@@ -20,17 +20,25 @@ export const betterLetter = (review: PlyReview): string | undefined =>
 export const markOf = (analysis: Analysis, review: PlyReview): string =>
   analysis.losingPly === review.ply ? "??" : review.givenAway > 0 ? "?" : "";
 
+/** For a move whose values are estimates: the other letter, if it looks better, and by how much. It blames nobody. */
+export function doubtAbout(review: PlyReview): string {
+  const liked = review.options.find(({ value }) => value > valueTaken(review));
+  if (review.exact || !liked) return "";
+  return `By estimate, ${liked.letter} was better by ${count(Number(liked.value - valueTaken(review)), "point")}`;
+}
+
 export function judge(analysis: Analysis, review: PlyReview): string {
   const better = betterLetter(review);
   if (review.options.length < 2) return "There was no choice.";
+  if (doubtAbout(review)) return `${doubtAbout(review)}, but that is not proven.`;
   if (!better) {
     const level = review.options.every(({ value }) => value === review.options[0]?.value);
     return `${level ? "Either letter would do" : "The best move"}${review.exact ? "" : ", as far as the engine can see"}.`;
   }
   const verdict = analysis.losingPly === review.ply ? "This lost the match" : "A mistake";
-  const cost = `${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}`;
+  const cost = count(Number(review.givenAway), "point");
   const [best] = valuesOf(review);
-  const yet = !review.exact || best > 0 ? "" : best === 0n ? ", but only draws" : ", but loses too";
+  const yet = best > 0 ? "" : best === 0n ? ", but only draws" : ", but loses too";
   return `${verdict}: taking ${better} was better by ${cost}${yet}.`;
 }
 

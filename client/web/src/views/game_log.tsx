@@ -3,6 +3,7 @@ import type { LoggedTurn } from "@proto/ladder_pb";
 import type { Match } from "@proto/match_pb";
 import type { Analysis } from "@proto/review_pb";
 import type { JSX } from "preact";
+import { doubtAbout } from "../board/judge";
 import { useAnswer, useTitle } from "../hooks";
 import { Output } from "../ladder/versions";
 import { session } from "../net/session";
@@ -13,9 +14,9 @@ import { count, scoredHeadline, sentence, verdict } from "../text";
 
 function opinion(analysis: Analysis | undefined, ply: number): string {
   const review = analysis?.plies[ply];
-  if (!review?.givenAway) return "";
+  if (!review?.givenAway) return review ? doubtAbout(review) : "";
   const better = review.options.find(({ letter }) => letter !== review.letter)?.letter ?? "";
-  const cost = `${review.exact ? "" : "about "}${count(Number(review.givenAway), "point")}`;
+  const cost = count(Number(review.givenAway), "point");
   return `Taking ${better} was better by ${cost}${analysis?.losingPly === ply ? ", and this lost the game" : ""}`;
 }
 
@@ -30,7 +31,7 @@ function Turn(props: { match: Match; ply: number; turn?: LoggedTurn; analysis?: 
         <span class="log-ply">{ply + 1}</span>
         <span class="grow">
           <bdi>{mover}</bdi> {letter ? "took" : "made no move"} {letter && <b class="log-letter">{letter}</b>}
-          {mistake && <small class="faulty">{mistake}</small>}
+          {mistake && <small class={classes({ faulty: props.analysis?.plies[ply]?.exact })}>{mistake}</small>}
         </span>
         {turn && <span class="log-time">{turn.cpuMs.toLocaleString("en")} ms</span>}
       </a>

@@ -127,7 +127,7 @@ function Moves(props: { scene: Scene; analysis: Analysis; onStep: (ply: number) 
       <p class="note">
         {faults(scene.near)} {faults(other(scene.near))}
         {analysis.plies.some((review) => !review.exact) &&
-          " The early values are estimates: the pile is too long to solve."}
+          " The early values are estimates: the pile is too long to solve, so those moves are not counted."}
       </p>
     </>
   );
