@@ -11,14 +11,15 @@ bool by_score(const WordRow& left, const WordRow& right) {
 }
 
 /// How many letters the seat that is nearer to the word lacks. A word that is already made counts as lacking two,
-/// so that it sorts after those that the next move can make.
+/// so that it sorts after those that the next move can make. A word of one letter is no nearer than its letter is to
+/// the top, or the letters of a contest deal would hide all its other words.
 int distance(const WordRow& row) {
   int least = Pile::max_size + 1;
   for (const Seat seat : both_seats) {
     const Prospect& prospect = row.prospects[seat];
     if (prospect.open) least = std::min(least, prospect.made() ? 2 : std::popcount(prospect.missing));
   }
-  return least;
+  return std::max(least, row.buried);
 }
 
 }  // namespace
@@ -28,6 +29,9 @@ std::vector<WordRow> word_table(const Deal& deal, const Position& position) {
   rows.reserve(deal.entries().size());
   for (const Entry& entry : deal.entries()) {
     WordRow& row = rows.emplace_back(WordRow{entry});
+    if (std::has_single_bit(entry.needs) && (entry.needs & position.left()) != 0) {
+      row.buried = std::popcount(position.left() & (entry.needs - 1));
+    }
     for (const Seat seat : both_seats) {
       row.prospects[seat] = {entry.needs & ~position.hand(seat), can_still_make(position, seat, entry.needs)};
     }

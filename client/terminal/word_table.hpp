@@ -19,6 +19,8 @@ struct Prospect {
 struct WordRow {
   Entry entry;
   BySeat<Prospect> prospects;
+  /// For a word of one letter, how many letters lie above that in the pile.
+  int buried = 0;
 
   bool dead() const { return !prospects.first.open && !prospects.second.open; }
 };

@@ -77,6 +77,7 @@ export interface Standing {
   /** For each set, what `lacking` says. */
   lacks: BySeat<Int8Array>;
   made: BySeat<WordSet[]>;
+  places: Position["places"];
 }
 
 export function standingOf(position: Position, { sets }: Dictionary): Standing {
@@ -86,7 +87,7 @@ export function standingOf(position: Position, { sets }: Dictionary): Standing {
     if ((lacks[0][set.index] = lacking(position, 0, set.needs)) === 0) made[0].push(set);
     if ((lacks[1][set.index] = lacking(position, 1, set.needs)) === 0) made[1].push(set);
   }
-  return { sets, lacks, made };
+  return { sets, lacks, made, places: position.places };
 }
 
 export const pointsOf = (sets: WordSet[]): number => sets.reduce((sum, set) => sum + set.points, 0);

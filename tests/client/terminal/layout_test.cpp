@@ -6,6 +6,7 @@
 #include "client/terminal/layout/menu.hpp"
 #include "client/terminal/layout/word_panel.hpp"
 #include "game/random.hpp"
+#include "tests/support/deals.hpp"
 
 namespace letterpile::client {
 namespace {
@@ -105,6 +106,20 @@ TEST(BoardLayout, TheUsualDealFitsEightyByTwentyFour) {
   EXPECT_THAT(text, ContainsRegex("TRIANGLE +1 "));
   EXPECT_THAT(text, ContainsRegex("AJAR +4 AJR +AJR"));
   EXPECT_THAT(text, HasSubstr("│ G │"));
+}
+
+TEST(WordTable, TheLettersOfAContestDealDoNotHideItsOtherWords) {
+  Random random(1);
+  const Deal deal = test::with_slope(test::random_deal(random, 62, 0), 25);
+  std::vector<Word> words(deal.dictionary().words().begin(), deal.dictionary().words().end());
+  words.push_back({"long", deal.pile().spell(0b10101), 3});
+  const Deal mixed(deal.pile(), Dictionary::make(std::move(words)).value());
+  std::vector<WordRow> rows = word_table(mixed, mixed.start());
+  keep_nearest(rows, 5);
+  std::vector<Score> scores;
+  scores.reserve(rows.size());
+  for (const WordRow& row : rows) scores.push_back(row.entry.score);
+  EXPECT_EQ(scores, (std::vector<Score>{1550, 1525, 1500, 1475, 3}));
 }
 
 TEST(BoardLayout, SixtyFourWideLettersAndThousandsOfWords) {

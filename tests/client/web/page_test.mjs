@@ -452,6 +452,27 @@ test("a contest match has a leaderboard of its own, and a match that does not co
   await sees(page, "contest-rated +162");
 });
 
+test("a contest deal shows what its letters score, and its review blames no move on an estimate", async (world) => {
+  await world.serve("--review-time", "0.05");
+  const page = await named(world, "north");
+  const south = await talker(world, "south");
+  const deal = { spec: { kind: "DEAL_KIND_CONTEST", seed: 1 } };
+  await south({ challenge: { opponent: "north", seat: "SEAT_SECOND", deal } }, "offer");
+  await button(page, "Accept").click();
+  await page.locator(".offer .caption", { hasText: "1550" }).waitFor();
+  assert.deepEqual(await page.locator(".offer .caption").allInnerTexts(), ["1550", "1525"]);
+  const words = await page.locator(".word bdi").allInnerTexts();
+  assert.equal(words.filter((word) => word.length === 1).join(""), "BrYf");
+  await check(page, "contest-board");
+  await page.locator(".tile.ready").last().click();
+  await sees(page, "You took");
+  await south({ resign: { match_id: 1 } }, "ok");
+  await page.goto("/review/1#0");
+  await sees(page, "those moves are not counted");
+  await sees(page, /By estimate, .* but that is not proven|as far as the engine can see/);
+  await check(page, "contest-review");
+});
+
 test("two who both ask for a new deal or a rematch get one match, and no toast", async (world) => {
   await world.serve();
   const pages = [await named(world, "north"), await named(world, "south", { touch: true })];

@@ -25,7 +25,7 @@ interface Choice {
   limit: number;
 }
 
-export function bandsOf({ sets, lacks }: Standing, { near, madeApart, over, wanted, limit }: Choice): Band[] {
+export function bandsOf({ sets, lacks, places }: Standing, { near, madeApart, over, wanted, limit }: Choice): Band[] {
   const kindOf = (mine: number, theirs: number): BandKind => {
     if (mine === 0) return madeApart ? "nearMade" : "near";
     if (theirs === 0) return madeApart ? "farMade" : "far";
@@ -39,7 +39,9 @@ export function bandsOf({ sets, lacks }: Standing, { near, madeApart, over, want
     const theirs = lacks[other(near)][set.index] ?? -1;
     const band = bands.get(kindOf(mine, theirs));
     if (!band) continue;
-    const distance = band.kind === "dead" ? 1 : Math.max(mine, theirs) + 1;
+    // A word of one letter is no nearer than its letter is to the top, or a contest deal would show no other word.
+    const buried = set.needs.length === 1 && sets.length > limit ? (places[set.needs[0] ?? 0] ?? 0) : 0;
+    const distance = band.kind === "dead" ? 1 : Math.max(mine, theirs, buried) + 1;
     if (!wanted && band.byDistance[distance]?.length === limit) {
       band.size += set.entries.length;
       continue;

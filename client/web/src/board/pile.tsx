@@ -6,7 +6,7 @@ import { useKeys } from "../hooks";
 import { classes } from "../parts/common";
 import { Icon, type IconName } from "../parts/icons";
 import type { Seat } from "../rules";
-import { signed } from "../text";
+import { number, signed } from "../text";
 import { isMixed, type Scene } from "./scene";
 
 export interface Pointing {
@@ -89,7 +89,7 @@ interface PileProps {
   /** Set when the reader may move. */
   onTake?: (letter: number) => void;
   /** What to write under a letter on offer. */
-  caption?: (letter: number) => ComponentChildren;
+  caption?: (letter: number) => string;
   marked?: number;
   /** Whether the arrow keys point along the pile. */
   arrows?: boolean;
@@ -102,6 +102,12 @@ export function Pile({ scene, pointing, onTake, caption, marked, arrows }: PileP
   const tap = useRef<"first" | "second">();
   const mixed = isMixed(pile);
   const element = useRef<HTMLDivElement>(null);
+
+  const { dictionary } = scene.match;
+  const alone = useMemo(() => dictionary?.sets.filter(({ needs }) => needs.length === 1) ?? [], [dictionary]);
+  /** Where every letter is a word, as in a contest deal, what this one scores by itself. */
+  const worth = (letter: number): string =>
+    alone.length < pile.length ? "" : number(pointsOf(alone.filter(({ needs }) => needs[0] === letter)));
 
   const take = (letter: number): void => {
     // The tile is about to leave the page, and the keyboard's place with it.
@@ -158,7 +164,9 @@ export function Pile({ scene, pointing, onTake, caption, marked, arrows }: PileP
           <li key={letter}>
             {tile(letter, true)}
             <span class="caption">
-              {onTake && pointing.touched && pointing.letter === letter ? "Tap again" : caption?.(letter)}
+              {onTake && pointing.touched && pointing.letter === letter
+                ? "Tap again"
+                : caption?.(letter) || worth(letter)}
             </span>
           </li>
         ))}
