@@ -16,12 +16,13 @@ using std::chrono::milliseconds;
 struct Sight {
   int depth;               ///< How many letters ahead it plans.
   int overlooked_percent;  ///< The chance that it overlooks a word of three letters; higher for longer words.
+  int slope_percent;       ///< The chance, at each move, that it heeds the letters' own scores where all have one.
 };
 
 Sight sight_of(Level level) {
-  if (level == Level::easy) return {2, 85};
-  if (level == Level::medium) return {4, 55};
-  return {6, 25};
+  if (level == Level::easy) return {2, 85, 60};
+  if (level == Level::medium) return {4, 55, 100};
+  return {6, 25, 100};
 }
 
 /// Depends on the word and not on the position, so that a word stays overlooked for the whole match.
@@ -29,6 +30,20 @@ bool overlooks(const Entry& entry, const Sight& sight, std::uint64_t seed) {
   constexpr int longest_counted = 5;
   const int length = std::min(std::popcount(entry.needs), longest_counted);
   return Random(Random(seed).next() ^ entry.needs).chance(sight.overlooked_percent * (length + 3) / 6);
+}
+
+/// The words that a level plans with. Where every letter is a word, it sees all of those or none: to miss one would be
+/// to take a dear letter for a worthless one, which is worse than not looking.
+std::vector<Entry> words_seen(const Deal& deal, const Sight& sight, std::uint64_t seed, Random& coin) {
+  LetterSet scoring_alone = 0;
+  for (const Entry& entry : deal.entries()) scoring_alone |= std::has_single_bit(entry.needs) ? entry.needs : 0;
+  const bool sloped = scoring_alone == deal.pile().all();
+  const bool heeds_slope = coin.chance(sight.slope_percent);
+  std::vector<Entry> seen(deal.entries().begin(), deal.entries().end());
+  std::erase_if(seen, [&](const Entry& entry) {
+    return sloped && std::has_single_bit(entry.needs) ? !heeds_slope : overlooks(entry, sight, seed);
+  });
+  return seen;
 }
 
 }  // namespace
@@ -60,9 +75,7 @@ int choose_letter(const Deal& deal, const Position& position, Level level, std::
     return estimate.answer.best.moves[0] == Take::first ? first : second;
   }
   const Sight sight = sight_of(level);
-  std::vector<Entry> seen(deal.entries().begin(), deal.entries().end());
-  std::erase_if(seen, [&](const Entry& entry) { return overlooks(entry, sight, seed); });
-  const Answer answer = glance(subgame_of(seen, position), sight.depth, meter).answer;
+  const Answer answer = glance(subgame_of(words_seen(deal, sight, seed, coin), position), sight.depth, meter).answer;
   if (answer.best.value == answer.other.value) return by_chance;
   return answer.best.moves[0] == Take::first ? first : second;
 }

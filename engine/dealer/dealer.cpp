@@ -232,8 +232,8 @@ Result<ExplainedDeal> Dealer::explained_deal(const DealSpec& spec, std::uint64_t
   const DealKind kind = effective_kind(spec);
   if (kind == DealKind::contest) {
     const int letters = letters_of(spec);
-    const int usual_words = std::min(contest_words_per_letter * letters, contest_word_room(letters));
-    return ExplainedDeal{contest_deal(letters, spec.words.value_or(usual_words), random), kind};
+    const int words = spec.words.value_or(usual_contest_words(letters));
+    return ExplainedDeal{contest_deal(letters, words, contest_slope(letters, words), random), kind};
   }
   Result<Deal> made = Attempt(*index_, spec, random).deal();
   if (made) return ExplainedDeal{std::move(*made), kind};

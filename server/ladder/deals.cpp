@@ -9,8 +9,9 @@ LadderDealRecord LadderDeals::next(DealId played, VersionId newest, VersionId la
   // Both the ids and the last versions only grow along the list.
   const auto usable = std::ranges::partition_point(
       deals_, [&](const LadderDealRecord& record) { return record.id <= played || record.last_version < newest; });
-  const auto found = std::find_if(usable, deals_.end(),
-                                  [&](const LadderDealRecord& record) { return record.deal.letters == letters; });
+  const auto found = std::find_if(usable, deals_.end(), [&](const LadderDealRecord& record) {
+    return record.deal == SeededDeal::usual(letters, record.deal.seed);
+  });
   if (found != deals_.end()) return *found;
   deals_.push_back({deals_.empty() ? 1 : deals_.back().id + 1, SeededDeal::fresh(letters), last_version});
   context_.outbox.changes().ladder.deals.push_back(deals_.back());

@@ -61,7 +61,11 @@ Refusable<v1::Final> Finals::start(const Request& /*request*/, const v1::StartFi
     return refuse(v1::ERROR_CODE_INVALID, "a final needs two frozen versions, not {}", record.versions.size());
   }
   const LadderOptions& options = *context_.options.ladder;
-  while (record.seeds.size() < pairs) record.seeds.push_back(SeededDeal::fresh(options.letters).seed);
+  while (record.seeds.size() < pairs) {
+    const SeededDeal deal = SeededDeal::fresh(options.letters);
+    record.seeds.push_back(deal.seed);
+    record.slope = deal.slope;
+  }
   record.rules.set_title(fmt::format("final {}", record.number));
   record.rules.set_format(v1::TOURNAMENT_FORMAT_ROUND_ROBIN);
   record.rules.set_pairs(pairs);
@@ -110,7 +114,7 @@ std::optional<Task> Finals::next_pair(const Worker& worker) {
   if (left.reset(id.number).any()) queue_.emplace_back(pairing, left);
 
   const PairOrder order{{record.versions[pairing.earlier], record.versions[pairing.later]},
-                        {static_cast<int>(record.rules.deal().letters()), record.seeds[id.number]},
+                        record.deal(id.number),
                         from_proto(record.rules.time_control()).value(),
                         v1::MATCH_PURPOSE_FINAL};
   const auto done = [this, final, id](const std::optional<PairingScore>& score) {

@@ -128,7 +128,7 @@ std::optional<Task> Submissions::next_build(const Worker& worker) {
   const VersionId id = found->first;
   programs_.version(id).building = true;
 
-  Task task{.deal = SeededDeal{context_.options.ladder->letters, check_seed}};
+  Task task{.deal = SeededDeal::usual(context_.options.ladder->letters, check_seed)};
   *task.job.mutable_time_control() = to_proto(context_.options.ladder->clock);
   *task.job.mutable_build()->mutable_program() = program_of(programs_.version(id));
   task.finish = [this, id, connection = worker.connection](const v1::FinishJob& report, const SharedDeal& /*deal*/) {

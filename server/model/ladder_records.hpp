@@ -15,7 +15,7 @@ namespace letterpile::server {
 /// Versions are numbered in the order in which they were first handed in. The ids below `first_version_id` are anchors.
 using VersionId = std::uint32_t;
 inline constexpr VersionId first_version_id = 100;
-inline constexpr VersionId anchor_count = 6;
+inline constexpr VersionId anchor_count = 8;
 /// From 1, in the order of drawing.
 using DealId = std::uint32_t;
 
@@ -94,7 +94,10 @@ struct FinalRecord {
   v1::TournamentRules rules;
   std::vector<VersionId> versions;  ///< One for each entry.
   std::vector<std::uint64_t> seeds;
+  int slope = 0;  ///< Of its deals.
   bool stopped = false;
+
+  SeededDeal deal(size_t index) const { return {static_cast<int>(rules.deal().letters()), seeds.at(index), slope}; }
 };
 
 struct FinalPairRecord {

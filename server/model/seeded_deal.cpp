@@ -1,20 +1,25 @@
 #include "server/model/seeded_deal.hpp"
 
-#include <algorithm>
-
 #include "base/secret.hpp"
 #include "engine/dealer/contest.hpp"
 
 namespace letterpile::server {
 
-SeededDeal SeededDeal::fresh(int letters) { return {letters, std::stoull(make_token(8), nullptr, 16)}; }
+SeededDeal SeededDeal::usual(int letters, std::uint64_t seed) {
+  return {letters, seed, contest_slope(letters, usual_contest_words(letters))};
+}
 
-bool SeededDeal::possible() const { return letters >= Pile::min_size && letters <= std::ssize(contest_alphabet); }
+SeededDeal SeededDeal::fresh(int letters) { return usual(letters, std::stoull(make_token(8), nullptr, 16)); }
+
+bool SeededDeal::possible() const {
+  constexpr int steepest = 10'000;
+  if (letters < Pile::min_size || letters > std::ssize(contest_alphabet)) return false;
+  return slope == 0 || (slope > 0 && slope <= steepest && usual_contest_words(letters) > letters);
+}
 
 SharedDeal SeededDeal::make() const {
   Random random(seed);
-  const int words = std::min(contest_words_per_letter * letters, contest_word_room(letters));
-  return pack_deal(contest_deal(letters, words, random)).value();
+  return pack_deal(contest_deal(letters, usual_contest_words(letters), slope, random)).value();
 }
 
 }  // namespace letterpile::server

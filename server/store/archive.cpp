@@ -95,11 +95,13 @@ Dictionary read_words(std::string_view text, std::string_view what) {
   return intact(parse_canonical_text(text).and_then(Dictionary::make), what);
 }
 
-/// From a row of `words, letters, seed`.
+/// From a row of `words, letters, seed, slope`.
 std::string dictionary_text(SQLite::Statement& row, const std::string& hash) {
   if (row.getColumn(2).isNull()) return row.getColumn(0).getString();
-  const SeededDeal seeded{row.getColumn(1).getInt(), static_cast<std::uint64_t>(row.getColumn(2).getInt64())};
-  if (!seeded.possible()) throw Damage(fmt::format("dictionary {} is damaged: its size is out of range", hash));
+  const SeededDeal seeded{row.getColumn(1).getInt(), static_cast<std::uint64_t>(row.getColumn(2).getInt64()),
+                          row.getColumn(3).getInt()};
+  if (!seeded.possible())
+    throw Damage(fmt::format("dictionary {} is damaged: its size or slope is out of range", hash));
   return seeded.make()->text();
 }
 
@@ -186,7 +188,7 @@ std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
   for (const auto& [name, words] : recent_) {
     if (name == hash) return words;
   }
-  SQLite::Statement row(*database_, "SELECT words, letters, seed FROM dictionaries WHERE hash = ?");
+  SQLite::Statement row(*database_, "SELECT words, letters, seed, slope FROM dictionaries WHERE hash = ?");
   row.bind(1, hash);
   if (!row.executeStep()) return std::nullopt;
   const std::string text = dictionary_text(row, hash);

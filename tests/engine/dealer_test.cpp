@@ -166,10 +166,35 @@ TEST(Dealer, AContestDealHasOneByteLettersAndDifferentWords) {
   }
 }
 
+TEST(Dealer, EachLetterOfAContestDealScoresMoreThanTheNextButForTheSecondSeatsBonus) {
+  const Deal deal = builtin_dealer().deal({.kind = DealKind::contest}, 1).value();
+  EXPECT_EQ(deal.entries().size(), 6200);
+  for (int letter = 0; letter < 62; ++letter) {
+    EXPECT_EQ(deal.score(letter_bit(letter)), 25 * (62 - letter) + (letter == 60 ? 837 : 0)) << letter;
+  }
+  const Deal sparse = builtin_dealer().deal({.kind = DealKind::contest, .letters = 40, .words = 160}, 1).value();
+  EXPECT_EQ(sparse.entries().size(), 160);
+  EXPECT_EQ(sparse.score(letter_bit(0)), 5 * 40);
+}
+
+TEST(Dealer, AContestDealFavoursNeitherSeat) {
+  for (const int letters : {26, 29, 32}) {
+    Score margins = 0;
+    constexpr int deals = 40;
+    for (std::uint64_t seed = 0; seed < deals; ++seed) {
+      const Deal deal = builtin_dealer().deal({.kind = DealKind::contest, .letters = letters}, seed).value();
+      const auto [first, second] = solve(deal, deal.start()).scores;
+      margins += first - second;
+    }
+    // Without the bonus it is about 400.
+    EXPECT_LT(std::abs(margins / deals), 40) << letters << " letters";
+  }
+}
+
 TEST(Dealer, TheUsualContestDealOutlastsASearch) {
   const Deal deal = builtin_dealer().deal({.kind = DealKind::contest}, 1).value();
   EXPECT_EQ(deal.pile().size(), 62);
-  EXPECT_FALSE(solve(deal, deal.start(), {.nodes = 20'000}).exact);
+  EXPECT_FALSE(solve(deal, deal.start(), {.nodes = 500'000}).exact);
 }
 
 Dealer dealer_of_list(std::string_view list) { return Dealer(parse_word_list(list, "list", {}).value().dictionary); }

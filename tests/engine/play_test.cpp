@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/analysis.hpp"
+#include "engine/dealer/dealer.hpp"
 #include "engine/level.hpp"
 #include "engine/solve.hpp"
 #include "tests/engine/exhaustive.hpp"
@@ -83,6 +84,34 @@ TEST(Level, EachBeatsTheOneBelowOverAThousandPairs) {
   }
   for (size_t rung = 1; rung < all_levels.size(); ++rung) {
     EXPECT_GT(tallies[rung].share(), 0.56) << level_name(all_levels[rung]);
+  }
+}
+
+TEST(Level, OnContestDealsEachBeatsTheOneBelowAndFromMediumUpTheTopLetter) {
+  constexpr int pairs = 60;
+  using Player = std::optional<Level>;  // Nothing for one who always takes the top letter.
+  const auto pairs_won = [](Level level, Player rival) {
+    int won = 0;
+    for (std::uint64_t seed = 0; seed < pairs; ++seed) {
+      const Deal deal = builtin_dealer().deal({.kind = DealKind::contest, .letters = 30}, seed).value();
+      Score margins = 0;
+      for (const Seat seat : both_seats) {
+        Position position = deal.start();
+        while (!position.over()) {
+          const Player mover = position.to_move() == seat ? level : rival;
+          position = position.after(mover ? choose_letter(deal, position, *mover, seed, {}) : position.first_choice());
+        }
+        margins += deal.score(position.hand(seat)) - deal.score(position.hand(other(seat)));
+      }
+      won += static_cast<int>(margins > 0);
+    }
+    return won;
+  };
+  for (size_t rung = 1; rung < all_levels.size(); ++rung) {
+    const Level level = all_levels[rung];
+    EXPECT_GT(pairs_won(level, all_levels[rung - 1]), pairs * 55 / 100) << level_name(level);
+    if (level == Level::easy) continue;
+    EXPECT_GT(pairs_won(level, std::nullopt), pairs * 55 / 100) << level_name(level);
   }
 }
 
@@ -197,6 +226,27 @@ TEST(Analysis, UnderAShortBudgetEstimatesTheOpeningAndProvesTheEnd) {
     position = position.after(ply.played);
   }
   EXPECT_FALSE(hint(deal, deal.start(), {.time = milliseconds(0)}).exact);
+}
+
+TEST(Analysis, BlamesNoMoveOnAnEstimate) {
+  // The first seat throws the match away in the opening, and both then play well.
+  const Deal deal = builtin_dealer().deal({.kind = DealKind::contest}, 1).value();
+  std::vector<int> moves;
+  for (Position position = deal.start(); !position.over(); position = position.after(moves.back())) {
+    const bool careless = position.ply() < 12 && position.to_move() == Seat::first;
+    moves.push_back(careless ? position.second_choice()
+                             : choose_letter(deal, position, Level::perfect, 0, {.nodes = 2000}));
+  }
+  const Analysis analysis = analyse(deal, moves, {.nodes = 100'000});
+  ASSERT_EQ(leader(analysis.scores), Seat::second);
+  EXPECT_EQ(analysis.losing_ply, std::nullopt);
+  int doubted = 0;
+  for (const PlyAnalysis& ply : analysis.plies) {
+    if (ply.hint.exact) continue;
+    doubted += static_cast<int>(ply.hint.best != ply.played);
+    EXPECT_EQ(ply.given_away, 0);
+  }
+  EXPECT_GT(doubted, 0);
 }
 
 }  // namespace

@@ -195,7 +195,8 @@ TEST(Search, MatchesTheSweepWithThousandsOfWords) {
     Random random(seed);
     const int letters = random.between(tail_letters + 1, 28);
     const int words = random.between(1000, 4000);
-    const Deal deal = seed % 2 == 0 ? contest_deal(letters, words, random) : varied_deal(random, letters, words);
+    const Deal deal = seed % 2 == 0 ? contest_deal(letters, words, seed % 4 == 0 ? 0 : 25, random)
+                                    : varied_deal(random, letters, words);
     const Subgame game = subgame_of(deal.entries(), deal.start());
     narrowed += static_cast<int>(game.reach() > INT16_MAX && game.usual_load() <= narrow_load);
     Meter meter({});
@@ -228,9 +229,9 @@ TEST(Search, GivesTheSameAnswerWithAnyThreadsAndAnyTable) {
   }
 }
 
-TEST(Search, SolvesAFullContestDealInFewNodes) {
+TEST(Search, SolvesAFullContestDealWithNoSlopeInFewNodes) {
   Random random(1);
-  const Deal deal = contest_deal(62, 62 * contest_words_per_letter, random);
+  const Deal deal = contest_deal(62, 62 * contest_words_per_letter, 0, random);
   EXPECT_TRUE(solve(deal, deal.start(), {.nodes = 1'000'000}).exact);
 }
 

@@ -43,6 +43,9 @@ void check_versions(const Saved& saved) {
                                      : version != nullptr && version->author == choice.author,
                  "its version is missing");
   }
+  for (const LadderDealRecord& record : ladder.deals) {
+    Intact("ladder deal", record.id).require(record.deal.possible(), "its slope is out of range");
+  }
   for (const MeetingRecord& meeting : ladder.meetings) {
     for (const VersionId id : meeting.versions) {
       Intact("version", id)
@@ -63,8 +66,7 @@ void check_finals(const SavedLadder& ladder) {
     intact.require(record.number == ++number, "the one before it is missing");
     const auto clock = from_proto(record.rules.time_control());
     intact.require(!record.seeds.empty() && record.seeds.size() <= most_final_pairs && clock && clock->timed() &&
-                       SeededDeal{static_cast<int>(record.rules.deal().letters())}.possible() &&
-                       record.versions.size() <= most_ladder_authors,
+                       record.deal(0).possible() && record.versions.size() <= most_ladder_authors,
                    "its rules are out of range");
     for (const VersionId id : record.versions) {
       intact.require(accepted_version(ladder, id) != nullptr, "a version is missing");

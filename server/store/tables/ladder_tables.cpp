@@ -54,9 +54,10 @@ void save_final(SQLite::Database& database, const FinalRecord& record) {
   for (const std::uint64_t seed : record.seeds) {
     halves.insert(halves.end(), {static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)});
   }
-  execute(database, "INSERT INTO ladder_finals VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET stopped = ?6",
+  execute(database,
+          "INSERT INTO ladder_finals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET stopped = ?6",
           record.number, record.key, message_blob(record.rules), numbers_blob(record.versions), numbers_blob(halves),
-          record.stopped);
+          record.stopped, record.slope);
 }
 
 FinalRecord final_in(Columns row) {
@@ -71,6 +72,7 @@ FinalRecord final_in(Columns row) {
     record.seeds.push_back(std::uint64_t{halves[index + 1]} << 32 | halves[index]);
   }
   record.stopped = row.number() != 0;
+  record.slope = row.next().getInt();
   return record;
 }
 
@@ -121,11 +123,12 @@ void save_ladder(SQLite::Database& database, const LadderChanges& changes) {
     execute(database, "INSERT INTO ladder_choices VALUES (?, ?, ?, ?)", made.order, made.date, author, version);
   }
   for (const auto& [id, deal, last_version] : changes.deals) {
-    execute(database, "INSERT INTO ladder_deals VALUES (?, ?, ?, ?)", id, deal.letters, deal.seed, last_version);
+    execute(database, "INSERT INTO ladder_deals (id, letters, seed, slope, last_version) VALUES (?, ?, ?, ?, ?)", id,
+            deal.letters, deal.seed, deal.slope, last_version);
   }
   for (const auto& [hash, deal] : changes.dictionaries) {
-    execute(database, "INSERT OR IGNORE INTO dictionaries (hash, words, letters, seed) VALUES (?, '', ?, ?)", hash,
-            deal.letters, deal.seed);
+    execute(database, "INSERT OR IGNORE INTO dictionaries (hash, words, letters, seed, slope) VALUES (?, '', ?, ?, ?)",
+            hash, deal.letters, deal.seed, deal.slope);
   }
   for (const auto& [versions, wins, faults, draws, last_deal] : changes.meetings) {
     execute(database, "INSERT OR REPLACE INTO ladder_meetings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", versions[0],
@@ -153,10 +156,13 @@ SavedLadder load_ladder(SQLite::Database& database) {
   saved.choices =
       select_all(database, "SELECT author, version, date, ordinal FROM ladder_choices ORDER BY ordinal",
                  [](Columns row) { return ChoiceRecord{row.number(), row.number(), {row.number(), row.number()}}; });
-  saved.deals = select_all(database, "SELECT * FROM ladder_deals ORDER BY id", [](Columns row) {
-    return LadderDealRecord{
-        row.number(), {row.next().getInt(), static_cast<std::uint64_t>(row.next().getInt64())}, row.number()};
-  });
+  saved.deals = select_all(
+      database, "SELECT id, letters, seed, slope, last_version FROM ladder_deals ORDER BY id", [](Columns row) {
+        return LadderDealRecord{
+            row.number(),
+            {row.next().getInt(), static_cast<std::uint64_t>(row.next().getInt64()), row.next().getInt()},
+            row.number()};
+      });
   saved.meetings = select_all(database, "SELECT * FROM ladder_meetings", [](Columns row) {
     return MeetingRecord{{row.number(), row.number()},
                          {row.number(), row.number()},

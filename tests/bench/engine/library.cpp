@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include "engine/dealer/contest.hpp"
 #include "engine/dealer/dealer.hpp"
 #include "engine/search/kernels.hpp"
 #include "engine/solve.hpp"
@@ -74,6 +73,8 @@ void print_signature() {
       const Deal deal = invented_deal(random, letters, words);
       nodes += solve(deal, deal.start()).nodes;
     }
+    const Deal sloped = builtin_dealer().deal({.kind = DealKind::contest, .letters = letters}, random.next()).value();
+    nodes += solve(sloped, sloped.start()).nodes;
   }
   fmt::print("signature: {} nodes ({} kernels)\n", nodes, engine::instruction_set());
 }
@@ -90,23 +91,33 @@ void print_growth() {
 }
 
 void print_threads() {
+  constexpr int deals = 12;
+  constexpr int letters = 52;
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
   Random random(1);
   std::array<std::chrono::duration<double>, 2> spent{};
+  std::array<double, 2> cpu{};
   std::array<std::uint64_t, 2> nodes{};
-  for (int count = 0; count < 40; ++count) {
-    const Deal deal = contest_deal(62, 62 * contest_words_per_letter, random);
+  for (int count = 0; count < deals; ++count) {
+    const Deal deal = builtin_dealer().deal({.kind = DealKind::contest, .letters = letters}, random.next()).value();
     std::array<Solution, 2> solutions;
     for (const int run : {0, 1}) {
       const auto start = std::chrono::steady_clock::now();
+      const std::clock_t cpu_start = std::clock();
       solutions[run] = solve(deal, deal.start(), {.threads = run == 0 ? 1 : cores});
+      cpu[run] += static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
       spent[run] += std::chrono::steady_clock::now() - start;
       nodes[run] += solutions[run].nodes;
     }
     if (solutions[0].line != solutions[1].line) throw std::runtime_error("the threads changed an answer");
   }
-  fmt::print("40 full contest deals: 1 thread {:.2f} s, {} nodes; {} threads {:.2f} s, {} nodes: {:.2f}x\n",
-             spent[0].count(), nodes[0], cores, spent[1].count(), nodes[1], spent[0] / spent[1]);
+  fmt::print("{} contest deals of {} letters\n", deals, letters);
+  for (const int run : {0, 1}) {
+    fmt::print("  threads {}: {:.2f} s, {:.2f} s of CPU time, {} nodes\n", run == 0 ? 1 : cores, spent[run].count(),
+               cpu[run], nodes[run]);
+  }
+  fmt::print("  {:.2f}x by the wall, and {:.2f}x by CPU time if each thread had a core\n", spent[0] / spent[1],
+             cores * cpu[0] / cpu[1]);
 }
 
 void print_ladder() {

@@ -148,8 +148,14 @@ void print_against(const std::string& earlier, const std::string& word_list) {
   const std::string list = folder.write(fmt::format("{}\n", fmt::join(english, "\n")));
   print_row(fmt::format("26 letters, {} words", english.size()), 100, 1,
             [&] { return Words{"--pile", invented_deal(random, 26, 0).pile().text(), "--dictionary", list}; });
-  print_deals("a contest deal of 54 letters", 4, 1,
-              [&] { return contest_deal(54, 54 * contest_words_per_letter, random); });
+  print_deals("48 letters, 200 words", 10, 50, [&] { return invented_deal(random, 48, 200); });
+  const auto contest = [&](int letters, int slope) {
+    return contest_deal(letters, usual_contest_words(letters), slope, random);
+  };
+  print_deals("62 letters, 6,200 words, no slope", 20, 2, [&] { return contest(62, 0); });
+  for (const int letters : {48, 51, 54}) {
+    print_deals(fmt::format("{} letters with a slope of 25", letters), 4, 1, [&] { return contest(letters, 25); });
+  }
 }
 
 }  // namespace letterpile::bench

@@ -1,5 +1,5 @@
 // The ladder's targets.
-// Usage: bench_ladder [PART...]     with no part, all but `anchors`, `house` and `search`, which take minutes
+// Usage: bench_ladder [PART...]     with no part, all but those that take minutes
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,7 +22,8 @@ constexpr std::array parts{
     Part{"workers", bench_workers},        Part{"clock", bench_clock},
     Part{"pairing", bench_pairing},        Part{"store", bench_store},
     Part{"anchors", bench_anchors, false}, Part{"house", bench_house, false},
-    Part{"search", bench_search, false},
+    Part{"search", bench_search, false},   Part{"solving", bench_solving, false},
+    Part{"seats", bench_seats, false},     Part{"plain", bench_plain, false},
 };
 
 }  // namespace

@@ -17,5 +17,11 @@ bool bench_anchors();
 bool bench_house();
 /// Whether more search still wins on the default deal.
 bool bench_search();
+/// How long the engine takes to solve that deal.
+bool bench_solving();
+/// Whether it is fair to both seats, and how the levels do on it against always taking the top letter.
+bool bench_seats();
+/// How a plain alpha-beta with a table does on it against the engine.
+bool bench_plain();
 
 }  // namespace letterpile::bench

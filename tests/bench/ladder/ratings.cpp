@@ -16,7 +16,10 @@
 namespace letterpile::bench {
 namespace {
 
-constexpr std::uint64_t anchor_deals = 150;
+constexpr std::uint64_t anchor_deals = 400;
+/// An anchor with more nodes than this plays only the first of those deals.
+constexpr std::uint64_t costly_nodes = 10'000;
+constexpr std::uint64_t costly_deals = 80;
 /// Anchors further apart than this in the list tell little of each other.
 constexpr std::uint32_t neighbours = 2;
 /// Wide enough that the listed ratings do not sway the measured ones.
@@ -50,8 +53,11 @@ class League {
     int losses = 0;
   };
 
-  League(std::vector<server::Anchor> players, std::uint32_t reach)
-      : players_(std::move(players)), seconds_(players_.size()), games_(players_.size()) {
+  /// The ladder counts a pair of games as one result, by the sum of its margins. A player's rating counts each game.
+  enum class Unit { game, pair };
+
+  League(std::vector<server::Anchor> players, std::uint32_t reach, Unit unit)
+      : players_(std::move(players)), unit_(unit), seconds_(players_.size()), games_(players_.size()) {
     for (std::uint32_t one = 1; one < players_.size(); ++one) {
       for (std::uint32_t gap = 1; gap <= std::min(one, reach); ++gap) tallies_.push_back({one, one - gap});
     }
@@ -59,14 +65,18 @@ class League {
 
   const std::vector<Tally>& tallies() const { return tallies_; }
 
-  /// Each two that meet play the deal from both seats.
-  void play_pairs(const Deal& deal, std::uint64_t seed) {
+  /// Each two that meet, and have at most `most_nodes`, play the deal from both seats.
+  void play_pairs(const Deal& deal, std::uint64_t seed, std::uint64_t most_nodes = UINT64_MAX) {
     for (Tally& tally : tallies_) {
-      for (const Seat seat : both_seats) {
-        BySeat<std::uint32_t> seats{tally.weaker, tally.weaker};
-        seats[seat] = tally.stronger;
-        const auto winner = play(deal, seats, seed);
-        ++(!winner ? tally.draws : winner == seat ? tally.wins : tally.losses);
+      if (players_[tally.stronger].nodes > most_nodes) continue;
+      const auto count = [&](Score margin) { ++(margin > 0 ? tally.wins : margin == 0 ? tally.draws : tally.losses); };
+      const Score as_first = play(deal, {tally.stronger, tally.weaker}, seed);
+      const Score as_second = -play(deal, {tally.weaker, tally.stronger}, seed);
+      if (unit_ == Unit::pair) {
+        count(as_first + as_second);
+      } else {
+        count(as_first);
+        count(as_second);
       }
     }
   }
@@ -97,8 +107,8 @@ class League {
   }
 
  private:
-  /// Gives the winner.
-  std::optional<Seat> play(const Deal& deal, BySeat<std::uint32_t> seats, std::uint64_t seed) {
+  /// Gives the first seat's margin.
+  Score play(const Deal& deal, BySeat<std::uint32_t> seats, std::uint64_t seed) {
     Position position = deal.start();
     while (!position.over()) {
       const std::uint32_t mover = seats[position.to_move()];
@@ -109,10 +119,12 @@ class League {
       seconds_[mover] += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     }
     for (const Seat seat : both_seats) ++games_[seats[seat]];
-    return leader(deal.scores(position));
+    const auto [first, second] = deal.scores(position);
+    return first - second;
   }
 
   std::vector<server::Anchor> players_;
+  Unit unit_;
   std::vector<Tally> tallies_;
   std::vector<double> seconds_;  ///< Each player's processor time.
   std::vector<double> games_;
@@ -129,15 +141,20 @@ League house_league(DealKind kind) {
     players.push_back({bot.name, parse_level(house_level(players.size())).value(), server::rated_house_nodes,
                        kind == DealKind::contest ? bot.contest : bot.fair});
   }
-  return {players, server::house_ratings.size()};
+  return {players, server::house_ratings.size(), League::Unit::game};
 }
 
 }  // namespace
 
 bool bench_anchors() {
-  League league({server::all_anchors.begin(), server::all_anchors.end()}, neighbours);
+  League league({server::all_anchors.begin(), server::all_anchors.end()}, neighbours, League::Unit::pair);
   for (std::uint64_t seed = 0; seed < anchor_deals; ++seed) {
-    league.play_pairs(server::SeededDeal{server::LadderOptions().letters, seed}.make()->unpack(), seed);
+    league.play_pairs(server::SeededDeal::usual(server::LadderOptions().letters, seed).make()->unpack(), seed,
+                      seed < costly_deals ? UINT64_MAX : costly_nodes);
+  }
+  for (const auto& [stronger, weaker, wins, draws, losses] : league.tallies()) {
+    fmt::print("{} against {}: {} pairs won, {} tied, {} lost\n", server::all_anchors.at(stronger).name,
+               server::all_anchors.at(weaker).name, wins, draws, losses);
   }
   return league.report("anchor", server::all_anchors.size());
 }

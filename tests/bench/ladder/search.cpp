@@ -1,101 +1,166 @@
-// What more search is worth on the ladder's default deal, and how much of such a game the engine plays perfectly.
+// How hard the ladder's default deal is: how long it takes to solve, how fair it is, and what more search is worth.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+#include <cmath>
+#include <cstdio>
 #include <ctime>
+#include <functional>
+#include <memory>
 
-#include "engine/analysis.hpp"
 #include "engine/level.hpp"
+#include "engine/solve.hpp"
 #include "server/core/options.hpp"
+#include "server/model/seeded_deal.hpp"
 #include "tests/bench/ladder/parts.hpp"
+#include "tests/bench/ladder/plain_search.hpp"
 
 namespace letterpile::bench {
 namespace {
 
-constexpr std::uint64_t search_deals = 100;
-/// Nodes for each move. The last is enough to solve the deal from its first move.
-constexpr std::array<std::uint64_t, 5> node_budgets{300, 1'250, 5'000, 20'000, 1'000'000};
+/// Gives a letter, and should take no longer than it is told.
+using Chooser = std::function<int(const Position&, Millis)>;
+/// Makes the chooser for one game.
+using Entrant = std::function<Chooser(const Deal&, std::uint64_t seed)>;
 
-Deal default_ladder_deal(std::uint64_t seed) {
-  return server::SeededDeal{server::LadderOptions().letters, seed}.make()->unpack();
+/// The deal was tuned on lower seeds.
+Deal default_ladder_deal(std::uint64_t number) {
+  constexpr std::uint64_t first_seed = 100'000;
+  return server::SeededDeal::usual(server::LadderOptions().letters, first_seed + number).make()->unpack();
 }
 
-/// The first seat's points.
-double play_with_nodes(const Deal& deal, BySeat<std::uint64_t> nodes) {
+double cpu_seconds_since(std::clock_t start) { return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC; }
+
+Entrant engine_with(Level level, std::uint64_t nodes) {
+  return [=](const Deal& deal, std::uint64_t seed) {
+    return
+        [=](const Position& position, Millis) { return choose_letter(deal, position, level, seed, {.nodes = nodes}); };
+  };
+}
+
+/// The engine's own limit on time is by the wall, so it gets the nodes that this machine searches in its time.
+Entrant engine_on_the_clock() {
+  const Deal sample = default_ladder_deal(0);
+  const std::clock_t start = std::clock();
+  const std::uint64_t searched = solve(sample, sample.start(), {.nodes = 1'000'000}).nodes;
+  const auto each_ms = static_cast<std::uint64_t>(static_cast<double>(searched) / cpu_seconds_since(start) / 1000);
+  fmt::print("the engine searches {} nodes in a millisecond\n", each_ms);
+  return [=](const Deal& deal, std::uint64_t seed) {
+    return [=](const Position& position, Millis time) {
+      const Budget budget{.nodes = each_ms * static_cast<std::uint64_t>(time.count())};
+      return choose_letter(deal, position, Level::perfect, seed, budget);
+    };
+  };
+}
+
+Chooser plain_chooser(const Deal& deal, std::uint64_t /*seed*/) {
+  return std::bind_front(&PlainSearch::choose, std::make_shared<PlainSearch>(deal));
+}
+
+Chooser top_chooser(const Deal& /*deal*/, std::uint64_t /*seed*/) {
+  return [](const Position& position, Millis) { return position.first_choice(); };
+}
+
+/// The first seat's margin, on the ladder's clock.
+Score margin_of_game(const Deal& deal, const Entrant& first, const Entrant& second, std::uint64_t seed) {
+  const TimeControl clock = server::LadderOptions().clock;
+  const BySeat<Chooser> choosers{first(deal, seed), second(deal, seed)};
+  BySeat<Millis> left{clock.base, clock.base};
   Position position = deal.start();
   while (!position.over()) {
-    position = position.after(choose_letter(deal, position, Level::perfect, 0, {.nodes = nodes[position.to_move()]}));
-  }
-  const auto winner = leader(deal.scores(position));
-  return !winner ? 0.5 : winner == Seat::first ? 1 : 0;
-}
-
-/// Whether each budget beats the one below it.
-bool print_odds() {
-  bool wins = true;
-  fmt::print("{:>14}{:>10}{:>8}{:>9}\n", "nodes a move", "against", "games", "points");
-  for (size_t index = 1; index < node_budgets.size(); ++index) {
-    const std::uint64_t more = node_budgets.at(index);
-    const std::uint64_t fewer = node_budgets.at(index - 1);
-    double points = 0;
-    for (std::uint64_t seed = 0; seed < search_deals; ++seed) {
-      const Deal deal = default_ladder_deal(seed);
-      points += play_with_nodes(deal, {more, fewer}) + 1 - play_with_nodes(deal, {fewer, more});
-    }
-    fmt::print("{:>14}{:>10}{:>8}{:>8.1f}%\n", more, fewer, 2 * search_deals, 50 * points / search_deals);
-    wins &= points > search_deals;
-  }
-  return wins;
-}
-
-/// The moves of a game in which the engine has both seats. It raises `most_used` to the most time that a seat took.
-std::vector<int> play_on_the_clock(const Deal& deal, const TimeControl& control, Millis& most_used) {
-  BySeat<Millis> left{control.base, control.base};
-  BySeat<Millis> used;
-  std::vector<int> moves;
-  for (Position position = deal.start(); !position.over(); position = position.after(moves.back())) {
     const Seat seat = position.to_move();
-    const Budget budget{.time = time_for_move(position, left[seat], control.increment)};
     const std::clock_t start = std::clock();
-    moves.push_back(choose_letter(deal, position, Level::perfect, 0, budget));
-    const Millis spent((std::clock() - start) * 1000 / CLOCKS_PER_SEC);
-    left[seat] += control.increment - spent;
-    most_used = std::max(most_used, used[seat] += spent);
+    position = position.after(choosers[seat](position, time_for_move(position, left[seat], clock.increment)));
+    left[seat] += clock.increment - Millis(std::lround(1000 * cpu_seconds_since(start)));
   }
-  return moves;
+  const auto [own, theirs] = deal.scores(position);
+  return own - theirs;
 }
 
-void print_perfection() {
-  constexpr std::uint64_t games = 30;
-  fmt::print("\n{:>14}{:>10}{:>16}{:>15}{:>22}\n", "clock", "moves", "gave nothing", "perfect games",
-             "most ms for a seat");
-  for (const TimeControl& control : {server::LadderOptions().clock, TimeControl{Millis(200), Millis(5)}}) {
-    size_t moves = 0;
-    size_t mistakes = 0;
-    int perfect = 0;
-    Millis most_used{0};
-    for (std::uint64_t seed = 0; seed < games; ++seed) {
-      const Deal deal = default_ladder_deal(seed);
-      const Analysis review = analyse(deal, play_on_the_clock(deal, control, most_used), {});
-      const auto wrong = std::ranges::count_if(review.plies, [](const PlyAnalysis& ply) { return ply.given_away > 0; });
-      moves += review.plies.size();
-      mistakes += static_cast<size_t>(wrong);
-      perfect += wrong == 0 ? 1 : 0;
-    }
-    fmt::print("{:>14}{:>10}{:>16}{:>15}{:>22}\n",
-               fmt::format("{}+{} ms", control.base.count(), control.increment.count()), moves, moves - mistakes,
-               fmt::format("{} of {}", perfect, games), most_used.count());
+struct MarginTally {
+  int won = 0;
+  int tied = 0;
+  int lost = 0;
+
+  void add(Score margin) { ++(margin > 0 ? won : margin == 0 ? tied : lost); }
+  int count() const { return won + tied + lost; }
+  double share() const { return (won + tied / 2.0) / count(); }
+
+  /// With the half-width of the share's 95% interval.
+  void print(std::string_view title) const {
+    const double variance = (won + tied / 4.0) / count() - share() * share();
+    fmt::print("{:<44} won {:4}, tied {:3}, lost {:3}: {:5.1f}% ± {:.1f}\n", title, won, tied, lost, 100 * share(),
+               196 * std::sqrt(variance / count()));
+    std::fflush(stdout);
   }
+};
+
+/// A pair goes to the entrant whose margins on the deal, from both seats, add up to more.
+MarginTally tally_pairs(std::string_view title, const Entrant& one, const Entrant& another, std::uint64_t pairs) {
+  MarginTally tally;
+  for (std::uint64_t number = 0; number < pairs; ++number) {
+    const Deal deal = default_ladder_deal(number);
+    tally.add(margin_of_game(deal, one, another, number) - margin_of_game(deal, another, one, number));
+  }
+  tally.print(title);
+  return tally;
 }
 
 }  // namespace
 
+bool bench_solving() {
+  constexpr size_t hash_mb = 256;
+  constexpr double wanted_seconds = 20;
+  std::array<double, 9> seconds{};
+  for (size_t number = 0; number < seconds.size(); ++number) {
+    const Deal deal = default_ladder_deal(number);
+    const std::clock_t start = std::clock();
+    solve(deal, deal.start(), {.hash_mb = hash_mb});
+    seconds.at(number) = cpu_seconds_since(start);
+  }
+  std::ranges::sort(seconds);
+  const double median = seconds[seconds.size() / 2];
+  fmt::print("{} deals solved on one thread: median {:.1f} s, from {:.1f} to {:.1f}\n", seconds.size(), median,
+             seconds.front(), seconds.back());
+  return median > wanted_seconds;
+}
+
+bool bench_seats() {
+  constexpr std::uint64_t games = 1'000;
+  constexpr std::uint64_t pairs = 200;
+  const Entrant equal = engine_with(Level::perfect, 5'000);
+  MarginTally first_seat;
+  for (std::uint64_t number = 0; number < games; ++number) {
+    first_seat.add(margin_of_game(default_ladder_deal(number), equal, equal, number));
+  }
+  first_seat.print("the first seat's games, at 5,000 nodes each");
+  bool met = std::abs(first_seat.share() - 0.5) <= 0.05;
+  for (const Level level : all_levels) {
+    const std::string title = fmt::format("pairs of {} against the top letter", level_name(level));
+    met &= tally_pairs(title, engine_with(level, 1), top_chooser, pairs).share() > 0.5 || level <= Level::easy;
+  }
+  return met;
+}
+
 bool bench_search() {
-  const bool wins = print_odds();
-  print_perfection();
-  return wins;
+  /// The last is what the ladder's clock buys for a first move.
+  constexpr std::array<std::uint64_t, 5> budgets{2'000, 8'000, 32'000, 128'000, 512'000};
+  constexpr std::uint64_t pairs = 100;
+  bool met = true;
+  for (size_t step = 1; step < budgets.size(); ++step) {
+    const std::uint64_t more = budgets.at(step);
+    const std::uint64_t fewer = budgets.at(step - 1);
+    const std::string title = fmt::format("pairs of {} nodes a move against {}", more, fewer);
+    met &=
+        tally_pairs(title, engine_with(Level::perfect, more), engine_with(Level::perfect, fewer), pairs).share() >= 0.6;
+  }
+  return met;
+}
+
+bool bench_plain() {
+  constexpr int pairs = 30;
+  return tally_pairs("pairs against a plain alpha-beta", engine_on_the_clock(), plain_chooser, pairs).tied < pairs / 10;
 }
 
 }  // namespace letterpile::bench

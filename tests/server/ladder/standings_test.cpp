@@ -73,12 +73,14 @@ TEST_F(LadderGames, ALargeDictionaryIsMadeAgainFromItsSeed) {
 
 // Stored games keep only the seed. If the dealer must change, SeededDeal keeps the old way for the seeds that it has.
 TEST(SeededDeal, IsTheSameInEveryRelease) {
-  const auto digest = [](int letters) {
-    const server::SharedDeal deal = server::SeededDeal{letters, 0xfedcba9876543210}.make();
+  const auto digest = [](int letters, int slope) {
+    const server::SharedDeal deal = server::SeededDeal{letters, 0xfedcba9876543210, slope}.make();
     return sha256(deal->pile().text() + deal->text()).substr(0, 16);
   };
-  EXPECT_EQ(digest(62), "edb3fd575d742d25");
-  EXPECT_EQ(digest(11), "4558cdc6e31aba76");
+  EXPECT_EQ(digest(62, 0), "edb3fd575d742d25");
+  EXPECT_EQ(digest(11, 0), "4558cdc6e31aba76");
+  EXPECT_EQ(digest(62, 25), "54d98988da83d87a");
+  EXPECT_EQ(digest(11, 25), "02394d46c12ee283");
 }
 
 TEST_F(LadderGames, ChargeTheReportedTime) {

@@ -132,6 +132,11 @@ TEST_F(ReleasedStore, OfSchemaTwoKeepsItsLadder) {
   // Its deal is stored as a seed.
   const std::string record = server.run({"history", "--export", "8"}).out;
   EXPECT_THAT(run_letterpile({"solve", "--after", "all"}, record).out, StartsWith("- 143-198"));
+  // So are those of its ladder and its final, and none has gained a slope.
+  SQLite::Database store(old.path("letterpile.db"));
+  for (const std::string table : {"dictionaries", "ladder_deals", "ladder_finals"}) {
+    EXPECT_EQ(store.execAndGet("SELECT min(slope) || max(slope) FROM " + table).getString(), "00") << table;
+  }
 }
 
 }  // namespace
