@@ -12,11 +12,12 @@ Hint quick_hint(const Deal& deal, const Position& position) {
   return hint(deal, position, {.nodes = 100'000'000 / (deal.entries().size() + 100)});
 }
 
-void judge_turn(CheckedGame& game, const CheckedTurn& turn) {
+void judge_turn(CheckedGame& game, const std::shared_ptr<const Deal>& deal, const CheckedTurn& turn) {
   if (turn.position.first_choice() == turn.position.second_choice()) return;
   ++(turn.values.exact ? game.choices : game.unsolved);
   if (!turn.values.exact || turn.given_away() == 0) return;
   ++game.mistakes;
+  game.last_mistake = {deal, turn.position, turn.values, turn.taken, turn.input};
   game.given_away += turn.given_away();
   if (!game.worst || turn.given_away() > game.worst->given_away()) game.worst = turn;
 }
@@ -42,12 +43,26 @@ Result<CheckedGame> check_game(ProgramSettings settings, const Deal& deal, Seat 
       game.fault = turn.letter.error();
       game.worst = {turn.position, input};
     } else if (turn.position.to_move() == seat) {
-      judge_turn(game, {turn.position, input, *turn.letter, quick_hint(deal, turn.position)});
+      judge_turn(game, terms.deal, {turn.position, input, *turn.letter, quick_hint(deal, turn.position)});
     }
   }
   const Turn& last = turns->back();
   game.scores = deal.scores(last.letter ? last.position.after(*last.letter) : last.position);
   return game;
+}
+
+Result<Mistake> check_small_positions(ProgramSettings settings, const Mistake& known, TimeControl clock) {
+  settings.log_directory.clear();
+  settings.trace = nullptr;
+  settings.notice = nullptr;
+  const auto ask = [&](const std::shared_ptr<const Deal>& deal, const Position& position) {
+    return seat_program(settings, {.deal = deal, .clock = clock})
+        .and_then([&](const SeatedPlayer& program) {
+          return program(position, clock.timed() ? std::optional(clock.base) : std::nullopt);
+        })
+        .map([&](const Turn& turn) { return Answer{format_puzzle(*deal) + turn.line, turn.letter}; });
+  };
+  return smallest_mistake(known, ask, {});
 }
 
 }  // namespace letterpile::bot

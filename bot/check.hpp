@@ -5,7 +5,7 @@
 #include <string>
 
 #include "bot/program/program_mover.hpp"
-#include "engine/analysis.hpp"
+#include "bot/smallest_mistake.hpp"
 
 namespace letterpile::bot {
 
@@ -32,10 +32,15 @@ struct CheckedGame {
   std::optional<Error> fault;
   /// The turn of the fault, or else the mistake that cost the most.
   std::optional<CheckedTurn> worst;
+  /// The mistake with the fewest letters left.
+  std::optional<Mistake> last_mistake;
 };
 
 /// Plays one game. `number` names it in traces and logs. No process is left when it returns. It fails if this
 /// machine cannot start a process.
 Result<CheckedGame> check_game(ProgramSettings settings, const Deal& deal, Seat seat, TimeControl clock, int number);
+
+/// Looks for a smaller mistake than `known`, with a new process for each position. They leave no log and no trace.
+Result<Mistake> check_small_positions(ProgramSettings settings, const Mistake& known, TimeControl clock);
 
 }  // namespace letterpile::bot

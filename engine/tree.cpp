@@ -30,11 +30,11 @@ TreeNode grow(const Deal& deal, const Position& position, int taken, Score alpha
 
 }  // namespace
 
-Result<TreeNode> minimax_tree(const Deal& deal) {
-  if (deal.pile().size() > most_tree_letters) {
-    return fail("a tree is drawn for at most {} letters, and this pile has {}", most_tree_letters, deal.pile().size());
+Result<TreeNode> minimax_tree(const Deal& deal, const Position& position) {
+  if (const int letters = std::popcount(position.left()); letters > most_tree_letters) {
+    return fail("a tree is drawn for at most {} letters, and this pile has {}", most_tree_letters, letters);
   }
-  TreeNode root = grow(deal, deal.start(), -1, -score_limit, score_limit);
+  TreeNode root = grow(deal, position, -1, -score_limit, score_limit);
   for (TreeNode* node = &root;; node = &*std::ranges::find(node->children, root.value, &TreeNode::value)) {
     node->best = true;
     if (node->children.empty()) return root;

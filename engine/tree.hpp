@@ -19,7 +19,7 @@ struct TreeNode {
   std::vector<TreeNode> children;  ///< The top letter first.
 };
 
-/// Refuses a pile of more than `most_tree_letters` letters.
-Result<TreeNode> minimax_tree(const Deal& deal);
+/// Refuses a position with more than `most_tree_letters` letters left.
+Result<TreeNode> minimax_tree(const Deal& deal, const Position& position);
 
 }  // namespace letterpile

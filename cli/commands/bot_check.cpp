@@ -16,16 +16,25 @@ constexpr TimeControl checked_clock{Millis(5'000), Millis(1'000)};
 constexpr std::uint64_t checked_seed = 1;
 constexpr size_t replays_kept = 50;
 
-/// Saves the input, and gives the command that feeds it in. The file is named after its text, so that checks that run
-/// at the same time cannot replace each other's.
-Result<std::string> save_replay(const std::string& command, const std::string& input) {
-  const auto base = xdg_directory("XDG_STATE_HOME", ".local/state");
-  if (!base) return fail(base.error());
-  const std::string path = fmt::format("{}/checks/{}.txt", *base, sha256(input).substr(0, 8));
-  if (const auto saved = replace_private_file(path, input); !saved) return fail(saved.error());
-  bot::keep_newest_files(*base + "/checks", replays_kept, [](std::string_view name) { return name.ends_with(".txt"); });
-  return fmt::format("{} < {}", client::is_shell_word(command, " ") ? command : "sh -c " + client::for_shell(command),
-                     client::for_shell(path));
+/// Saves the input, and gives the commands that read it. The file is named after its text, so that checks that run at
+/// the same time cannot replace each other's.
+CheckReport::Replay save_replay(const bot::ProgramSettings& program, const std::string& input) {
+  const auto saved = xdg_directory("XDG_STATE_HOME", ".local/state").and_then([&](const std::string& base) {
+    const std::string path = fmt::format("{}/checks/{}.txt", base, sha256(input).substr(0, 8));
+    return replace_private_file(path, input).map([&] {
+      bot::keep_newest_files(base + "/checks", replays_kept,
+                             [](std::string_view name) { return name.ends_with(".txt"); });
+      return client::for_shell(path);
+    });
+  });
+  if (!saved) {
+    report(Error{"there is no replay: " + saved.error().message});
+    return {};
+  }
+  const std::string command = program.sandbox ? "YOUR-PROGRAM" : program.command;
+  return {*saved,
+          fmt::format("{} < {}", client::is_shell_word(command, " ") ? command : "sh -c " + client::for_shell(command),
+                      *saved)};
 }
 
 void add_game(CheckReport& report, const Deal& deal, Seat seat, const bot::CheckedGame& game) {
@@ -37,6 +46,9 @@ void add_game(CheckReport& report, const Deal& deal, Seat seat, const bot::Check
   total.fault = game.fault;
   if (game.worst && (game.fault || !report.exhibit || game.worst->given_away() > report.exhibit->turn.given_away())) {
     report.exhibit = {report.games.size() + 1, deal.pile(), *game.worst};
+  }
+  if (game.last_mistake && (!report.smallest || game.last_mistake->letters() < report.smallest->letters())) {
+    report.smallest = game.last_mistake;
   }
   report.games.push_back({seat, deal.pile().size(), game.scores, game.given_away, game.fault.has_value()});
 }
@@ -63,11 +75,14 @@ Exit check_program(const bot::ProgramSettings& program, MatchFlags flags, std::o
     add_game(checked, *deal, seat, *game);
     if (!json) print_last_game(checked);
   }
-  if (checked.exhibit) {
-    const auto replay = save_replay(program.sandbox ? "YOUR-PROGRAM" : program.command, checked.exhibit->turn.input);
-    if (!replay) report(Error{"there is no replay: " + replay.error().message});
-    checked.replay = replay.value_or("");
+  if (checked.total.fault) checked.smallest.reset();
+  if (checked.smallest) {
+    const auto smallest = bot::check_small_positions(program, *checked.smallest, flags.clock.value_or(checked_clock));
+    if (!smallest) return report(smallest.error());
+    checked.smallest = *smallest;
+    checked.smallest_replay = save_replay(program, smallest->input);
   }
+  if (checked.exhibit) checked.replay = save_replay(program, checked.exhibit->turn.input);
   json ? fmt::print("{}\n", check_json(checked)) : print_check(checked);
   return checked.total.fault ? Exit::failed : Exit::done;
 }

@@ -1,8 +1,8 @@
 // `letterpile grade`: marks for a class's programs, with no server.
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 #include "base/file.hpp"
 #include "bot/worker/build_cache.hpp"
@@ -11,16 +11,23 @@
 #include "cli/flags/language_flags.hpp"
 #include "cli/flags/submission.hpp"
 #include "cli/reports/grade_report.hpp"
+#include "game/random.hpp"
 #include "local/own_worker.hpp"
 #include "server/ladder/bundle.hpp"
 #include "server/model/limits.hpp"
+#include "server/site/pages.hpp"
 
 namespace letterpile::cli {
 namespace {
 
+/// A spreadsheet keeps a seed below this whole, and a person can type it.
+constexpr std::uint64_t fresh_seeds = 1'000'000'000;
+
 struct GradeCommand {
   std::vector<std::string> paths;
   std::string languages;
+  std::string feedback;
+  std::optional<std::uint64_t> seed;
   local::GradingOptions grading{.jobs = static_cast<int>(local::usable_cores())};
   bool json = false;
   bool csv = false;
@@ -35,46 +42,79 @@ Result<Millis> parse_answer_time(const std::string& text) {
   return fail("{} is not from {} to {} seconds", quote(text), format_seconds(least), format_seconds(most));
 }
 
-/// It fails if there is nothing at the path, which is the host's slip and not the author's.
-Result<std::string> submission_name(const std::string& path) {
-  namespace fs = std::filesystem;
+/// On a terminal one line is rewritten. A log gets a line for every tenth submission.
+void show_progress(std::string_view stage, size_t count, size_t total) {
+  constexpr size_t logged_step = 10;
+  if (isatty(STDERR_FILENO) != 0) {
+    fmt::print(stderr, "\r{} {} of {}{}", stage, count, total, count == total ? "\n" : "");
+  } else if (count % logged_step == 0) {
+    fmt::print(stderr, "{} {} of {}\n", stage, count, total);
+  }
+}
+
+bot::ProgramFiles shipped_programs(const bot::Languages& languages) {
+  bot::ProgramFiles files;
+  for (const bot::Language& language : languages) files.push_back(language.starter);
+  for (const auto& [name, source] : server::example_programs())
+    files.push_back({std::string(name), std::string(source)});
+  return files;
+}
+
+Result<void> make_feedback_folder(const std::string& folder) {
   std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  if (error) return fail("{}: {}", printable(path), error.message());
-  if (!fs::is_directory(real, error)) return fs::path(path).stem().string();
-  // A folder has no extension, and "Ann.Lee" is all name.
-  const fs::path normal = (fs::absolute(path, error) / "").lexically_normal();
-  return normal.parent_path().filename().string();
+  std::filesystem::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK) == 0) return {};
+  return fail("{}: {}", printable(folder), error ? error.message() : last_error().message);
+}
+
+Result<void> write_feedback(const std::string& folder, const Grades& grades) {
+  for (const Graded& row : grades.rows) {
+    const std::string path = std::filesystem::path(folder) / row.student.report_name;
+    if (!(std::ofstream(path, std::ios::binary) << format_feedback(row, grades.seed) << std::flush)) {
+      return fail("{}: {}", printable(path), last_error().message);
+    }
+  }
+  fmt::print(stderr, "{} in {}\n", counted(grades.rows.size(), "report is", "reports are"), printable(folder));
+  return {};
 }
 
 Result<void> run_grade(GradeCommand options) {
-  std::vector<GradedSubmission> graded;
-  std::vector<Result<bot::ProgramFiles>> submissions;
-  for (const std::string& path : options.paths) {
-    const auto name = submission_name(path);
-    if (!name) return fail(name.error());
-    graded.push_back({*name, path, {}});
-    submissions.push_back(read_submission(path).and_then(server::make_bundle).map(bot::files_of));
-  }
+  const auto found = local::find_students(options.paths);
+  if (!found) return fail(found.error());
+  if (auto made = options.feedback.empty() ? Result<void>() : make_feedback_folder(options.feedback); !made)
+    return made;
   std::vector<std::string> missing;
   const auto languages = usable_languages(options.languages, missing);
   if (!languages) return fail(languages.error());
-  if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "building {}\n", counted(graded.size(), "submission"));
-    options.grading.progress = [&](size_t marked) {
-      fmt::print(stderr, "\rmarked {} of {}{}", marked, graded.size(), marked == graded.size() ? "\n" : "");
-    };
+  for (const std::string& notice : found->notices) fmt::print(stderr, "{}\n", notice);
+
+  local::GradingOptions& grading = options.grading;
+  grading.seed = options.seed.value_or(fresh_seed() % fresh_seeds);
+  if (!options.seed) fmt::print(stderr, "The positions are new; --seed {} gives them again.\n", grading.seed);
+  grading.shipped = shipped_programs(*languages);
+  grading.progress = [&](std::string_view stage, size_t count) { show_progress(stage, count, found->students.size()); };
+  std::vector<Result<bot::ProgramFiles>> submissions;
+  for (const local::Student& student : found->students) {
+    const Result<v1::Submit> files = student.read ? student.read() : read_submission(student.path);
+    submissions.push_back(files.and_then(server::make_bundle).map(bot::files_of));
   }
-  auto marks = local::grade(submissions, *languages, options.grading);
+  auto marks = local::grade(submissions, *languages, grading);
   if (!marks) return fail("nothing is marked, through no fault of the programs: {}", marks.error().message);
-  if (std::ranges::any_of(*marks, [](const local::Marks& one) { return one.language.empty(); })) {
+
+  Grades grades{grading.seed};
+  bool unknown_language = false;
+  for (size_t index = 0; index < marks->size(); ++index) {
+    unknown_language = unknown_language || (submissions[index] && (*marks)[index].language.empty());
+    grades.rows.push_back({found->students[index], std::move((*marks)[index])});
+  }
+  if (unknown_language) {
     for (const std::string& sentence : missing) fmt::print(stderr, "{}\n", sentence);
   }
-  for (size_t index = 0; index < graded.size(); ++index) graded[index].marks = std::move((*marks)[index]);
-  fmt::print("{}", options.json  ? grades_json(graded)
-                   : options.csv ? format_grades_csv(graded, options.decimal_comma)
-                                 : format_grades(graded));
-  return {};
+  fmt::print("{}", options.json  ? grades_json(grades)
+                   : options.csv ? format_grades_csv(grades, options.decimal_comma)
+                                 : format_grades(grades));
+  std::fflush(stdout);
+  return options.feedback.empty() ? Result<void>() : write_feedback(options.feedback, grades);
 }
 
 }  // namespace
@@ -84,16 +124,13 @@ void add_grade(Command root) {
   local::GradingOptions& grading = options->grading;
   Command command =
       root.subcommand("grade", "Mark programs in the sandbox, all on the same positions",
-                      "letterpile grade handed-in/*\nletterpile grade --csv --seed 2031 handed-in/* > marks.csv");
-  command.texts("path", "PATH", options->paths, "A file, a folder or a zip for each submission").required();
-  command
-      .number("--seed", "N", grading.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
-              "Chooses the positions")
-      .shown_default(std::to_string(grading.seed));
-  command
-      .parsed("--time", "SECONDS", grading.time, parse_answer_time,
-              fmt::format("The CPU time for one answer; a program has {} times that in all",
-                          local::GradingOptions::answers_in_total_time))
+                      "letterpile grade handed-in/*\nletterpile grade --csv --feedback reports moodle.zip > marks.csv");
+  command.texts("path", "PATH", options->paths, "A class's download, or a file, a folder or a zip for each submission")
+      .required();
+  command.number("--seed", "N", options->seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
+                 "Chooses the positions (default: new ones)");
+  command.text("--feedback", "DIR", options->feedback, "Also write each student's own report there");
+  command.parsed("--time", "SECONDS", grading.time, parse_answer_time, "The CPU time for one answer")
       .shown_default(format_seconds(grading.time));
   command.number("--jobs", "N", grading.jobs, 1, static_cast<int>(server::most_worker_slots),
                  "Programs at once (default: all cores)");

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "base/file.hpp"
+#include "bot/program_input.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/budget_flags.hpp"
 #include "cli/flags/list_flags.hpp"
@@ -63,7 +64,7 @@ Result<void> print_answer(const SolvedPosition& solved, const SolveOptions& opti
   const Deal& deal = solved.deal;
   std::optional<TreeNode> tree;
   if (options.tree || options.dot) {
-    auto grown = minimax_tree(deal);
+    auto grown = minimax_tree(deal, solved.position());
     if (!grown) return fail("{}{}", solved.file ? file_label(*solved.file) + ": " : "", grown.error().message);
     tree = std::move(*grown);
   }
@@ -93,11 +94,18 @@ Exit solve_pile(const SolveOptions& options) {
 }
 
 Result<void> solve_file(const std::string& file, const SolveOptions& options) {
-  const auto records = read_records(file, options.list.encoding);
+  const auto text = read_file(file);
+  if (!text) return fail(text.error());
+  auto records = parse_records(*text, file_label(file), options.list.encoding);
+  std::optional<size_t> after = options.after;
+  if (const auto input = records ? std::nullopt : bot::parse_program_input(*text)) {
+    records = std::vector{*input};
+    after = after.value_or(input->moves.size());
+  }
   if (!records) return fail(records.error());
   for (const Record& record : *records) {
     SolvedPosition solved{record.deal, file, record.tag("match")};
-    if (options.after) solved.played.emplace(record.moves).resize(std::min(*options.after, record.moves.size()));
+    if (after) solved.played.emplace(record.moves).resize(std::min(*after, record.moves.size()));
     if (auto printed = print_answer(solved, options); !printed) return printed;
   }
   return {};
@@ -126,7 +134,7 @@ void add_solve(Command root) {
                                     "letterpile solve --pile QWERTYUIOPASDFGHJKLZXCVBNM --dictionary words.txt\n"
                                     "letterpile solve --dot puzzle.txt | dot -Tsvg > tree.svg");
   const Flag files = command.texts("files", "FILE", options->files,
-                                   "Files of one or more puzzles or records (default: standard input)");
+                                   "Files of puzzles or records, or what a bot was sent (default: standard input)");
   Flag pile = command.parsed("--pile", "LETTERS", options->pile, Pile::parse, "Solve this pile instead of a file");
   Flag dictionary = command.text("--dictionary", "FILE", options->dictionary, "The word list for --pile, or english");
   pile.needs(dictionary).excludes(files);
@@ -138,9 +146,7 @@ void add_solve(Command root) {
   command
       .parsed("--after", "N|all", options->after, parse_move_count,
               "Solve from the position after so many of a record's moves (default: 0)")
-      .excludes(pile)
-      .excludes(command.flag("--tree"))
-      .excludes(dot);
+      .excludes(pile);
   add_budget_flags(command, options->budget, "Give the best found after this long on each puzzle");
   for (const char* name : {"--time", "--threads", "--hash"}) dot.excludes(command.flag(name));
   add_encoding_flag(command, options->list.encoding);

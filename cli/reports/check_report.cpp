@@ -6,7 +6,9 @@
 #include "base/text.hpp"
 #include "cli/reports/analysis_report.hpp"
 #include "cli/reports/json_line.hpp"
+#include "cli/reports/mistake_report.hpp"
 #include "client/terminal/phrases.hpp"
+#include "engine/tree.hpp"
 #include "game/puzzle.hpp"
 
 namespace letterpile::cli {
@@ -23,10 +25,19 @@ const char* result_word(const CheckReport::Game& game) {
   return game.forfeited ? "forfeited" : !winner ? "drew" : winner == game.seat ? "won" : "lost";
 }
 
+Json replay_json(const CheckReport::Replay& replay) { return or_null(!replay.command.empty(), replay.command); }
+
+Json smallest_json(const CheckReport& report) {
+  if (!report.smallest) return nullptr;
+  Json json = mistake_json(*report.smallest);
+  json["replay"] = replay_json(report.smallest_replay);
+  return json;
+}
+
 Json exhibit_json(const CheckReport& report) {
   if (!report.exhibit) return nullptr;
   const auto& [game, pile, turn] = *report.exhibit;
-  Json json{{"game", game}, {"line", last_input(turn)}, {"replay", or_null(!report.replay.empty(), report.replay)}};
+  Json json{{"game", game}, {"line", last_input(turn)}, {"replay", replay_json(report.replay)}};
   if (report.total.fault) return json;
   json["taken"] = pile.letter(turn.taken);
   json["best"] = pile.letter(turn.values.best);
@@ -54,6 +65,14 @@ void print_check(const CheckReport& report) {
                total.mistakes, counted(total.choices, "choice"));
     if (total.unsolved > 0) fmt::print("Too large to solve, and not counted: {} more.\n", total.unsolved);
   }
+  if (report.smallest) {
+    fmt::print("\n{}{}", format_mistake(*report.smallest), format_mistake_tree(*report.smallest));
+    if (const auto& [file, command] = report.smallest_replay; !file.empty()) {
+      fmt::print("To replay it, and to solve it:\n  {}\n  letterpile solve {}{}\n", printable(command),
+                 report.smallest->letters() <= most_tree_letters ? "--tree " : "", printable(file));
+    }
+    fmt::print("\n");
+  }
   if (!report.exhibit) return;
   const auto& [game, pile, turn] = *report.exhibit;
   fmt::print("{} in game {}:\n  <- {}\n", total.fault ? "It happened" : "Its worst position was", game,
@@ -63,7 +82,8 @@ void print_check(const CheckReport& report) {
                client::format_margin(turn.values.value_of(turn.taken)), pile.letter(turn.values.best),
                client::format_margin(turn.values.value_of(turn.values.best)));
   }
-  if (!report.replay.empty()) fmt::print("To replay the game up to that turn:\n  {}\n", printable(report.replay));
+  if (report.replay.command.empty()) return;
+  fmt::print("To replay the game up to that turn:\n  {}\n", printable(report.replay.command));
 }
 
 std::string check_json(const CheckReport& report) {
@@ -83,7 +103,8 @@ std::string check_json(const CheckReport& report) {
                     {"choices", total.choices},
                     {"mistakes", total.mistakes},
                     {"unsolved", total.unsolved},
-                    {"worst", exhibit_json(report)}});
+                    {"worst", exhibit_json(report)},
+                    {"smallest", smallest_json(report)}});
 }
 
 }  // namespace letterpile::cli

@@ -23,11 +23,18 @@ struct CheckReport {
     bot::CheckedTurn turn;
   };
 
+  /// Both are empty if the input could not be saved.
+  struct Replay {
+    std::string file;     ///< What the program was sent, as a word for the shell.
+    std::string command;  ///< It feeds that file to the program.
+  };
+
   std::vector<Game> games;
   bot::CheckedGame total;
   std::optional<Exhibit> exhibit;
-  /// The command that feeds the program its input up to the exhibit, or empty.
-  std::string replay;
+  Replay replay;
+  std::optional<bot::Mistake> smallest;
+  Replay smallest_replay;
 };
 
 /// Prints a line at once.

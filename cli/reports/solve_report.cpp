@@ -22,17 +22,6 @@ Json hands_json(const Pile& pile, const Position& position) {
   return Json::array({pile.spell(position.hand(Seat::first)), pile.spell(position.hand(Seat::second))});
 }
 
-Json tree_json(const Deal& deal, const TreeNode& node) {
-  Json children = Json::array();
-  for (const TreeNode& child : node.children) children.push_back(tree_json(deal, child));
-  return {{"letter", node.taken < 0 ? Json() : Json(deal.pile().letter(node.taken))},
-          {"hands", hands_json(deal.pile(), node.position)},
-          {"value", node.value},
-          {"best", node.best},
-          {"cut", node.cut},
-          {"children", std::move(children)}};
-}
-
 Json made_words_json(const Deal& deal, LetterSet hand) {
   Json made = Json::array();
   for (const Entry& entry : words_of(deal, hand))
@@ -147,6 +136,24 @@ std::string solution_json(const SolvedPosition& solved, const Solution& solution
   if (solved.played) json["after"] = solved.played->size();
   if (tree) json["tree"] = tree_json(deal, *tree);
   return json_line(std::move(json));
+}
+
+Json tree_json(const Deal& deal, const TreeNode& node) {
+  Json children = Json::array();
+  for (const TreeNode& child : node.children) children.push_back(tree_json(deal, child));
+  return {{"letter", node.taken < 0 ? Json() : Json(deal.pile().letter(node.taken))},
+          {"hands", hands_json(deal.pile(), node.position)},
+          {"value", node.value},
+          {"best", node.best},
+          {"cut", node.cut},
+          {"children", std::move(children)}};
+}
+
+std::string format_branches(const Deal& deal, const TreeNode& root) {
+  std::string text;
+  TreeCounts counts;
+  write_branch(deal, root, "", text, counts);
+  return text;
 }
 
 std::string format_tree(const Deal& deal, const TreeNode& root) {

@@ -1,6 +1,8 @@
 // What `solve` prints beyond its one line: the perfect game and the minimax tree.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +30,10 @@ std::string format_line(const SolvedPosition& solved, const Solution& solution);
 std::string solution_json(const SolvedPosition& solved, const Solution& solution, bool with_words,
                           const std::optional<TreeNode>& tree);
 
+nlohmann::ordered_json tree_json(const Deal& deal, const TreeNode& node);
+/// A line for each node.
+std::string format_branches(const Deal& deal, const TreeNode& root);
+/// The same with its key.
 std::string format_tree(const Deal& deal, const TreeNode& root);
 /// For Graphviz.
 std::string format_dot(const Deal& deal, const TreeNode& root);

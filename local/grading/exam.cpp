@@ -4,11 +4,14 @@
 #include <numeric>
 #include <set>
 
+#include "bot/short_search.hpp"
 #include "engine/dealer/contest.hpp"
 #include "game/random.hpp"
 
 namespace letterpile::local {
 namespace {
+
+using bot::Outlook;
 
 constexpr std::ptrdiff_t words_for_each_letter = 2;
 constexpr int longest_exam_word = 4;
@@ -18,8 +21,6 @@ constexpr Score most_stake = 10;
 /// How many deals the questions of one length are chosen from.
 constexpr size_t counted_candidates = 200;
 constexpr size_t other_candidates = 40;
-/// Of the counted questions of a length, a search that stops short of the end should get this many.
-constexpr double right_by_short_search = 5;
 
 /// Up to 26 letters it keeps to the original exercise: capitals, at most 100 words, and scores above zero.
 Deal draw_deal(int length, Random& random) {
@@ -43,33 +44,6 @@ Deal draw_deal(int length, Random& random) {
 
 Question question_at(const Deal& deal, const Position& position) {
   return {std::make_shared<const Deal>(deal), position, hint(deal, position, {})};
-}
-
-/// For the seat to move.
-Score judge_position(const Deal& deal, const Position& position, Outlook outlook) {
-  constexpr int fraction_bits = 6;
-  const LetterSet in_reach = outlook == Outlook::likely_words ? position.left() : 0;
-  const LetterSet lacked_by_mover = ~position.hand(position.to_move());
-  const LetterSet lacked_by_other = ~position.hand(other(position.to_move()));
-  Score margin = 0;
-  for (const Entry& entry : deal.entries()) {
-    const LetterSet mover = entry.needs & lacked_by_mover;
-    const LetterSet opponent = entry.needs & lacked_by_other;
-    if ((mover & ~in_reach) == 0) margin += entry.score << fraction_bits >> std::popcount(mover);
-    if ((opponent & ~in_reach) == 0) margin -= entry.score << fraction_bits >> std::popcount(opponent);
-  }
-  return margin;
-}
-
-/// Negamax with alpha-beta.
-Score search_ahead(const Deal& deal, const Position& position, int plies, Outlook outlook, Score alpha, Score beta) {
-  if (plies == 0 || position.over()) return judge_position(deal, position, outlook);
-  const auto value = [&](int letter, Score least) {
-    return -search_ahead(deal, position.after(letter), plies - 1, outlook, -beta, -least);
-  };
-  const Score first = value(position.first_choice(), alpha);
-  if (first >= beta || position.first_choice() == position.second_choice()) return first;
-  return std::max(first, value(position.second_choice(), std::max(alpha, first)));
 }
 
 /// A deal, and how far each of some imperfect players is from its wanted share on it: above zero if it is right.
@@ -99,7 +73,7 @@ Trial try_players(Question question) {
     add_search(1, Outlook::likely_words, 0.5);
     for (int plies = 4; plies < length; plies += 2) {
       for (const Outlook outlook : {Outlook::complete_words, Outlook::likely_words}) {
-        add_search(plies, outlook, right_by_short_search / Exam::counted_of_a_length);
+        add_search(plies, outlook, double{Exam::right_by_short_search} / Exam::counted_of_a_length);
       }
     }
     return trial;
@@ -158,10 +132,6 @@ std::vector<Question> choose_questions(int length, Random random) {
 }
 
 }  // namespace
-
-Score look_ahead(const Deal& deal, const Position& position, int letter, int plies, Outlook outlook) {
-  return -search_ahead(deal, position.after(letter), plies - 1, outlook, -score_limit, score_limit);
-}
 
 Question in_mid_game(const Question& start, int taken) {
   const Pile& rest = start.deal->pile();

@@ -24,16 +24,6 @@ struct Question {
 /// and some words need them. `start` must be the start of its deal, and `taken` is 2 or 3.
 Question in_mid_game(const Question& start, int taken);
 
-/// How a search judges a hand where it stops.
-enum class Outlook {
-  complete_words,
-  /// As the starters do: each word that the hand can still get, halved for every letter that it lacks.
-  likely_words,
-};
-
-/// What a search of `plies` moves makes of taking `letter`, in 64ths of a point.
-Score look_ahead(const Deal& deal, const Position& position, int letter, int plies, Outlook outlook);
-
 /// Each question is the start of a deal. The same seed gives the same ones on every machine. For any number of threads.
 class Exam {
  public:
@@ -44,6 +34,8 @@ class Exam {
   /// The original exercise has no longer pile.
   static constexpr int longest_puzzle = 26;
   static constexpr int counted_of_a_length = 8;
+  /// Of those, a search that stops short of the end should get this many.
+  static constexpr int right_by_short_search = 5;
   static constexpr int others_of_a_length = 4;
 
   explicit Exam(std::uint64_t seed) : seed_(seed) {}

@@ -1,23 +1,26 @@
 #include "local/grading/marks.hpp"
 
 #include <atomic>
-#include <filesystem>
+#include <cmath>
 #include <map>
 #include <thread>
 
-#include "base/secret.hpp"
 #include "base/text.hpp"
 #include "bot/program/sandbox/build.hpp"
+#include "local/grading/copies.hpp"
 #include "server/ladder/turns.hpp"
 
 namespace letterpile::local {
 namespace {
 
+/// The search for a small mistake ends after this many times the time for one answer.
+constexpr int answers_in_shrinking_time = 3;
+
 /// One submission's way through the exam.
 class Marking {
  public:
   Marking(const Exam& exam, const GradingOptions& options, Marks& marks)
-      : exam_(exam), marks_(marks), time_left_(GradingOptions::answers_in_total_time * options.time) {}
+      : exam_(exam), marks_(marks), time_(options.time) {}
 
   /// Without an examinee, no position is asked.
   Result<void> run(const Examinee* examinee) {
@@ -26,7 +29,7 @@ class Marking {
     bool perfect = true;
     for (size_t step = 0; step < Exam::lengths.size(); ++step) {
       const bool counted = Exam::lengths.at(step) <= Exam::longest_counted;
-      if (!counted && (!perfect || !may_ask() || marks_.reached_the_end())) break;
+      if (!counted && (!perfect || !may_ask(counted) || marks_.reached_the_end())) break;
       size_t number = 0;
       for (const Question& question : exam_.questions(step)) {
         const auto right = put(question, number++, counted);
@@ -37,7 +40,7 @@ class Marking {
       if (perfect) marks_.longest_pile = Exam::lengths.at(step);
     }
     if (!marks_.worst) marks_.worst = marks_.next_miss;
-    return {};
+    return marks_.smallest ? shrink_mistake() : Result<void>();
   }
 
  private:
@@ -48,19 +51,22 @@ class Marking {
     if (*kind == ProgramKind::puzzle) return {};
     // Single positions would not show that it fails at its second turn, or at the last letter.
     return examinee_->play_out(exam_.whole_game()).map([this](const Attempt& game) {
+      marks_.failed_game = !game.letter;
       if (!game.letter) count({.input = game.input, .fault = game.letter.error().message});
     });
   }
 
-  bool may_ask() const {
-    return examinee_ != nullptr && time_left_ > Millis(0) &&
+  /// A program that is slow but in time loses no counted position by that.
+  bool may_ask(bool counted) const {
+    return examinee_ != nullptr &&
+           (counted ? time_lost_ : time_used_) < GradingOptions::answers_in_total_time * time_ &&
            (answered_ || marks_.faults < GradingOptions::faults_before_an_answer);
   }
 
   /// Says whether it took the better letter.
   Result<bool> put(const Question& start, size_t number, bool counted) {
     marks_.choices += counted ? 1 : 0;
-    if (!may_ask()) {
+    if (!may_ask(counted)) {
       marks_.unasked += counted ? 1 : 0;
       marks_.given_away += counted ? start.stake() : 0;
       return false;
@@ -70,7 +76,8 @@ class Marking {
     const Question question = taken >= 2 ? in_mid_game(start, taken) : start;
     const auto attempt = examinee_->ask(*marks_.kind, question);
     if (!attempt) return fail(attempt.error());
-    time_left_ -= attempt->cpu_time;
+    time_used_ += attempt->cpu_time;
+    if (!attempt->letter) time_lost_ += attempt->cpu_time;
     answered_ = answered_ || attempt->letter.has_value();
     const Hint& values = question.values;
     if (counted && attempt->margin && attempt->margin != values.value_of(values.best)) ++marks_.wrong_scores;
@@ -87,7 +94,26 @@ class Marking {
                     .given_away = question.stake()};
     if (!marks_.next_miss) marks_.next_miss = miss;
     if (counted) count(miss);
+    if (counted && attempt->letter && !marks_.smallest) {
+      marks_.smallest = {question.deal, question.position, values, *attempt->letter, attempt->input};
+    }
     return false;
+  }
+
+  Result<void> shrink_mistake() {
+    Millis left = answers_in_shrinking_time * time_;
+    const auto ask = [&](const std::shared_ptr<const Deal>& deal, const Position& position) -> Result<bot::Answer> {
+      if (left <= Millis(0)) return bot::Answer{.letter = fail("no time is left")};
+      return examinee_->ask(*marks_.kind, {deal, position}).map([&](const Attempt& attempt) {
+        left -= attempt.cpu_time;
+        return bot::Answer{attempt.input, attempt.letter};
+      });
+    };
+    // The exam has shown that it is sound on still shorter piles.
+    const bot::MistakeScope scope{std::max(2, marks_.longest_pile - 1), marks_.kind == ProgramKind::puzzle};
+    return bot::smallest_mistake(*marks_.smallest, ask, scope).map([&](const bot::Mistake& found) {
+      marks_.smallest = found;
+    });
   }
 
   void count(const Miss& miss) {
@@ -100,21 +126,28 @@ class Marking {
   const Exam& exam_;
   Marks& marks_;
   const Examinee* examinee_ = nullptr;
-  Millis time_left_;
+  Millis time_;
+  Millis time_used_{0};
+  Millis time_lost_{0};  ///< The part of that which ended in faults.
   bool answered_ = false;
 };
 
-/// Calls `job` with each index below `count`, on `threads` threads. It starts no more after an error.
-Result<void> for_each_index(size_t count, int threads, const std::function<Result<void>(size_t)>& job) {
+/// Calls `job` with each index below `count`, on the threads of `options`. It starts no more after an error.
+Result<void> for_each_index(size_t count, const GradingOptions& options, std::string_view stage,
+                            const std::function<Result<void>(size_t)>& job) {
   std::vector<Result<void>> results(count);
   std::atomic<size_t> next = 0;
+  std::mutex progress_mutex;
+  size_t finished = 0;
   const auto work = [&] {
     for (size_t index = next++; index < count; index = next++) {
       results[index] = job(index);
       if (!results[index]) next = count;
+      const std::lock_guard lock(progress_mutex);
+      if (options.progress) options.progress(stage, ++finished);
     }
   };
-  std::vector<std::jthread> pool(std::min(count, static_cast<size_t>(threads)));
+  std::vector<std::jthread> pool(std::min(count, static_cast<size_t>(options.jobs)));
   for (std::jthread& thread : pool) thread = std::jthread(work);
   pool.clear();
   for (const Result<void>& result : results) {
@@ -123,17 +156,28 @@ Result<void> for_each_index(size_t count, int threads, const std::function<Resul
   return {};
 }
 
-/// The same for two submissions with the same files. A lone file may be called anything.
-std::string source_key(const bot::ProgramFiles& files) {
-  std::string hashes;
-  for (const bot::ProgramFile& file : files) {
-    hashes += sha256(files.size() > 1 ? file.path : std::filesystem::path(file.path).extension().string());
-    hashes += sha256(file.content);
+void name_copies(const std::vector<Result<bot::ProgramFiles>>& submissions, const bot::Languages& languages,
+                 const bot::ProgramFiles& shipped, std::vector<Marks>& all) {
+  std::map<std::string, std::string> shipped_names;
+  for (const bot::ProgramFile& file : shipped) shipped_names.emplace(source_key(languages, {file}), file.path);
+  std::map<std::string, size_t> first_with_source;
+  for (size_t index = 0; index < all.size(); ++index) {
+    const std::string key = submissions[index] ? source_key(languages, *submissions[index]) : "";
+    if (key.empty()) continue;
+    if (const auto known = shipped_names.find(key); known != shipped_names.end()) {
+      all[index].copy_of_shipped = known->second;
+    } else if (const auto [first, is_new] = first_with_source.emplace(key, index); !is_new) {
+      all[index].copy_of = first->second;
+    }
   }
-  return hashes;
 }
 
 }  // namespace
+
+int Marks::mark() const {
+  const int earned = std::max(0, best_choices - (failed_game ? 1 : 0) - unearned_choices());
+  return static_cast<int>(std::lround(100.0 * earned / (choices - unearned_choices())));
+}
 
 Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& submissions,
                                  const bot::Languages& languages, const GradingOptions& options) {
@@ -143,38 +187,35 @@ Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& s
     auto built = files ? bot::build_program(languages, "", *files) : bot::Build{.log = files.error().message + '\n'};
     return std::move(built).map([&](bot::Build made) { builds[index] = std::move(made); });
   };
-  if (auto built = for_each_index(builds.size(), options.jobs, build); !built) return fail(built.error());
+  if (auto built = for_each_index(builds.size(), options, "built", build); !built) return fail(built.error());
 
-  // A program that needs nearly all of its time could get other marks in a second run, so a copy gets none of its own.
-  std::vector<Marks> all(submissions.size());
-  std::map<std::string, size_t> first_with_source;
-  for (size_t index = 0; index < all.size(); ++index) {
-    if (!builds[index].program) continue;
-    const auto [first, is_new] = first_with_source.emplace(source_key(*submissions[index]), index);
-    if (!is_new) all[index].copy_of = first->second;
+  // A program that needs nearly all of its time could get other marks in a second run, so an identical one gets none.
+  std::vector<size_t> runs;
+  std::map<std::string, size_t> first_with_files;
+  for (size_t index = 0; index < builds.size(); ++index) {
+    runs.push_back(builds[index].program
+                       ? first_with_files.emplace(identity_key(*submissions[index]), index).first->second
+                       : index);
   }
 
+  std::vector<Marks> all(submissions.size());
   const Exam exam(options.seed);
-  std::mutex progress_mutex;
-  size_t marked = 0;
-  const auto mark = [&](size_t index) {
+  const auto mark = [&](size_t index) -> Result<void> {
+    if (runs[index] != index) return {};
     const auto& program = builds[index].program;
     const auto examinee = program ? std::optional(Examinee(*program, options.time)) : std::nullopt;
-    Result<void> done;
-    if (!all[index].copy_of) done = Marking(exam, options, all[index]).run(examinee ? &*examinee : nullptr);
-    const std::lock_guard lock(progress_mutex);
-    if (options.progress) options.progress(++marked);
-    return done;
+    return Marking(exam, options, all[index]).run(examinee ? &*examinee : nullptr);
   };
-  if (auto done = for_each_index(all.size(), options.jobs, mark); !done) return fail(done.error());
+  if (auto done = for_each_index(all.size(), options, "marked", mark); !done) return fail(done.error());
 
   for (size_t index = 0; index < all.size(); ++index) {
     Marks& marks = all[index];
-    if (const std::optional<size_t> original = marks.copy_of) (marks = all[*original]).copy_of = original;
+    if (runs[index] != index) marks = all[runs[index]];
     marks.language = builds[index].language;
     marks.build_log = server::printable_lines(builds[index].log);
     if (!marks.kind) marks.faults = 1;
   }
+  name_copies(submissions, languages, options.shipped, all);
   return all;
 }
 

@@ -4,12 +4,14 @@
 #include <functional>
 
 #include "bot/program/sandbox/languages.hpp"
+#include "bot/smallest_mistake.hpp"
 #include "local/grading/asking.hpp"
 
 namespace letterpile::local {
 
 struct GradingOptions {
-  /// A submission has this many times `time` for all of its answers.
+  /// A submission may lose this many times `time` in faults. Longer piles are asked until all of its answers have
+  /// taken that long.
   static constexpr int answers_in_total_time = 10;
   /// One that has this many faults before its first answer is not asked again.
   static constexpr int faults_before_an_answer = 3;
@@ -19,8 +21,10 @@ struct GradingOptions {
   Millis time{1'000};
   /// How many programs run at once.
   int jobs = 1;
-  /// If set, it is called after each submission, by one thread at a time.
-  std::function<void(size_t marked)> progress;
+  /// Programs that every author could have had, such as the starters. A copy of one is said to be.
+  bot::ProgramFiles shipped;
+  /// If set, it is called after each submission is built and after each is marked, by one thread at a time.
+  std::function<void(std::string_view stage, size_t count)> progress;
 };
 
 /// A position that a program got wrong.
@@ -48,6 +52,8 @@ struct Marks {
   /// A position without an answer gives away as much as its worse letter.
   Score given_away = 0;
   int faults = 0;
+  /// Whether one of those came in the whole game that a bot plays.
+  bool failed_game = false;
   /// Of a puzzle program's answers to counted positions, those whose scores differ by another margin than perfect
   /// play's.
   int wrong_scores = 0;
@@ -56,9 +62,16 @@ struct Marks {
   std::optional<Miss> next_miss;
   /// Its first fault, or else the counted mistake that cost the most, or else `next_miss`.
   std::optional<Miss> worst;
-  /// The earlier submission that has the same source, and whose marks these are.
+  /// Set if it took the worse letter in a counted position.
+  std::optional<bot::Mistake> smallest;
+  /// The name of the shipped program that has the same source, or else the first earlier submission that has.
+  std::string copy_of_shipped;
   std::optional<size_t> copy_of;
 
+  /// How many best moves a program gets without searching to the end of any pile.
+  int unearned_choices() const { return choices * Exam::right_by_short_search / Exam::counted_of_a_length; }
+  /// From 0, for no more than those, to 100.
+  int mark() const;
   double optimal() const { return static_cast<double>(best_choices) / choices; }
   /// Whether there is no longer pile for its kind.
   bool reached_the_end() const {

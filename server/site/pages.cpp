@@ -109,4 +109,6 @@ std::optional<Resource> find_page_but_solver(std::string_view path) {
   return find_in(pages, path);
 }
 
+std::span<const std::pair<std::string_view, std::string_view>> example_programs() { return embedded::examples(); }
+
 }  // namespace letterpile::server

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "server/model/resource.hpp"
@@ -12,5 +13,8 @@ namespace letterpile::server {
 std::optional<Resource> find_page(std::string_view path);
 /// The same without the example solver.
 std::optional<Resource> find_page_but_solver(std::string_view path);
+
+/// The example programs, each with its file's name.
+std::span<const std::pair<std::string_view, std::string_view>> example_programs();
 
 }  // namespace letterpile::server

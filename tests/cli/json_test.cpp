@@ -108,12 +108,19 @@ TEST_F(JsonOutput, BotCheck) {
             R"({"fault":null,"games":[{"seat":"first","letters":4,"result":"lost","score":1,"opponent_score":4,)"
             R"("given_away":6},{"seat":"second","letters":4,"result":"lost","score":1,"opponent_score":4,)"
             R"("given_away":0}],"given_away":6,"choices":3,"mistakes":2,"unsolved":0,"worst":{"game":1,)"
-            R"("line":"RE A S 2147483647","replay":"...","taken":"R","best":"E","given_away":4}})");
+            R"("line":"RE A S 2147483647","replay":"...","taken":"R","best":"E","given_away":4},"smallest":)"
+            R"({"input":"4 1\nA S R E\nSE 4\nRE A S 2147483647\n","pile":"RE","seat":"first","words":[{"word":"SE)"
+            R"(","score":4}],"taken":"R","best":"E","given_away":4,"tree":{"letter":null,"hands":["A","S"],"value)"
+            R"(":0,"best":true,"cut":false,"children":[{"letter":"R","hands":["AR","S"],"value":-4,"best":false,")"
+            R"(cut":false,"children":[{"letter":"E","hands":["AR","SE"],"value":-4,"best":false,"cut":false,"chil)"
+            R"(dren":[]}]},{"letter":"E","hands":["AE","S"],"value":0,"best":true,"cut":false,"children":[{"lette)"
+            R"(r":"R","hands":["AE","SR"],"value":0,"best":true,"cut":false,"children":[]}]}]},"replay":"..."})"
+            R"(})");
   EXPECT_EQ(check("exit 3"),
             R"({"fault":"the program exited with status 3 before the match was over","games":[{"seat":"first",)"
             R"("letters":4,"result":"forfeited","score":0,"opponent_score":0,"given_away":0}],"given_away":0,)"
             R"("choices":0,"mistakes":0,"unsolved":0,"worst":{"game":1,"line":"ASRE - - 2147483647",)"
-            R"("replay":"..."}})");
+            R"("replay":"..."},"smallest":null})");
 }
 
 TEST_F(JsonOutput, ArenaPrintsInfinitiesAsNull) {

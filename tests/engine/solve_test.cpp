@@ -345,7 +345,7 @@ TEST(Tree, HasTheTrueValuesThePerfectLineAndTheCutsOfAlphaBeta) {
     std::vector<Position> uncut;
     std::vector<Position> visited;
     std::vector<int> line;
-    const TreeNode root = minimax_tree(deal).value();
+    const TreeNode root = minimax_tree(deal, deal.start()).value();
     walk(deal, root, uncut, line);
     EXPECT_EQ(root.value, alpha_beta(deal, deal.start(), -score_limit, score_limit, visited));
     EXPECT_EQ(uncut, visited);

@@ -3,13 +3,14 @@
 
 #include <gmock/gmock.h>
 
+#include "bot/short_search.hpp"
 #include "game/puzzle.hpp"
 
 namespace letterpile::test {
 namespace {
 
+using bot::Outlook;
 using local::Exam;
-using local::Outlook;
 using local::Question;
 
 std::vector<Question> counted_questions(std::uint64_t seed) {
@@ -40,8 +41,8 @@ TEST(Exam, PutsSearchesInTheOrderOfTheirDepthsWhateverTheSeed) {
         int right = 0;
         Score given_away = 0;
         for (const Question& question : questions) {
-          const Score first = local::look_ahead(*question.deal, question.position, 0, plies, outlook);
-          const Score second = local::look_ahead(*question.deal, question.position, 1, plies, outlook);
+          const Score first = bot::look_ahead(*question.deal, question.position, 0, plies, outlook);
+          const Score second = bot::look_ahead(*question.deal, question.position, 1, plies, outlook);
           (second + tie_bonus > first ? 1 : 0) == question.values.best ? ++right : given_away += question.stake();
         }
         EXPECT_GT(right, shallower.first) << "seed " << seed << ", depth " << plies;
@@ -60,7 +61,7 @@ TEST(Exam, AsksTheSameChoiceInMidGame) {
       ASSERT_EQ(later.deal->pile().spell(later.position.left()), start.deal->pile().text());
       EXPECT_EQ(later.values.first.value, start.values.first.value);
       EXPECT_EQ(later.values.second.value, start.values.second.value);
-      EXPECT_EQ(local::look_ahead(*later.deal, later.position, taken, 6, Outlook::complete_words),
+      EXPECT_EQ(bot::look_ahead(*later.deal, later.position, taken, 6, Outlook::complete_words),
                 plain_look(*start.deal, start.position, 0, 6));
     }
   }

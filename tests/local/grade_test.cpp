@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <filesystem>
 
 #include "base/file.hpp"
@@ -30,6 +31,7 @@ class Grade : public testing::Test {
   /// The time is ample unless the arguments give one, so that no mark depends on this machine's speed.
   static std::vector<json> grade(Words arguments) {
     if (arguments.front() != "--time") arguments.insert(arguments.begin(), {"--time", "30"});
+    if (std::ranges::count(arguments, "--seed") == 0) arguments.insert(arguments.begin(), {"--seed", "1"});
     arguments.insert(arguments.begin(), {"grade", "--json"});
     const Finished finished = run_letterpile(arguments);
     EXPECT_EQ(finished.status, 0) << finished.err;
@@ -95,7 +97,42 @@ TEST_F(Grade, MarksDownABotThatForgetsItsHandOrItsLastMove) {
   EXPECT_LT(all.at(0)["optimal"], all.at(1)["optimal"]);
   EXPECT_EQ(all[0]["faults"], 0);
   EXPECT_EQ(all[1]["faults"], 1);
+  EXPECT_EQ(all[1]["mark"], std::lround((all[1]["best_choices"].get<int>() - 31) * 100.0 / 18));
   EXPECT_THAT(all[1]["fault"], HasSubstr("IndexError"));
+}
+
+TEST_F(Grade, ShowsTheSmallestPositionThatADepthGetsWrong) {
+  const std::vector<json> all = grade(
+      {of_depth("four.py", "search.py", 4), of_depth("eight.c", "puzzle.c", 8), of_depth("eight.py", "search.py", 8)});
+  for (const auto& [index, letters] : {std::pair(0U, 5U), {1U, 10U}, {2U, 9U}}) {
+    const json& smallest = all.at(index)["smallest"];
+    EXPECT_EQ(smallest["pile"].get<std::string>().size(), letters);
+    EXPECT_LE(smallest["words"].size(), letters);
+    const json solved = json::parse(run_letterpile({"solve", "--json"}, smallest["input"].get<std::string>()).out);
+    EXPECT_EQ(solved["letter"], smallest["best"]);
+    EXPECT_EQ(smallest["tree"]["value"], solved["scores"][0].get<int>() - solved["scores"][1].get<int>());
+  }
+  const std::string input = folder.write("input", all[0]["smallest"]["input"].get<std::string>());
+  EXPECT_EQ(Process({"sh", "-c", R"(python3 "$0" < "$1")", folder.path("four.py"), input}).finish().out,
+            all[0]["smallest"]["taken"].get<std::string>() + "\n");
+}
+
+TEST_F(Grade, TakesNewPositionsUnlessASeedIsGiven) {
+  const std::string four = of_depth("four.c", "puzzle.c", 4);
+  const Finished first = run_letterpile({"grade", "--json", four});
+  const json marks = json::parse(first.out);
+  EXPECT_THAT(first.err, HasSubstr("--seed " + marks["seed"].dump() + " gives them again"));
+  EXPECT_NE(json::parse(run_letterpile({"grade", "--json", four}).out)["seed"], marks["seed"]);
+  EXPECT_EQ(grade({"--seed", marks["seed"].dump(), four}).at(0), marks);
+}
+
+TEST_F(Grade, AsksEveryPositionOfAProgramThatIsSlowButInTime) {
+  // In all it takes several times the ten answers' time that a program has for longer piles.
+  const std::string slow = changed("slow.c", "puzzle.c", "  char text[16];",
+                                   "  char text[16];\n  extern long clock(void);\n  while (clock() < 20000) {}");
+  const json marks = grade({"--time", "0.02", slow}).at(0);
+  EXPECT_EQ(marks["mark"], 100);
+  EXPECT_EQ(marks["longest_pile"], 14);
 }
 
 TEST_F(Grade, NamesEachFaultAndMarksTheRest) {
@@ -127,10 +164,12 @@ TEST_F(Grade, NamesEachFaultAndMarksTheRest) {
 TEST_F(Grade, PrintsATableAndKeepsAuthorsTextFromASpreadsheet) {
   const std::string four = of_depth("four.c", "puzzle.c", 4);
   const std::string sly = folder.write("=1+1.py", "raise SystemExit('a;=2+2,@b')");
-  const std::string table = run_letterpile({"grade", four, sly}).out;
-  EXPECT_THAT(table,
-              ContainsRegex("\nfour +c +puzzle +[67][0-9]% +[0-9]+ +4 +0\n=1.1 +python +bot +0% +[0-9]+ +0 +3\n"));
-  EXPECT_THAT(table, ContainsRegex("\nfour\n.*Worst position: it took [A-Z], and [A-Z] is better by [0-9]+ points\n"));
+  const std::string table = run_letterpile({"grade", "--seed", "1", four, sly}).out;
+  EXPECT_THAT(
+      table,
+      ContainsRegex(
+          "\nfour +c +puzzle +[12]?[0-9] +3[1-4] of 48 +[0-9]+ +4 +0\n=1.1 +python +bot +0 +0 of 48 +[0-9]+ +0 +3\n"));
+  EXPECT_THAT(table, ContainsRegex("\nfour\n.*on which it errs:\n    pile   ([A-Z] ){5}[A-Z]\n.*It took [A-Z], which"));
   const Words csv = lines_of(run_letterpile({"grade", "--csv", "--decimal-comma", sly}).out);
   ASSERT_EQ(csv.size(), 2U);
   EXPECT_THAT(csv[1], testing::AllOf(testing::StartsWith(R"("=""=1+1""";)"), HasSubstr(R"(;"0,0000";0;48;)"),

@@ -1,4 +1,4 @@
-// How long `letterpile grade` takes for a class of forty, no two of them the same.
+// How long `letterpile grade` takes for a class of 120, no two of them the same.
 //
 //     ./run bench grade [KIND]
 #include <fmt/format.h>
@@ -16,7 +16,7 @@
 namespace letterpile::test {
 namespace {
 
-constexpr int class_size = 40;
+constexpr int class_size = 120;
 
 struct Kind {
   std::string_view name;
@@ -65,7 +65,7 @@ int measure(std::string_view only) {
   setenv("LETTERPILE", executable().c_str(), 1);
   const auto start = std::chrono::steady_clock::now();
   // Only the table, which ends at the first empty line.
-  const int status = std::system(R"("$LETTERPILE" grade * > .marks && sed '/^$/q' .marks)");
+  const int status = std::system(R"("$LETTERPILE" grade --seed 1 * > .marks && sed '/^$/q' .marks)");
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   rusage used{};
   getrusage(RUSAGE_CHILDREN, &used);

@@ -1,0 +1,41 @@
+// Says whose files the paths given to `grade` hold: one student's each, or a whole class's, as a course site or the
+// ladder gives them. Which of a student's files make the program is for `make_bundle` to say.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "letterpile/v1/ladder.pb.h"
+
+namespace letterpile::local {
+
+/// It lies beside the folders of the ladder's download, and has a line for each person: their name on the server,
+/// their full name, their id and a remark, with tabs between them.
+inline constexpr std::string_view roll_file = ".letterpile-class";
+
+struct Student {
+  std::string name;
+  /// Where their files are. Inside a zip, it goes on as if that were a folder.
+  std::string path;
+  std::string full_name;
+  std::string id;
+  /// What the teacher should know of the hand-in, such as that it was late.
+  std::string remark;
+  /// What to call their report: a file's name that no other student has, and that their course site takes back.
+  std::string report_name;
+  /// Not set if `path` is all theirs, and is to be read like any other submission.
+  std::function<Result<v1::Submit>()> read;
+};
+
+struct Class {
+  std::vector<Student> students;
+  /// For the teacher: what was taken for a class, and what was passed over. Safe to print.
+  std::vector<std::string> notices;
+};
+
+/// It fails if there is nothing at a path, which is the teacher's slip and not an author's.
+Result<Class> find_students(const std::vector<std::string>& paths);
+
+}  // namespace letterpile::local

@@ -1,0 +1,98 @@
+// A class with hand-ins of every quality, from the files that its teacher has to the marks.
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <map>
+
+#include "base/file.hpp"
+#include "tests/e2e/ladder_host.hpp"
+
+namespace letterpile::test {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class ClassMarks : public testing::Test {
+ protected:
+  struct HandIn {
+    std::string student;
+    std::string file;
+    std::string source;
+  };
+
+  static std::string source_of(const std::string& path) { return read_file(source_path(path)).value(); }
+
+  static std::vector<HandIn> hand_ins() {
+    const std::string right = source_of("tests/local/submissions/search.py");
+    std::string shallow = source_of("tests/local/submissions/puzzle.c");
+    shallow.replace(shallow.find("DEPTH = 99"), 10, "DEPTH = 8");
+    return {{"ann", "player.py", right},
+            {"bob", "mine.c", "// All my own work.\r\n" + source_of("bot/examples/greedy.c")},
+            {"cyd", "solver.c", shallow},
+            {"dan", "answer.c", "/* By Dan. */\n\n" + shallow + "\n\n"},
+            {"eve", "typo.c", "int main() { return oops; }"}};
+  }
+
+  /// By name. The time is ten times what the right answer needs for the longest counted pile, with its start.
+  std::map<std::string, json> grade(Words arguments) const {
+    arguments.insert(arguments.begin(),
+                     {"grade", "--json", "--seed", "7", "--time", "0.3", "--feedback", folder.path("reports")});
+    const Finished finished = run_letterpile(arguments);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    std::map<std::string, json> rows;
+    for (const std::string& line : lines_of(finished.out)) rows[json::parse(line)["name"]] = json::parse(line);
+    return rows;
+  }
+
+  static void expect_marks(std::map<std::string, json>& rows) {
+    EXPECT_EQ(rows["ann"]["mark"], 100);
+    EXPECT_EQ(rows["ann"]["copy_of"], nullptr);
+    EXPECT_LE(rows["bob"]["mark"], 20);
+    EXPECT_EQ(rows["bob"]["copy_of"], "examples/greedy.c");
+    EXPECT_THAT(rows["cyd"]["mark"].get<int>(), AllOf(testing::Gt(20), testing::Lt(80)));
+    EXPECT_THAT(rows["cyd"]["remark"], HasSubstr("it has the same source as dan"));
+    EXPECT_EQ(rows["dan"]["copy_of"], rows["cyd"]["path"]);
+    EXPECT_EQ(rows["eve"]["mark"], 0);
+    EXPECT_THAT(rows["eve"]["fault"], HasSubstr("oops"));
+  }
+
+  /// Grades a zip in which `name_of` has named each hand-in, by the site's number for its student.
+  void expect_marks_from_zip(const std::function<std::string(const HandIn&, int id)>& name_of) const {
+    for (int id = 101; const HandIn& hand_in : hand_ins()) {
+      const std::string name = "class/" + name_of(hand_in, id++);
+      std::filesystem::create_directories(std::filesystem::path(folder.path(name)).parent_path());
+      folder.write(name, hand_in.source);
+    }
+    Process({"python3", "-m", "zipfile", "-c", folder.path("class.zip"), folder.path("class")}).finish();
+    auto rows = grade({folder.path("class.zip")});
+    ASSERT_EQ(rows.size(), 5U);
+    expect_marks(rows);
+    for (int id = 101; const auto& [name, row] : rows) EXPECT_EQ(row["id"], std::to_string(id++));
+  }
+
+  std::string report(const std::string& name) const { return read_file(folder.path("reports/" + name)).value_or(""); }
+
+  Scratch folder;
+};
+
+TEST_F(ClassMarks, ComeFromMoodlesZip) {
+  expect_marks_from_zip([](const HandIn& one, int id) {
+    return fmt::format("{}_{}_assignsubmission_file/{}", one.student, id, one.file);
+  });
+  EXPECT_THAT(report("ann_101_assignsubmission_file_feedback.txt"), HasSubstr("Mark: 100 of 100"));
+  EXPECT_THAT(report("dan_104_assignsubmission_file_feedback.txt"),
+              AllOf(HasSubstr("The smallest position"), HasSubstr("├─"), Not(HasSubstr("cyd"))));
+}
+
+TEST_F(ClassMarks, ComeFromCanvassZip) {
+  expect_marks_from_zip(
+      [](const HandIn& one, int id) { return fmt::format("{}_{}_9{}_{}", one.student, id, id, one.file); });
+  EXPECT_THAT(report("eve_105_9105_feedback.txt"), HasSubstr("typo.c:1:21: error"));
+}
+
+}  // namespace
+}  // namespace letterpile::test
