@@ -20,6 +20,7 @@ struct Parts {
       : context(edge, std::move(options), std::move(saved.accounts), saved.last_player),
         referee(context, saved),
         daily(context, dealing, referee, std::move(saved.daily)),
+        lobby(context, dealing, referee, daily, saved.invitations),
         consoles(context, saved.console),
         director(context, dealing, referee, sessions, std::move(saved.tournaments), std::move(tournaments)),
         ladder(context, referee, lobby, std::move(saved.ladder)),
@@ -32,14 +33,14 @@ struct Parts {
   Referee referee;
   Documents documents{context.jobs};
   Lookups lookups{context};
-  Reviews reviews{context, referee};
-  Lobby lobby{context, dealing, referee};
   Daily daily;
+  Reviews reviews{context, referee, std::bind_front(&Daily::require_unspoiled, &daily)};
+  Lobby lobby;
   Lookalikes lookalikes{context.players};
   SignInCodes codes{context};
   ConsoleSessions consoles;
   Authenticator authenticator{context, lookalikes, codes, consoles};
-  Sessions sessions{context, authenticator, consoles, dealing, referee, lobby};
+  Sessions sessions{context, authenticator, codes, consoles, dealing, referee, lobby};
   Enrolments enrolments{context, codes, sessions};
   Renames renames{context, lookalikes, sessions};
   Director director;

@@ -96,7 +96,8 @@ std::vector<Player*> further_bots(const Players& players, const Player& author) 
 bool has_token(Players& players, const Player& player, const Digest& token_hash) {
   const auto is_given = [&](const Digest& known) { return same_secret(known, token_hash); };
   const auto holds = [&](const Account& account) {
-    return is_given(account.token_hash) || std::ranges::any_of(account.device_tokens, is_given);
+    return (is_given(account.token_hash) && !account.token_ended) ||
+           std::ranges::any_of(account.device_tokens, is_given);
   };
   return holds(player.account) || holds(owner_of(players, player).account);
 }

@@ -138,7 +138,13 @@ Refusable<Player*> Authenticator::identify_by_name(const v1::Hello& hello, const
   if (player == nullptr) return claim(hello, *name, ip, host);
   if (auto listed = host ? Handled() : check_own_name(context_, *name); !listed) return refuse(listed.error());
   if (!has_token(context_.players, *player, digest_of(hello.token()))) return refuse(wrong_token(*player));
-  return let_in(hello, *player, host).map([player] { return player; });
+  const std::string& device_token = hello.device_token();
+  return (device_token.empty() ? Handled() : check_token(device_token))
+      .and_then([&] { return let_in(hello, *player, host); })
+      .map([&] {
+        if (!device_token.empty()) codes_.add_device(*player, digest_of(device_token));
+        return player;
+      });
 }
 
 Refusable<Player*> Authenticator::claim(const v1::Hello& hello, const std::string& name, const std::string& ip,

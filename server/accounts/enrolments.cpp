@@ -168,7 +168,9 @@ Refusable<v1::Enrolment> Enrolments::reissue(const Request& /*request*/, const v
 void Enrolments::replace_token(Player& player, const std::string& token, const std::string& salt) {
   Account account = player.account;
   account.token_hash = digest_of(token);
+  account.token_ended = false;
   account.device_tokens.clear();
+  account.kept_code_hash = {};
   if (account.enrolment) {
     const Digest code_hash = hash_of_code(secrets_of(salt).code);
     account.enrolment = std::make_shared<const Enrolment>(Enrolment{account.enrolment->full_name, salt, code_hash});
@@ -182,6 +184,7 @@ void Enrolments::replace_token(Player& player, const std::string& token, const s
     Account cleared = bot->account;
     cleared.token_hash = digest_of(make_token());
     cleared.device_tokens.clear();
+    cleared.kept_code_hash = {};
     context_.players.update(*bot, std::move(cleared));
   }
   log(LogLevel::info, "token_reissued", {{"name", player.name()}});

@@ -9,10 +9,11 @@
 
 namespace letterpile::server {
 
-Sessions::Sessions(Context& context, Authenticator& authenticator, ConsoleSessions& consoles, Dealing& dealing,
-                   Referee& referee, Lobby& lobby)
+Sessions::Sessions(Context& context, Authenticator& authenticator, SignInCodes& codes, ConsoleSessions& consoles,
+                   Dealing& dealing, Referee& referee, Lobby& lobby)
     : context_(context),
       authenticator_(authenticator),
+      codes_(codes),
       consoles_(consoles),
       dealing_(dealing),
       referee_(referee),
@@ -31,6 +32,10 @@ Sessions::Sessions(Context& context, Authenticator& authenticator, ConsoleSessio
 }
 
 Later<v1::Welcome> Sessions::hello(const Request& request, const v1::Hello& hello) {
+  if (hello.sign_out_keys_size() > sign_out_keys_in_a_hello) {
+    return refuse(v1::ERROR_CODE_INVALID, "a hello takes up to {} keys that sign out", sign_out_keys_in_a_hello);
+  }
+  for (const std::string& key : hello.sign_out_keys()) sign_out_by_key(key);
   const std::string ip = ip_of(request.session.peer);
   // A wrong host's token is refused before the code is looked at, and the right one needs no code.
   const bool as_host = !hello.host_token().empty() || !hello.console_token().empty();
@@ -69,14 +74,15 @@ Refusable<v1::Welcome> Sessions::judge(Session& session, const v1::Hello& hello)
     return refuse(admission.error());
   }
   session.greeted = true;
+  session.away = hello.away();
   session.host = admission->host;
   session.worker = admission->worker;
   session.console = admission->console;
   session.player = admission->player;
-  if (session.player != nullptr && !session.player->account.device_tokens.empty()) {
-    const Digest token_hash = digest_of(hello.token());
-    if (std::ranges::count(session.player->account.device_tokens, token_hash) > 0)
-      session.device_token = std::make_unique<Digest>(token_hash);
+  if (session.player != nullptr) {
+    const Digest offered = digest_of(hello.device_token());
+    const Digest used = has_token(context_.players, *session.player, offered) ? offered : digest_of(hello.token());
+    if (used != session.player->account.token_hash) session.other_token = std::make_unique<Digest>(used);
   }
   context_.edge.admit(session.connection);
   session.read_only = session.player == nullptr || hello.read_only();
@@ -110,6 +116,7 @@ v1::Welcome Sessions::welcome(const Session& session, bool was_bot) const {
   welcome.set_max_message_bytes(context_.options.max_message_bytes);
   welcome.set_ladder(context_.options.ladder.has_value());
   welcome.set_solver_withheld(context_.options.solver_withheld);
+  welcome.set_page_url(context_.options.page_url);
   welcome.set_private_names(has_private_names(context_));
   welcome.set_enrolment(context_.players.has_enrolment());
   if (session.console != 0) *welcome.mutable_console_session() = consoles_.view(session.console);
@@ -122,25 +129,12 @@ v1::Welcome Sessions::welcome(const Session& session, bool was_bot) const {
                       "the host can undo it with 'letterpile admin unmark {0}'.",
                       player->name()));
     }
+    welcome.set_sign_out_key(sign_out_key(*player, token_of(session)));
+    if (is_playing(session)) lobby_.list_invitations(*player, welcome);
     for (const KeyedMatch& keyed : player->matches) welcome.add_match_ids(keyed.match);
     if (!player->house) welcome.set_max_matches(context_.limits().matches_per_player);
   }
   return welcome;
-}
-
-Handled Sessions::sign_out(const Request& request, const v1::SignOut& /*order*/) {
-  Player& player = *request.session.player;
-  const Digest* token = request.session.device_token.get();
-  Account account = player.account;
-  if (token != nullptr && std::erase(account.device_tokens, *token) > 0)
-    context_.players.update(player, std::move(account));
-  for (const auto& [connection, session] : context_.players.sessions()) {
-    const bool same_device =
-        token != nullptr && session->player == &player && session->device_token && *session->device_token == *token;
-    if (same_device && session.get() != &request.session)
-      dismiss(*session, {v1::ERROR_CODE_NAME_TAKEN, "this device has signed out"}, false);
-  }
-  return {};
 }
 
 void Sessions::dismiss(Session& session, const Refusal& why, bool reconnect) {

@@ -9,12 +9,14 @@ namespace letterpile::server {
 
 class Sessions {
  public:
-  Sessions(Context& context, Authenticator& authenticator, ConsoleSessions& consoles, Dealing& dealing,
-           Referee& referee, Lobby& lobby);
+  Sessions(Context& context, Authenticator& authenticator, SignInCodes& codes, ConsoleSessions& consoles,
+           Dealing& dealing, Referee& referee, Lobby& lobby);
 
   Later<v1::Welcome> hello(const Request& request, const v1::Hello& hello);
   Handled ping(const Request& /*request*/, const v1::Ping& /*ping*/) { return {}; }
   Handled sign_out(const Request& request, const v1::SignOut& order);
+  Handled sign_out_others(const Request& request, const v1::SignOutOthers& order);
+  v1::WaysIn ways_in(const Request& request, const v1::GetWaysIn& query);
   /// Tells a connection why it is closed, and closes it.
   void dismiss(Session& session, const Refusal& why, bool reconnect);
   /// The same for a name that the host has given a new token, and for its further bots.
@@ -34,8 +36,16 @@ class Sessions {
   void dismiss_all(const Player& player, const Refusal& why);
   void withdraw(Session& session);
 
+  // sign_out.cpp
+  static std::string sign_out_key(const Player& player, const Digest& token_hash);
+  /// Does nothing if the key fits no token.
+  void sign_out_by_key(const std::string& key);
+  /// Ends the player's tokens that are `chosen`, but never a card's, and closes their connections but for `spared`.
+  void end_tokens(Player& player, const std::function<bool(const Digest&)>& chosen, const Session* spared = nullptr);
+
   Context& context_;
   Authenticator& authenticator_;
+  SignInCodes& codes_;
   ConsoleSessions& consoles_;
   Dealing& dealing_;
   Referee& referee_;

@@ -17,6 +17,8 @@ struct Context {
         random(options.seed) {}
 
   const ServiceLimits& limits() const { return options.limits; }
+  /// From the system's random source, so that no deal tells anything of another.
+  std::uint64_t deal_seed() { return options.seeded_deals ? random.next() : std::stoull(make_token(8), nullptr, 16); }
 
   Edge& edge;
   const ServiceOptions options;

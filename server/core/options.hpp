@@ -49,8 +49,10 @@ struct ServiceOptions {
   /// For Welcome: whether the example solver is left out of the served files.
   bool solver_withheld = false;
 
-  /// For seats, deals and offers' ids.
+  /// For seats, pairings and offers' ids.
   std::uint64_t seed = 0;
+  /// For a test that must replay: the deals follow from `seed` too.
+  bool seeded_deals = false;
   /// What Welcome says.
   std::string version;
   std::uint32_t max_message_bytes = 0;

@@ -25,11 +25,14 @@ struct Session {
   Player* player = nullptr;  ///< Its name, if it gave one.
   bool greeted = false;
   bool read_only = false;
-  bool host = false;                     ///< It showed the host's token, or a console's.
-  bool worker = false;                   ///< It showed the workers' token.
-  bool dismissed = false;                ///< It has closed or was told goodbye, and is heard no more.
-  std::uint32_t console = 0;             ///< The session of the console that it is in.
-  std::unique_ptr<Digest> device_token;  ///< The hash of its token, if that came in with a sign-in code.
+  bool host = false;                    ///< It showed the host's token, or a console's.
+  bool worker = false;                  ///< It showed the workers' token.
+  bool dismissed = false;               ///< It has closed or was told goodbye, and is heard no more.
+  std::uint32_t console = 0;            ///< The session of the console that it is in.
+  std::unique_ptr<Digest> other_token;  ///< The hash of its token, unless that is the account's `token_hash`.
+  bool away = false;                    ///< It has said that nobody is at it.
+  /// The players of the last two matches that it was shown or saw end. It is told if they are renamed.
+  std::array<PlayerId, 4> lately_shown{};
   int refused_hellos = 0;
   int reads_waiting = 0;
   LeakyBucket requests;
@@ -67,6 +70,11 @@ struct Player {
   void leave_match(MatchId id);
   void remember(KeyedMatch ended);
 };
+
+/// The hash of the token of a session that has a name.
+inline const Digest& token_of(const Session& session) {
+  return session.other_token ? *session.other_token : session.player->account.token_hash;
+}
 
 inline bool is_playing(const Session& session) { return session.player && session.player->playing == &session; }
 

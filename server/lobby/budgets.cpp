@@ -62,6 +62,11 @@ void Budgets::removed(const Offer& offer) {
   if (--invitations_by_ip_[offer.ip] == 0) invitations_by_ip_.erase(offer.ip);
 }
 
+void Budgets::kept(const Offer& offer) {
+  if (!offer.deal->ordinary())
+    disk_.spend(offer.ip, static_cast<double>(offer.deal->text_bytes()), context_.edge.now());
+}
+
 void Budgets::stored(const Offer& offer) {
   disk_.spend(offer.ip, stored_bytes(*offer.deal), context_.edge.now());
   if (offer.deal->small()) return;

@@ -22,6 +22,8 @@ class Budgets {
   void removed(const Offer& offer);
   /// The offer has led to a match, which is being stored.
   void stored(const Offer& offer);
+  /// An invitation has been saved, with its deal.
+  void kept(const Offer& offer);
 
  private:
   Handled check_memory(bool own, size_t more_bytes) const;

@@ -16,10 +16,19 @@ class Daily {
   /// Needs a playing connection.
   Later<v1::Daily> play(Request request, v1::PlayDaily query);
 
+  /// Whether this is today's deal, or a copy of it.
+  bool is_todays(const PackedDeal& deal) const;
+  /// Refuses anyone a look at a daily deal, or at a copy of it, before their own try at it has ended. `player` is null
+  /// for someone without a name.
+  Handled require_unspoiled(const Player* player, const PackedDeal& deal) const;
+
  private:
   Day today() const;
   /// The player's latest try, or an empty one.
   DailyTry latest(const Player* player) const;
+  /// The player's tries that are live.
+  std::vector<const MatchRecord*> live_tries(const Player& player) const;
+  void ended(const MatchRecord& match);
   void save(const DailyTry& tried);
 
   Context& context_;

@@ -126,7 +126,7 @@ Handled Dealing::deal(const Session& session, const DealOrder& order, Done done)
     done.deliver(Dealt{std::move(deal)});
     return {};
   }
-  return run(session, order.queue(), explained_job(order, context_.random.next()), std::move(done));
+  return run(session, order.queue(), explained_job(order, context_.deal_seed()), std::move(done));
 }
 
 void Dealing::take_back(const DealOrder& order, SharedDeal deal) {

@@ -7,6 +7,7 @@
 #include "game/record.hpp"
 #include "proto/name.hpp"
 #include "server/matches/rated_match.hpp"
+#include "server/matches/views.hpp"
 #include "server/ratings/house_ratings.hpp"
 
 namespace letterpile::server {
@@ -49,25 +50,32 @@ bool on_same_terms(const Offer& one, const Offer& another) {
 }  // namespace
 
 // Ids start anywhere, so that a request meant for the run before a restart finds nothing.
-Lobby::Lobby(Context& context, Dealing& dealing, Referee& referee)
+Lobby::Lobby(Context& context, Dealing& dealing, Referee& referee, const Daily& daily,
+             const std::vector<InvitationRecord>& saved)
     : context_(context),
       dealing_(dealing),
       referee_(referee),
+      daily_(daily),
       last_offer_(static_cast<OfferId>(context.random.below(1 << 20))) {
   referee.on_end([this](const MatchRecord& match) {
     for (const Seat seat : both_seats) enforce_pause(*context_.players.find(match.players[seat].id));
   });
   context.players.on_removal([this](Player& player) {
     player_left(player);
-    while (!player.offers_made.empty())
-      close(player.offers_made.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
+    withdraw_offers(player);
   });
+  context.players.on_rename(
+      [this](const Player& player, const std::string& old_name) { follow_rename(player, old_name); });
+  for (const InvitationRecord& record : saved) {
+    Offer& offer = add(invitation_from(record, *context.players.find(record.player)));
+    settle_rating(offer);
+    const Millis left = std::chrono::seconds(record.expires_at - std::min(record.expires_at, context.edge.date()));
+    set_expiry(offer, context.edge.now() + std::min(left, context.limits().invitation_time));
+  }
 }
 
 Offer& Lobby::add(Offer offer) {
-  do {
-    offer.id = ++last_offer_;
-  } while (offer.id == 0 || offers_.contains(offer.id));
+  while (offer.id == 0 || offers_.contains(offer.id)) offer.id = ++last_offer_;
   offer.from->offers_made.push_back(offer.id);
   budgets_.added(offer);
   const OfferId id = offer.id;
@@ -82,7 +90,28 @@ Offer Lobby::remove(OfferId id) {
   if (offer.to != nullptr) strike(offer.to->offers_received, id);
   if (offer.expires) expiries_.erase({*offer.expires, id});
   seeks_.erase({offer.opened, id});
+  if (offer.kind == Offer::Kind::invitation && offer.deal) context_.outbox.changes().invitations.push_back({id});
   return offer;
+}
+
+void Lobby::set_expiry(Offer& offer, Time expires) {
+  if (offer.expires) expiries_.erase({*offer.expires, offer.id});
+  offer.expires = expires;
+  expiries_.emplace(expires, offer.id);
+}
+
+void Lobby::follow_rename(const Player& player, const std::string& old_name) {
+  if (player.erased()) return;
+  std::set<ConnectionId> others;
+  for (const auto* list : {&player.offers_made, &player.offers_received}) {
+    for (const OfferId id : *list) {
+      const Offer& offer = offers_.at(id);
+      const Player* party = offer.from == &player ? offer.to : offer.from;
+      if (party != nullptr && party->playing != nullptr) others.insert(party->playing->connection);
+    }
+  }
+  for (const ConnectionId connection : others)
+    context_.outbox.send(connection, other_renamed(player.account, old_name));
 }
 
 void Lobby::dealt(OfferId id, Refusable<Dealt> made) {
@@ -96,6 +125,7 @@ void Lobby::dealt(OfferId id, Refusable<Dealt> made) {
     if (std::ssize(*opening) == packed->pile().size()) {
       return refuse(v1::ERROR_CODE_INVALID, "the opening leaves no move to make");
     }
+    if (auto allowed = daily_.require_unspoiled(offer.from, *packed); !allowed) return allowed;
     if (auto fits = budgets_.check_deal(offer, *packed); !fits || offer.to == nullptr) return fits;
     return find_opponent(*offer.from, offer.to->name()).map([](Player*) {});
   });
@@ -110,9 +140,14 @@ void Lobby::dealt(OfferId id, Refusable<Dealt> made) {
   settle_rating(offer);
   if (offer.kind == Offer::Kind::seek) {
     seeks_.emplace(now, id);
+  } else if (offer.kind == Offer::Kind::challenge) {
+    set_expiry(offer, now + context_.limits().challenge_time);
   } else {
-    offer.expires = now + (offer.to != nullptr ? context_.limits().challenge_time : context_.limits().invitation_time);
-    expiries_.emplace(*offer.expires, id);
+    set_expiry(offer, now + context_.limits().invitation_time);
+    const auto seconds = std::chrono::ceil<std::chrono::seconds>(context_.limits().invitation_time).count();
+    context_.outbox.changes().invitations.push_back(
+        record_of(offer, context_.edge.date() + static_cast<Date>(seconds)));
+    budgets_.kept(offer);
   }
   for (const Later<Body>& reply : std::exchange(offer.waiting, {})) reply.give(offer_view(offer, true, now));
   if (offer.to != nullptr && is_hosted_name(offer.to->name())) {
@@ -157,6 +192,7 @@ v1::OfferClosed Lobby::start(OfferId id, Player& taker, std::optional<OfferId> t
                    .why_unrated = offer.why_unrated,
                    .opening = parse_moves(offer.deal->pile(), offer.opening).value(),
                    .origin = origin_of(offer, taker)};
+  if (daily_.is_todays(*offer.deal)) setup.origin.purpose = v1::MATCH_PURPOSE_DAILY_AGAIN;
   setup.players[offer.seat] = offer.from;
   setup.keys[offer.seat] = offer.key;
   setup.players[other(offer.seat)] = &taker;
@@ -214,9 +250,19 @@ bool Lobby::pair_seek(OfferId id) {
   return best != nullptr;
 }
 
+void Lobby::list_invitations(const Player& player, v1::Welcome& welcome) const {
+  for (const OfferId id : player.offers_made) {
+    const Offer& offer = offers_.at(id);
+    if (offer.kind == Offer::Kind::invitation && offer.deal)
+      *welcome.add_invitations() = offer_view(offer, true, context_.edge.now());
+  }
+}
+
 void Lobby::player_came(Player& player) {
   for (const OfferId id : player.offers_received) {
-    context_.outbox.send(player.playing->connection, offer_view(offers_.at(id), false, context_.edge.now()));
+    Offer& offer = offers_.at(id);
+    set_expiry(offer, offer.opened + context_.limits().challenge_time);
+    context_.outbox.send(player.playing->connection, offer_view(offer, false, context_.edge.now()));
   }
 }
 
@@ -228,16 +274,31 @@ void Lobby::player_displaced(Player& player) {
 
 void Lobby::player_left(Player& player) {
   player_displaced(player);
-  while (!player.offers_received.empty()) {
-    close(player.offers_received.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
+  for (const OfferId id : std::vector(player.offers_received)) {
+    if (Offer& offer = offers_.at(id); !player.account.bot && !player.account.banned) {
+      set_expiry(offer, std::min<Time>(*offer.expires, context_.edge.now() + challenge_reconnect_time));
+    } else {
+      close(id, v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
+    }
+  }
+}
+
+void Lobby::withdraw_offers(Player& player) {
+  while (!player.offers_made.empty()) {
+    close(player.offers_made.back(), v1::OFFER_FATE_PLAYER_LEFT, player.name() + " left");
   }
 }
 
 void Lobby::expire(Time due) {
   while (!expiries_.empty() && expiries_.begin()->first <= due) {
     const Offer& offer = offers_.at(expiries_.begin()->second);
-    close(offer.id, v1::OFFER_FATE_EXPIRED,
-          offer.to != nullptr ? offer.to->name() + " did not answer in time" : "nobody took up the invitation in time");
+    if (offer.to == nullptr) {
+      close(offer.id, v1::OFFER_FATE_EXPIRED, "nobody took up the invitation in time");
+    } else if (offer.to->playing == nullptr) {
+      close(offer.id, v1::OFFER_FATE_PLAYER_LEFT, offer.to->name() + " left");
+    } else {
+      close(offer.id, v1::OFFER_FATE_EXPIRED, offer.to->name() + " did not answer in time");
+    }
   }
   if (due - paired_at_ < pairing_period) return;
   paired_at_ = due;

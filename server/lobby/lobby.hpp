@@ -1,10 +1,12 @@
-// The open offers, and how they become matches. Offers are not saved: clients send theirs again after a restart.
+// The open offers, and how they become matches. Only invitations are saved: clients send their other offers again
+// after a restart.
 #pragma once
 
 #include <set>
 #include <unordered_map>
 
 #include "server/lobby/budgets.hpp"
+#include "server/lobby/daily.hpp"
 #include "server/matches/referee.hpp"
 
 namespace letterpile::server {
@@ -14,7 +16,8 @@ Handled require_room(const Referee& referee, const Player& player, const Player&
 
 class Lobby {
  public:
-  Lobby(Context& context, Dealing& dealing, Referee& referee);
+  Lobby(Context& context, Dealing& dealing, Referee& referee, const Daily& daily,
+        const std::vector<InvitationRecord>& saved);
 
   // These need a playing connection.
   Later<Body> challenge(const Request& request, const v1::Challenge& challenge);
@@ -22,16 +25,20 @@ class Lobby {
   Refusable<v1::OfferClosed> accept(const Request& request, const v1::Accept& accept);
   Handled decline(const Request& request, const v1::Decline& decline);
   Handled cancel(const Request& request, const v1::Cancel& cancel);
+  Handled set_attention(const Request& request, const v1::SetAttention& attention);
 
   Refusable<v1::Lobby> show(const Request& request, const v1::GetLobby& query);
   Refusable<Body> show_invitation(const Request& request, const v1::GetInvitation& query);
 
+  void list_invitations(const Player& player, v1::Welcome& welcome) const;
   /// Sends the player's new playing connection the challenges that wait for it.
   void player_came(Player& player);
   /// Withdraws the player's challenges and seeks, for a new connection would not know of them.
   void player_displaced(Player& player);
-  /// The same, and the challenges to the player.
+  /// The same, and the challenges to the player, but those to a person wait a moment for them to come back.
   void player_left(Player& player);
+  /// All that the player has made, invitations too.
+  void withdraw_offers(Player& player);
   /// Closes the offers that ran out by `due`, and pairs the seeks that have waited.
   void expire(Time due);
 
@@ -56,8 +63,11 @@ class Lobby {
   Offer* find_invitation(const InvitationCode& code);
 
   // The life of an offer: lobby.cpp.
+  /// Gives it an id, unless it has one.
   Offer& add(Offer offer);
   Offer remove(OfferId id);
+  void set_expiry(Offer& offer, Time expires);
+  void follow_rename(const Player& player, const std::string& old_name);
   void dealt(OfferId id, Refusable<Dealt> made);
   /// Settles whether an offer that has just got its deal counts, and for which rating.
   void settle_rating(Offer& offer) const;
@@ -75,6 +85,7 @@ class Lobby {
   Context& context_;
   Dealing& dealing_;
   Referee& referee_;
+  const Daily& daily_;
   Budgets budgets_{context_};
   std::unordered_map<OfferId, Offer> offers_;
   std::set<std::pair<Time, OfferId>> expiries_;

@@ -219,9 +219,6 @@ Refusable<v1::OfferClosed> Lobby::accept(const Request& request, const v1::Accep
     const MatchId match = maker != nullptr ? maker->match_of(code->fingerprint) : 0;
     if (std::ranges::count(player.matches, match, &KeyedMatch::match) > 0) return accepted_as(match, "");
     if (match != 0) return refuse(v1::ERROR_CODE_NOT_FOUND, "that invitation has been used; ask for a new one");
-    if (offer != nullptr && accept.only_if_online() && maker->playing == nullptr) {
-      return refuse(v1::ERROR_CODE_OFFLINE, "{} is away; the invitation stays open", maker->name());
-    }
   } else if (const auto found = offers_.find(accept.offer_id()); found != offers_.end() && found->second.deal) {
     if (found->second.to == &player || found->second.kind == Offer::Kind::seek) offer = &found->second;
   }
@@ -229,6 +226,17 @@ Refusable<v1::OfferClosed> Lobby::accept(const Request& request, const v1::Accep
   if (offer->from == &player)
     return refuse(v1::ERROR_CODE_INVALID, "that offer is your own; wait for someone to take it");
   if (auto free = require_unpaused(player, context_.edge.now()); !free && offer->rated) return refuse(free.error());
+  if (auto allowed = daily_.require_unspoiled(&player, *offer->deal); !allowed && !player.account.bot) {
+    return refuse(allowed.error());
+  }
+  if (const Player& maker = *offer->from;
+      accept.only_if_online() && offer->kind == Offer::Kind::invitation && is_away(maker)) {
+    v1::GuestWaiting waiting;
+    waiting.set_offer_id(offer->id);
+    *waiting.mutable_guest() = player_view(player.account);
+    if (maker.playing != nullptr) context_.outbox.send(maker.playing->connection, waiting);
+    return refuse(v1::ERROR_CODE_OFFLINE, "{} is away; the invitation stays open", maker.name());
+  }
   for (const Player* seated : {&player, offer->from}) {
     if (auto room = require_room(referee_, *seated, player); !room) return refuse(room.error());
   }
@@ -248,6 +256,11 @@ Handled Lobby::cancel(const Request& request, const v1::Cancel& cancel) {
   const Player& player = *request.session.player;
   if (std::ranges::count(player.offers_made, id) == 0) return no_such_offer();
   close(id, v1::OFFER_FATE_CANCELLED, player.name() + " withdrew the offer");
+  return {};
+}
+
+Handled Lobby::set_attention(const Request& request, const v1::SetAttention& attention) {
+  request.session.away = attention.away();
   return {};
 }
 

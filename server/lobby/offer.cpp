@@ -30,6 +30,50 @@ std::optional<InvitationCode> InvitationCode::parse(std::string_view text) {
 
 std::string InvitationCode::text() const { return fmt::format("{:0{}x}{:x}", fingerprint, fingerprint_digits, player); }
 
+InvitationRecord record_of(const Offer& invitation, Date expires_at) {
+  v1::Challenge terms;
+  terms.set_key(invitation.key);
+  terms.set_seat(to_proto(invitation.asked_seat));
+  *terms.mutable_time_control() = to_proto(invitation.time_control);
+  terms.set_rated(invitation.rated || invitation.why_unrated != WhyUnrated::none);
+  terms.set_opening(invitation.opening);
+  if (const auto& order = invitation.order)
+    *terms.mutable_deal()->mutable_spec() = to_proto(order->spec, order->dictionary);
+  return {.id = invitation.id,
+          .player = invitation.from->account.id,
+          .fingerprint = invitation.fingerprint,
+          .expires_at = expires_at,
+          .terms = std::move(terms),
+          .seat = invitation.seat,
+          .winnable = invitation.winnable,
+          .earlier_spec = invitation.earlier_spec,
+          .earlier_first = invitation.earlier_first,
+          .deal = invitation.deal};
+}
+
+Offer invitation_from(const InvitationRecord& record, Player& maker) {
+  const v1::Challenge& terms = record.terms;
+  Offer offer{.id = record.id,
+              .kind = Offer::Kind::invitation,
+              .from = &maker,
+              .key = terms.key(),
+              .fingerprint = record.fingerprint,
+              .asked_seat = from_proto(terms.seat()),
+              .seat = record.seat,
+              .time_control = from_proto(terms.time_control()).value(),
+              .rated = terms.rated(),
+              .opening = terms.opening(),
+              .earlier_spec = record.earlier_spec,
+              .earlier_first = record.earlier_first,
+              .deal = record.deal,
+              .winnable = record.winnable};
+  if (terms.deal().has_spec()) {
+    offer.order = {from_proto(terms.deal().spec()).value(), terms.deal().spec().dictionary()};
+    offer.order->spec.favoured = offer.seat;
+  }
+  return offer;
+}
+
 Origin origin_of(const Offer& offer, const Player& taker) {
   Origin origin{.purpose = offer.kind == Offer::Kind::seek         ? v1::MATCH_PURPOSE_SEEK
                            : offer.kind == Offer::Kind::invitation ? v1::MATCH_PURPOSE_INVITATION
@@ -53,7 +97,7 @@ v1::Offer offer_view(const Offer& offer, bool for_maker, Time now) {
   if (offer.order) *view.mutable_spec() = to_proto(offer.order->spec, offer.order->dictionary);
   if (offer.rematch_of != 0) view.set_rematch_of(offer.rematch_of);
   if (offer.earlier_spec && offer.earlier_spec->has_favoured()) view.set_favoured(offer.earlier_spec->favoured());
-  if (offer.from->playing == nullptr) view.set_maker_away(true);
+  if (offer.kind == Offer::Kind::invitation && is_away(*offer.from)) view.set_maker_away(true);
   view.set_letters(static_cast<std::uint32_t>(offer.deal->pile().size()));
   view.set_words(static_cast<std::uint32_t>(offer.deal->word_count()));
   if (offer.expires) view.set_expires_in_ms(to_ms(std::max(*offer.expires - now, Millis(1))));

@@ -48,6 +48,14 @@ struct InvitationCode {
   std::string text() const;
 };
 
+/// An invitation that has its deal, as it is saved.
+InvitationRecord record_of(const Offer& invitation, Date expires_at);
+/// The reverse. Its rating is still to be settled, and its time to be set.
+Offer invitation_from(const InvitationRecord& record, Player& maker);
+
+/// Whether the maker of an invitation is offline, or away from their connection.
+inline bool is_away(const Player& maker) { return maker.playing == nullptr || maker.playing->away; }
+
 /// Of the match that `taker` makes of the offer.
 Origin origin_of(const Offer& offer, const Player& taker);
 

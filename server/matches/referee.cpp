@@ -33,12 +33,8 @@ Referee::Referee(Context& context, Saved& saved) : context_(context), last_match
     }
   }
   for (MatchRecord& record : saved.live) start_turn_when_told(seat(std::move(record)));
-  context.players.on_rename([this](const Player& player, const std::string& /*old_name*/) {
-    for (const KeyedMatch& keyed : player.matches) {
-      Match& match = matches_.at(keyed.match).match;
-      match.rename(*match.seat_of(player.account.id), player.name());
-    }
-  });
+  context.players.on_rename(
+      [this](const Player& player, const std::string& old_name) { follow_rename(player, old_name); });
   context.players.on_removal([this](const Player& player) {
     while (!player.matches.empty()) {
       LiveMatch& live = matches_.at(player.matches.back().match);
@@ -47,6 +43,31 @@ Referee::Referee(Context& context, Saved& saved) : context_(context), last_match
                                    named ? "the host has banned {}" : "the host called it off", named));
     }
   });
+}
+
+void Referee::follow_rename(const Player& player, const std::string& old_name) {
+  std::set<ConnectionId> concerned;
+  for (const KeyedMatch& keyed : player.matches) {
+    LiveMatch& live = matches_.at(keyed.match);
+    const Seat seat = *live.match.seat_of(player.account.id);
+    live.match.rename(seat, player.name());
+    concerned.insert(live.watchers.begin(), live.watchers.end());
+    if (const Session* opponent = live.players[other(seat)]->playing) concerned.insert(opponent->connection);
+  }
+  if (player.erased()) return;
+  std::vector<ConnectionId> audience;
+  for (const auto& [connection, session] : context_.players.sessions()) {
+    const bool knows =
+        concerned.contains(connection) || std::ranges::count(session->lately_shown, player.account.id) > 0;
+    if (knows && session->player != &player && !session->dismissed) audience.push_back(connection);
+  }
+  context_.outbox.send(audience, other_renamed(player.account, old_name));
+}
+
+void Referee::note_shown(Session& session, const MatchRecord& record) {
+  auto& shown = session.lately_shown;
+  if (shown[0] == record.players.first.id && shown[1] == record.players.second.id) return;
+  shown = {record.players.first.id, record.players.second.id, shown[0], shown[1]};
 }
 
 Referee::LiveMatch& Referee::seat(MatchRecord record) {
@@ -180,7 +201,11 @@ void Referee::end(LiveMatch& live, Outcome outcome) {
   event.mutable_match_ended()->set_match_id(record.id);
   *event.mutable_match_ended()->mutable_outcome() = outcome_view(record);
   broadcast(live, event);
-  for (const ConnectionId watcher : live.watchers) std::erase(context_.players.session(watcher)->watching, record.id);
+  for (const ConnectionId connection : audience_) {
+    Session& session = *context_.players.session(connection);
+    note_shown(session, record);
+    std::erase(session.watching, record.id);
+  }
   live.watchers.clear();
 
   context_.outbox.when_told([this, id = record.id] {

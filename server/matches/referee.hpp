@@ -90,6 +90,9 @@ class Referee {
   LiveMatch& seat(MatchRecord record);
   Later<v1::Match> show_match(Request request, MatchId id);
   LiveMatch* find_live(MatchId id);
+  /// Renames the player in their live matches, and tells everyone else who may have the old name on a board.
+  void follow_rename(const Player& player, const std::string& old_name);
+  static void note_shown(Session& session, const MatchRecord& record);
   /// Tells of a move that is in the batch, and goes on to the next turn or the end.
   void tell_move(LiveMatch& live, Seat seat, const MoveRecord& made);
   void tell_hosted(const Match& match) const;

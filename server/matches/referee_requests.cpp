@@ -104,6 +104,7 @@ Later<v1::Match> Referee::show(const Request& request, const v1::GetMatch& query
 
 Later<v1::Match> Referee::show_match(Request request, MatchId id) {
   const Match match = co_await find(request, id);
+  note_shown(request.session, match.record());
   co_return match_view(match, request.viewer(), context_.edge.now());
 }
 

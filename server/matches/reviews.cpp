@@ -76,6 +76,7 @@ Later<Body> Reviews::answer(const Request& request, const Match& match, Job job)
   if (referee_.is_being_rated(match.deal())) {
     return refuse(v1::ERROR_CODE_FORBIDDEN, "a rated match is being played on this deal; wait until it has ended");
   }
+  if (auto allowed = guard_(request.session.player, match.deal()); !allowed) return refuse(allowed.error());
   const bool quick =
       match.deal().pile().size() <= quickly_reviewed_letters && match.deal().word_count() <= quickly_reviewed_words;
   const Millis time = context_.limits().review_time;

@@ -7,7 +7,11 @@ namespace letterpile::server {
 
 class Reviews {
  public:
-  Reviews(Context& context, Referee& referee) : context_(context), referee_(referee) {}
+  /// Refuses a player, who may be null, the study of a deal.
+  using Guard = std::function<Handled(const Player*, const PackedDeal&)>;
+
+  Reviews(Context& context, Referee& referee, Guard guard)
+      : context_(context), referee_(referee), guard_(std::move(guard)) {}
 
   Later<Body> hint(Request request, v1::GetHint query);
   Later<Body> analyse(Request request, v1::GetAnalysis query);
@@ -19,6 +23,7 @@ class Reviews {
 
   Context& context_;
   Referee& referee_;
+  Guard guard_;
 };
 
 }  // namespace letterpile::server

@@ -180,6 +180,7 @@ v1::MatchSummary summary_view(const MatchRecord& record, int letters) {
   view.set_tournament_id(record.tournament);
   view.set_started_at(record.started_at);
   if (record.daily()) view.set_daily(true);
+  if (record.origin.purpose == v1::MATCH_PURPOSE_DAILY_AGAIN) view.set_daily_again(true);
   return view;
 }
 
@@ -198,6 +199,13 @@ void fill_turn(const Match& match, Time now, v1::YourTurn& turn) {
   turn.set_clock_ms(timed ? to_ms(match.clock(seat, now)) : untimed_ms);
   turn.set_opponent_clock_ms(timed ? to_ms(match.clock(other(seat), now)) : untimed_ms);
   turn.set_first_move_ms(to_ms(match.first_move_left(now).value_or(Millis(0))));
+}
+
+v1::OtherRenamed other_renamed(const Account& account, const std::string& old_name) {
+  v1::OtherRenamed event;
+  *event.mutable_player() = player_view(account);
+  event.set_old_name(old_name);
+  return event;
 }
 
 }  // namespace letterpile::server

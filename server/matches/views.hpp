@@ -25,4 +25,7 @@ v1::MatchSummary summary_view(const Match& match);
 /// Sets every field, so that a message can be used again.
 void fill_turn(const Match& match, Time now, v1::YourTurn& turn);
 
+/// The event that tells others of a new name.
+v1::OtherRenamed other_renamed(const Account& account, const std::string& old_name);
+
 }  // namespace letterpile::server

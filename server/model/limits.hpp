@@ -44,7 +44,7 @@ struct ServiceLimits {
   std::chrono::milliseconds review_time{2'000};
 
   std::chrono::milliseconds challenge_time{120'000};
-  std::chrono::milliseconds invitation_time{3'600'000};
+  std::chrono::milliseconds invitation_time = std::chrono::hours(7 * 24);
   /// Of each move, this much is not charged: it covers the network.
   std::chrono::milliseconds move_allowance{200};
   /// For each seat's first move, which its clock does not pay for.
@@ -112,6 +112,9 @@ inline constexpr std::size_t most_old_names = 10;
 /// Signed in with a code. One more signs the oldest out.
 inline constexpr std::size_t devices_per_player = 50;
 inline constexpr std::chrono::minutes sign_in_code_time{10};
+inline constexpr int sign_out_keys_in_a_hello = 16;
+/// A challenge waits this long for a person whose connection has closed, as it does when a page is reloaded.
+inline constexpr std::chrono::seconds challenge_reconnect_time{10};
 
 // The console.
 
@@ -197,6 +200,13 @@ inline constexpr std::size_t bytes_in_a_page_of_matches = 128 << 10;
 inline constexpr std::uint32_t standings_in_a_list = 500;
 inline constexpr std::size_t tournaments_in_a_list = 200;
 inline constexpr int live_matches_in_a_tournament = 50;
+inline constexpr int forfeits_in_a_tournament = 500;
+/// How often a tournament that depends on the date notes that the server is running.
+inline constexpr std::uint32_t tournament_pulse_seconds = 5;
+/// After downtime, a tournament's last date leaves its players at least this long to come back.
+inline constexpr std::uint32_t comeback_seconds = 60;
+/// A date that leaps by more than this counts as downtime: the machine was asleep.
+inline constexpr std::int64_t longest_date_leap_seconds = 120;
 /// With more players than this, a tournament's standings hold no cross table.
 inline constexpr std::size_t cross_table_players = 64;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/secret.hpp"
+#include "letterpile/v1/lobby.pb.h"
 #include "letterpile/v1/match.pb.h"
 #include "proto/time_control.hpp"
 #include "server/model/console_records.hpp"
@@ -43,6 +44,8 @@ struct Account {
   std::vector<Digest> device_tokens;   ///< The hashes of the tokens that came in with a sign-in code, oldest first.
   PlayerId owner = 0;                  ///< The author of a further bot.
   std::shared_ptr<const Enrolment> enrolment;
+  bool token_ended = false;  ///< The token of `token_hash` has signed out. The hash stays, for the fingerprints.
+  Digest kept_code_hash{};   ///< Of the player's code to keep; zero without one.
 
   Career& career(RatingKind kind) { return kind == RatingKind::fair ? fair : contest; }
   const Career& career(RatingKind kind) const { return kind == RatingKind::fair ? fair : contest; }
@@ -124,6 +127,20 @@ struct MoveRecord {
   Millis clock{0};  ///< The mover's, after the move.
 };
 
+/// An open invitation. Saving one without a deal deletes it.
+struct InvitationRecord {
+  std::uint32_t id = 0;
+  PlayerId player = 0;
+  std::uint64_t fingerprint = 0;
+  Date expires_at = 0;
+  v1::Challenge terms;  ///< As they were settled. Of the deal they hold only the spec, if the server dealt it.
+  Seat seat = Seat::first;
+  bool winnable = false;
+  std::shared_ptr<const v1::DealSpec> earlier_spec;
+  PlayerId earlier_first = 0;
+  SharedDeal deal;
+};
+
 /// Days since 1970, each beginning at midnight UTC.
 using Day = std::uint32_t;
 
@@ -133,7 +150,7 @@ struct DailyTry {
   Day day = 0;
   MatchId match = 0;
   std::uint32_t streak = 0;
-  std::uint32_t wins_before = 0;  ///< In a row, up to the day before.
+  std::uint32_t wins_before = 0;  ///< In a row, up to the day before. A try counts as one until it ends.
   bool won = false;
 };
 
@@ -159,6 +176,7 @@ struct Batch {
   DailyRecords daily;
   CorrectionChanges corrections;
   ConsoleChanges console;
+  std::vector<InvitationRecord> invitations;
 };
 
 /// What a server starts from.
@@ -175,6 +193,7 @@ struct Saved {
   DailyRecords daily;
   std::vector<SeasonRecord> seasons;
   SavedConsole console;
+  std::vector<InvitationRecord> invitations;
 };
 
 }  // namespace letterpile::server

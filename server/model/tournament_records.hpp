@@ -48,6 +48,10 @@ struct TournamentRecord {
   Entrant champion;              ///< Once a gauntlet has finished: its entry 0.
   std::uint32_t started_at = 0;  ///< In seconds since 1970; 0 before the start.
   bool rounds_over = false;      ///< In a Swiss or timed one: nobody will be paired again.
+  /// While it depends on the date: about when the server was last running, in seconds since 1970.
+  std::uint32_t seen_at = 0;
+  /// In a Swiss: the most games that an early end has dropped from a meeting of the last round.
+  std::uint32_t cut_short_by = 0;
 };
 
 /// A tournament's message as it is stored.
@@ -83,10 +87,11 @@ struct PairingScore {
   std::array<std::uint32_t, 2> wins{};      ///< By side, forfeits included.
   std::array<std::uint32_t, 2> forfeits{};  ///< By side: the losses by a fault, on time or by absence.
   std::uint32_t draws = 0;
-  std::uint32_t both_lost = 0;  ///< Forfeited by both.
-  std::uint32_t dropped = 0;    ///< Never played, through nobody's fault.
-  std::uint32_t completed = 0;  ///< Played to the last letter.
-  double margin = 0;            ///< Side 0's score less side 1's, summed over the completed games.
+  std::uint32_t both_lost = 0;               ///< Forfeited by both.
+  std::uint32_t dropped = 0;                 ///< Never played, through nobody's fault.
+  std::uint32_t completed = 0;               ///< Played to the last letter.
+  double margin = 0;                         ///< Side 0's score less side 1's, summed over the completed games.
+  std::array<std::uint32_t, 2> walkovers{};  ///< By side: the wins for which no match was played.
 
   std::uint32_t results() const { return wins[0] + wins[1] + draws + both_lost; }
   std::uint32_t settled() const { return results() + dropped; }

@@ -1,5 +1,6 @@
 // A copy of the page's login in a cookie. Safari deletes what a page has stored after seven days without a visit, and
 // spares only the cookies that a server has set. The server keeps nothing, and never signs anyone in by the cookie.
+// A cookie goes to every port of its host name, so it is set only over HTTPS, and otherwise cleared.
 #pragma once
 
 #include <string>

@@ -1,6 +1,9 @@
 // Runs the tournaments. The other director_ files answer their requests.
 #include "server/tournaments/director.hpp"
 
+#include <bit>
+
+#include "game/record.hpp"
 #include "proto/convert.hpp"
 #include "server/log/log.hpp"
 #include "server/model/limits.hpp"
@@ -24,6 +27,26 @@ std::uint64_t deal_number(const PairId& id, std::uint64_t failed_deals) {
   return (failed_deals << round_shift) + (pairing << pair_bits) + id.number;
 }
 
+/// Refuses a deal on which hardly a game of random moves has a score, since its games would all end 0-0.
+Result<SharedDeal> require_scoring(const SharedDeal& deal) {
+  constexpr int games = 200;
+  constexpr int enough = 10;
+  Random random(0);
+  int scored = 0;
+  for (int game = 0; game < games && scored < enough; ++game) {
+    Position position = position_after(deal->pile(), {});
+    while (!position.over()) {
+      const LetterSet offer = position.offer();
+      position =
+          position.after(random.chance(50) ? std::countr_zero(offer) : static_cast<int>(std::bit_width(offer)) - 1);
+    }
+    if (deal->score(position.hand(Seat::first)) != 0 || deal->score(position.hand(Seat::second)) != 0) ++scored;
+  }
+  if (scored == enough) return deal;
+  return fail("nobody could score: the words need too many letters for a hand of {}; use a list with more short words",
+              (deal->pile().size() + 1) / 2);
+}
+
 }  // namespace
 
 Director::Director(Context& context, Dealing& dealing, Referee& referee, Sessions& sessions, SavedTournaments saved,
@@ -34,7 +57,7 @@ Director::Director(Context& context, Dealing& dealing, Referee& referee, Session
     for (PairRecord& pair : tournament.pairs) {
       if (pair.live_match != 0) pair.deal = referee.matches().at(pair.live_match).match.record().deal;
     }
-    load(std::move(tournament));
+    load(std::move(tournament)).restarted = true;
   }
   referee.on_end([this](const MatchRecord& match) { match_ended(match); });
   referee.seal_when([this](const MatchRecord& match) { return is_sealed(match); });
@@ -49,8 +72,9 @@ Director::Director(Context& context, Dealing& dealing, Referee& referee, Session
   context.players.on_rename(
       [take_entries](const Player& player, const std::string& /*old_name*/) { take_entries(player); });
   sessions.on_arrival([this](Player& player) {
-    if (!player.house) return;
     for (auto& [id, running] : running_) {
+      tell_replay(running, player);
+      if (!player.house) continue;
       call_house_bot(running, player);
       advance(running);
     }
@@ -108,6 +132,11 @@ void Director::advance(Running& running) {
   Tournament& tournament = running.tournament;
   if (running.finished()) return;
   running.just_loaded = false;
+  if (std::exchange(running.restarted, false)) {
+    const Date date = context_.edge.date();
+    const Date seen_at = tournament.record().seen_at;
+    tournament.excuse_downtime(seen_at == 0 ? 0 : date - std::min(seen_at, date), date);
+  }
   keep_countdowns(running);
   tournament.schedule().keep_up(running);
   while (Tournament::Pair* pair = running.paused_until ? nullptr : tournament.next()) {
@@ -155,7 +184,7 @@ void Director::keep_countdowns(Running& running) {
 
 std::function<Result<SharedDeal>()> Director::deal_job(const v1::TournamentRules& rules, std::uint64_t number,
                                                        std::uint64_t rounds) const {
-  const std::uint64_t seed = rules.deal().has_seed() ? rules.deal().seed() + number : context_.random.next();
+  const std::uint64_t seed = rules.deal().has_seed() ? rules.deal().seed() + number : context_.deal_seed();
   std::vector<std::function<Result<SharedDeal>()>> tries;
   for (std::uint64_t attempt = 0; attempt < rounds * tries_for_a_deal; ++attempt) {
     const std::uint64_t tried = seed + (attempt % tries_for_a_deal << 60) + (attempt / tries_for_a_deal << round_shift);
@@ -164,7 +193,7 @@ std::function<Result<SharedDeal>()> Director::deal_job(const v1::TournamentRules
       tries.emplace_back([own, tried, pair] { return own(tried, pair).and_then(pack_deal); });
     } else if (auto order = dealing_.check(rules.deal())) {
       order->spec.seed.reset();
-      tries.push_back(dealing_.job(*order, tried));
+      tries.emplace_back([job = dealing_.job(*order, tried)] { return job().and_then(require_scoring); });
     } else {
       return [why = order.error().message] { return Result<SharedDeal>(fail("{}", why)); };
     }
@@ -305,10 +334,16 @@ bool Director::uses_list(const std::string& name) const {
 }
 
 void Director::tick() {
+  const Date date = context_.edge.date();
+  const std::int64_t offset = date - context_.edge.now() / std::chrono::seconds(1);
+  const std::int64_t leap = offset - std::exchange(date_offset_, offset).value_or(offset);
   for (auto& [id, running] : running_) {
+    if (running.restarted) advance(running);
+    if (leap > longest_date_leap_seconds) running.tournament.excuse_downtime(static_cast<std::uint32_t>(leap), date);
+    running.tournament.pulse(date);
     const TournamentRecord& record = running.tournament.record();
     const Date until = record.rules.until();
-    if (until != 0 && record.stage <= TournamentStage::closed && context_.edge.date() >= until) {
+    if (until != 0 && record.stage <= TournamentStage::closed && date >= until) {
       running.tournament.advance_to(TournamentStage::overdue);
       advance(running);
     }

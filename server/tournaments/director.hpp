@@ -107,6 +107,8 @@ class Director {
   /// Counts corrections and deletions. What was read from the store before one of them is out of date.
   std::uint64_t revision_ = 0;
   int pauses_ = 0;
+  /// The date less the time at the last tick, in seconds. It leaps when the machine has slept.
+  std::optional<std::int64_t> date_offset_;
 };
 
 }  // namespace letterpile::server

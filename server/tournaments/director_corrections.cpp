@@ -62,6 +62,7 @@ Handled annul_game(Running& running, const MatchRecord& match, v1::Annulment wan
                   match.id);
   }
   log(LogLevel::info, wanted == v1::ANNULMENT_VOID ? "match_annulled" : "match_to_be_replayed", {{"match", match.id}});
+  for (const Seat seat : both_seats) tell_replay(running, *running.context.players.find(match.players[seat].id));
   return {};
 }
 

@@ -38,7 +38,7 @@ Refusable<v1::TournamentRules> Director::check_rules(v1::TournamentRules rules) 
   if (!rules.has_first_move_ms()) rules.set_first_move_ms(to_ms(context_.limits().first_move_time));
   if (!order->impartial() || options_.deals || rules.same_deals()) rules.set_unrated(true);
   // Like a seed of the host's, it is stored and never shown.
-  if (rules.same_deals() && !rules.deal().has_seed()) rules.mutable_deal()->set_seed(context_.random.next());
+  if (rules.same_deals() && !rules.deal().has_seed()) rules.mutable_deal()->set_seed(context_.deal_seed());
   return rules;
 }
 
@@ -87,8 +87,15 @@ Refusable<std::vector<std::string>> Director::check_players(const v1::Tournament
 }
 
 Later<SharedDeal> Director::try_deal(const Request& request, const v1::TournamentRules& rules) {
-  return context_.jobs.compute(request, Queue::slow, Millis(0), [job = deal_job(rules)] {
-    return job().map_error([](const Error& error) { return Refusal{v1::ERROR_CODE_BAD_DEAL, error.message}; });
+  // The dealer's refusal may advise a random deal, so that is tried too, and where it fails its refusal is the one to
+  // give.
+  v1::TournamentRules advised = rules;
+  if (rules.deal().kind() != v1::DEAL_KIND_CONTEST) advised.mutable_deal()->set_kind(v1::DEAL_KIND_RANDOM);
+  return context_.jobs.compute(request, Queue::slow, Millis(0), [job = deal_job(rules), advice = deal_job(advised)] {
+    return job().map_error([&](const Error& error) {
+      const Result<SharedDeal> instead = advice();
+      return Refusal{v1::ERROR_CODE_BAD_DEAL, instead ? error.message : instead.error().message};
+    });
   });
 }
 
@@ -121,6 +128,7 @@ Later<v1::Tournament> Director::create(Request request, v1::CreateTournament ord
 
 Running& Director::open(TournamentRecord record, std::vector<std::string> names) {
   if (record.rules.title().empty()) record.rules.set_title(fmt::format("Tournament {}", record.id));
+  record.seen_at = context_.edge.date();
   record.rules.clear_champion();  // It is entry 0.
   context_.outbox.changes().tournaments.tournaments.push_back(record);
 
@@ -165,7 +173,9 @@ Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, con
   const auto name_of = [&](EntryId entry) {
     return entrant_view(context_.players, before.tournament.entry(entry).who).name();
   };
+  const bool opens = order.open_entries() && before.tournament.record().stage == TournamentStage::closed;
   for (EntryId entry = 0; entry < before.size() && order.players().empty(); ++entry) {
+    if (opens && !before.tournament.entry(entry).came) continue;
     const std::string name = name_of(entry);
     if (is_house_name(name) || (!rules.champion().empty() && name_key(name) == name_key(names->front()))) continue;
     names->push_back(name);
@@ -175,6 +185,8 @@ Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, con
   const auto kept = running_.extract(id);  // `before` stays good.
   TournamentRecord record = before.tournament.record();
   record.rules = rules;
+  record.rounds_over = false;
+  if (opens) record.stage = TournamentStage::open;
   if (!order.players().empty()) record.stage = TournamentStage::closed;
   std::set<EntryId> staying;
   for (const std::string& name : *names) staying.insert(before.find(name).value_or(before.size()));
@@ -194,6 +206,7 @@ Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, con
     const Attendee& attendee = before.attendees[entry];
     if (before.tournament.entry(entry).withdrawn) running.tournament.withdraw(now);
     running.tournament.set_disqualified(now, before.tournament.entry(entry).disqualified);
+    if (before.tournament.entry(entry).came) running.tournament.arrive(now, attendee.at_once);
     if (before.present(entry)) attend(running, now, *attendee.player, attendee.at_once, attendee.countdown);
   }
   log(LogLevel::info, "tournament_edited", {{"tournament", id}});

@@ -50,6 +50,7 @@ struct Running final : TournamentContext {
   std::optional<Time> paused_until;  ///< After a deal has failed.
   std::uint64_t failed_deals = 0;
   bool just_loaded = true;
+  bool restarted = false;  ///< It was loaded as the server started, and its downtime is still to be excused.
   std::uint64_t times_finished = 0;
   Time last_arrival = now();  ///< Of a player who had not come before.
 };

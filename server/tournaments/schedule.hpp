@@ -39,6 +39,9 @@ class Schedule {
   };
   /// Set in a Swiss, whose ties are broken by Buchholz's score.
   virtual std::optional<Byes> byes(EntryId /*entry*/) const { return std::nullopt; }
+  /// An early end has dropped up to so many games from each meeting of the last round.
+  virtual void cut_short(std::uint32_t /*games*/) {}
+  virtual bool is_on_bye(EntryId /*entry*/) const { return false; }
 
   // A format that pairs its players as it goes overrides some of the rest.
 

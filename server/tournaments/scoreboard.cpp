@@ -16,6 +16,7 @@ void accumulate(PairingScore& sum, const PairingScore& games, size_t side) {
   for (const size_t own : {0U, 1U}) {
     sum.wins[own] += games.wins[own ^ side];
     sum.forfeits[own] += games.forfeits[own ^ side];
+    sum.walkovers[own] += games.walkovers[own ^ side];
   }
   sum.draws += games.draws;
   sum.both_lost += games.both_lost;
@@ -55,6 +56,7 @@ const PairingScore& Scoreboard::add(PairingId pairing, const PairingScore& games
   for (const size_t side : {0U, 1U}) accumulate(totals_.at(pairing.side(side)), games, side);
   played_ += games.results();
   dropped_ += games.dropped;
+  note_unplayed(pairing);
   return whole;
 }
 
@@ -75,13 +77,21 @@ const PairingScore& Scoreboard::take_back(PairingId pairing, const PairingScore&
                               -game.both_lost,
                               -game.dropped,
                               -game.completed,
-                              -game.margin};
+                              -game.margin,
+                              {-game.walkovers[0], -game.walkovers[1]}};
   PairingScore& whole = pairings_[pairing];
   accumulate(whole, opposite, 0);
   for (const size_t side : {0U, 1U}) accumulate(totals_.at(pairing.side(side)), opposite, side);
   played_ -= game.results();
   dropped_ -= game.dropped;
+  note_unplayed(pairing);
   return whole;
+}
+
+void Scoreboard::note_unplayed(PairingId pairing) {
+  const PairingScore& games = score(pairing);
+  games.walkovers[0] + games.walkovers[1] + games.both_lost > 0 ? void(unplayed_.insert(pairing))
+                                                                : void(unplayed_.erase(pairing));
 }
 
 void Scoreboard::set_disqualified(EntryId entry, bool disqualified) {
@@ -112,7 +122,7 @@ double Scoreboard::buchholz(EntryId entry, const std::vector<PairingScore>& tota
   double sum = schedule_->byes(entry)->rounds * points(entry, totals[entry]);
   for (EntryId index = 0; index < schedule_->opponent_count(entry, size()); ++index) {
     const EntryId opponent = schedule_->opponent(entry, index);
-    sum += points(opponent, totals[opponent]);
+    if (has_games(PairingId::of(entry, opponent))) sum += points(opponent, totals[opponent]);
   }
   return sum;
 }
@@ -188,7 +198,33 @@ std::vector<EntryId> Scoreboard::add_standings(v1::Tournament& view) const {
       line.add_games_against(games.results());
     }
   }
+  if (!unplayed_.empty()) add_forfeits(view);
   return order;
+}
+
+void Scoreboard::add_forfeits(v1::Tournament& view) const {
+  std::vector<std::uint32_t> lines(size());
+  std::uint32_t twice = 0;
+  for (std::uint32_t line = 0; line < size(); ++line) {
+    lines[ranking().order[line]] = line;
+    twice += totals_[line].walkovers[0] + totals_[line].walkovers[1] + totals_[line].both_lost;
+  }
+  view.set_unplayed_games(twice / 2);
+  const auto list = [&](EntryId loser, EntryId opponent, std::uint32_t games, bool both) {
+    if (games == 0 || view.forfeits_size() == forfeits_in_a_tournament) return;
+    v1::Forfeit& forfeit = *view.add_forfeits();
+    forfeit.set_loser(lines[loser]);
+    forfeit.set_opponent(lines[opponent]);
+    forfeit.set_games(games);
+    forfeit.set_both(both);
+  };
+  for (const PairingId pairing : unplayed_) {
+    if (view.forfeits_size() == forfeits_in_a_tournament) break;
+    const PairingScore& games = score(pairing);
+    list(pairing.later, pairing.earlier, games.walkovers[0], false);
+    list(pairing.earlier, pairing.later, games.walkovers[1], false);
+    list(pairing.earlier, pairing.later, games.both_lost, true);
+  }
 }
 
 }  // namespace letterpile::server

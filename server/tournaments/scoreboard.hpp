@@ -35,6 +35,10 @@ class Scoreboard {
 
   EntryId size() const { return static_cast<EntryId>(totals_.size()); }
 
+  const PairingScore& score(PairingId pairing) const;
+  /// Whether any game of the pairing counts, or may yet.
+  bool has_games(PairingId pairing) const { return score(pairing).dropped < 2 * schedule_->pairs(pairing); }
+  bool has_dropped_games() const { return dropped_ > 0; }
   /// Games that are not settled.
   std::uint32_t games_left(PairingId pairing) const { return 2 * schedule_->pairs(pairing) - score(pairing).settled(); }
   std::uint32_t games_left(EntryId entry) const {
@@ -54,7 +58,9 @@ class Scoreboard {
   std::vector<EntryId> add_standings(v1::Tournament& view) const;
 
  private:
-  const PairingScore& score(PairingId pairing) const;
+  void add_forfeits(v1::Tournament& view) const;
+  /// Keeps `unplayed_` up to date.
+  void note_unplayed(PairingId pairing);
   /// The same as it counts: whoever is disqualified has lost every game.
   PairingScore counted_score(PairingId pairing) const;
   double points(EntryId entry, const PairingScore& total) const;
@@ -76,6 +82,7 @@ class Scoreboard {
   /// For each entry: itself as side 0, against all the others.
   std::vector<PairingScore> totals_;
   std::set<EntryId> disqualified_;
+  std::set<PairingId> unplayed_;  ///< Those with a result for which no match was played.
   std::uint32_t played_ = 0;
   std::uint32_t dropped_ = 0;
 };

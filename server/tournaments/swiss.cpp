@@ -67,18 +67,31 @@ void narrow_gaps(const std::vector<SwissPlayer>& players, const Adjacency& may_m
 
 class Swiss final : public Rounds {
  public:
-  using Rounds::Rounds;
+  explicit Swiss(const SavedTournament& saved) : Rounds(saved), cut_short_by_(saved.record.cut_short_by) {}
 
+  /// A bye is worth no more games than the others of its round were let play.
   std::optional<Byes> byes(EntryId entry) const override {
-    return Byes{of(entry).byes, games_in_a_meeting() * of(entry).byes};
+    const std::uint32_t dropped = is_on_bye(entry) ? std::min(cut_short_by_, games_in_a_meeting()) : 0;
+    return Byes{of(entry).byes - (dropped == games_in_a_meeting() ? 1 : 0),
+                games_in_a_meeting() * of(entry).byes - dropped};
   }
+
+  void cut_short(std::uint32_t games) override { cut_short_by_ = games; }
+  bool is_on_bye(EntryId entry) const override { return round() > 0 && of(entry).last_bye == round(); }
 
   std::uint32_t games_to_come(const Running& running) const override {
     const std::uint32_t rounds = running.tournament.has_rounds_left() ? running.rules().rounds() : 0;
     return games_in_a_meeting() * (rounds - std::min(rounds, round()));
   }
 
-  void describe(const Running& /*running*/, v1::Tournament& view) const override { view.set_round(round()); }
+  void describe(const Running& running, v1::Tournament& view) const override {
+    bool counts = cut_short_by_ == 0 || round() == 0;
+    for (EntryId entry = 0; entry < running.size() && !counts; ++entry) {
+      counts = of(entry).last_round == round() &&
+               running.tournament.scoreboard().has_games(PairingId::of(entry, *of(entry).last_opponent));
+    }
+    view.set_round(counts ? round() : round() - 1);
+  }
 
   void number_game(const Running& running, EntryId entry, v1::NextGame& next) const override {
     const auto opponent = running.tournament.meeting(entry);
@@ -90,8 +103,7 @@ class Swiss final : public Rounds {
   std::optional<Time> explain_wait(const Running& running, EntryId entry, v1::NextGame& next) const override {
     const Tournament& tournament = running.tournament;
     if (tournament.meeting(entry) || !tournament.has_rounds_left()) return Rounds::explain_wait(running, entry, next);
-    const bool has_bye = round() > 0 && of(entry).last_bye == round();
-    next.set_wait(!tournament.started() ? v1::WAIT_START : has_bye ? v1::WAIT_BYE : v1::WAIT_ROUND);
+    next.set_wait(!tournament.started() ? v1::WAIT_START : is_on_bye(entry) ? v1::WAIT_BYE : v1::WAIT_ROUND);
     return std::nullopt;
   }
 
@@ -165,6 +177,7 @@ class Swiss final : public Rounds {
     return false;
   }
 
+  std::uint32_t cut_short_by_;
   std::optional<Time> round_due_;      ///< Since when the next round could have been paired.
   bool deserted_ = false;              ///< Too few were there for that round.
   std::shared_ptr<Pairings> pairing_;  ///< Set while another thread pairs it, which takes too long for this one.

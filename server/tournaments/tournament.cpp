@@ -82,7 +82,35 @@ void Tournament::withdraw(EntryId entry) {
 
 void Tournament::start(Date date) {
   if (started()) return;
-  record_.started_at = date;
+  record_.started_at = record_.seen_at = date;
+  save();
+}
+
+bool Tournament::depends_on_the_date() const {
+  return !winding_up() &&
+         (record_.rules.until() != 0 || (record_.rules.minutes() != 0 && started() && has_rounds_left()));
+}
+
+void Tournament::pulse(Date date) {
+  if (!depends_on_the_date() || date < record_.seen_at + tournament_pulse_seconds) return;
+  record_.seen_at = date;
+  save();
+}
+
+void Tournament::excuse_downtime(std::uint32_t seconds, Date date) {
+  if (record_.stage == TournamentStage::overdue) {
+    // The date has claimed its forfeits. Whoever is missing from its last pairs now is not to blame.
+    record_.stage = TournamentStage::stopping;
+  } else if (depends_on_the_date()) {
+    if (started()) record_.started_at += seconds;
+    if (const std::uint64_t until = record_.rules.until()) {
+      const std::uint64_t moved = std::max<std::uint64_t>(until + seconds, date + comeback_seconds);
+      record_.rules.set_until(static_cast<Date>(std::min<std::uint64_t>(moved, UINT32_MAX)));
+    }
+    record_.seen_at = date;
+  } else {
+    return;
+  }
   save();
 }
 
@@ -129,7 +157,7 @@ void Tournament::forfeit(PairingId pairing, std::array<bool, 2> absent) {
   if (absent[0] && absent[1]) {
     games.both_lost = count;
   } else {
-    games.wins[absent[0] ? 1 : 0] = games.forfeits[absent[0] ? 0 : 1] = count;
+    games.wins[absent[0] ? 1 : 0] = games.walkovers[absent[0] ? 1 : 0] = games.forfeits[absent[0] ? 0 : 1] = count;
   }
   add_score(pairing, games);
 }
@@ -182,6 +210,19 @@ void Tournament::set_disqualified(EntryId entry, bool disqualified) {
   context_.changes().entries.push_back(entries_[entry].record);
   scoreboard_.set_disqualified(entry, disqualified);
   if (disqualified && !over_for(entry)) withdraw(entry);
+  if (!disqualified && !started() && !winding_up() && !scoreboard_.has_dropped_games()) reinstate(entry);
+}
+
+void Tournament::reinstate(EntryId entry) {
+  entries_[entry].record.withdrawn = false;
+  context_.changes().entries.push_back(entries_[entry].record);
+  for (const EntryId opponent : opponents(entry)) {
+    const PairingId pairing = PairingId::of(entry, opponent);
+    const PairingScore forfeited = scoreboard_.score(pairing);
+    context_.changes().pairings.push_back({record_.id, pairing, scoreboard_.take_back(pairing, forfeited)});
+    if (entries_[opponent].record.withdrawn) settle(pairing);
+  }
+  wake(entry);
 }
 
 std::vector<EntryId> Tournament::opponents(EntryId entry) const {
@@ -299,6 +340,7 @@ std::uint32_t Tournament::clear_pairs(PairingId pairing, const std::function<boo
 }
 
 void Tournament::settle(PairingId pairing) {
+  const std::uint32_t left_of_meeting = meeting_games_left(pairing);
   const bool both_stay = !entry(pairing.earlier).withdrawn && !entry(pairing.later).withdrawn;
   const std::uint32_t count = clear_pairs(pairing, [both_stay](const Pair& pair) {
     return pair.live_match != 0 || (both_stay && pair.active && pair.games_left == 1);
@@ -318,9 +360,17 @@ void Tournament::settle(PairingId pairing) {
   if (earlier == later) {
     (earlier == blameless ? games.dropped : games.both_lost) = count;
   } else {
-    games.wins[earlier > later ? 0 : 1] = games.forfeits[earlier > later ? 1 : 0] = count;
+    games.wins[earlier > later ? 0 : 1] = games.walkovers[earlier > later ? 0 : 1] =
+        games.forfeits[earlier > later ? 1 : 0] = count;
   }
   add_score(pairing, games);
+  // Only the last round of a Swiss has games left, beside the replays.
+  if (games.dropped > 0 && schedule_->byes(pairing.earlier) && meeting_games_left(pairing) < left_of_meeting) {
+    record_.cut_short_by = std::max(record_.cut_short_by, scoreboard_.score(pairing).dropped);
+    schedule_->cut_short(record_.cut_short_by);
+    scoreboard_.schedule_changed();
+    save();
+  }
 }
 
 void Tournament::add_score(PairingId pairing, const PairingScore& games) {

@@ -62,6 +62,10 @@ class Tournament {
   void start(Date date);
   /// Moves on to a later stage: closed, stopping or overdue. The last two settle the games of all but the live pairs.
   void advance_to(TournamentStage stage);
+  /// Notes now and then that the server is running, if its minutes or its last date depend on that.
+  void pulse(Date date);
+  /// The server was down for so many `seconds` before `date`, which then count towards neither of those.
+  void excuse_downtime(std::uint32_t seconds, Date date);
   /// Saves the final standings, once it is `over`.
   void finish(v1::Tournament summary, v1::Tournament standings, std::vector<EntryId> ranking);
 
@@ -129,6 +133,9 @@ class Tournament {
   void add(EntryRecord entry);
   void save() { context_.changes().tournaments.push_back(record_); }
   void reopen();
+  bool depends_on_the_date() const;
+  /// Takes a withdrawal back, with its forfeits. Only before any game.
+  void reinstate(EntryId entry);
   std::vector<EntryId> opponents(EntryId entry) const;
   /// Whether no entry and no round can add to the schedule.
   bool schedule_is_final() const;

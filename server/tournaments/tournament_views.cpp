@@ -94,6 +94,7 @@ v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ran
     line.set_present(running.present(id) && !running.attendees[id].idle && !entry.withdrawn);
     line.set_withdrawn(entry.withdrawn);
     if (const auto opponent = opponent_of(running, id, active[id])) line.set_opponent(places[*opponent]);
+    if (tournament.schedule().is_on_bye(id) && !tournament.over() && !entry.withdrawn) line.set_on_bye(true);
     if (entry.withdrawn || !tournament.has_rounds_left()) continue;
     // A bot leaves a closed tournament in which it has no games left.
     line.set_games_left(std::max(line.games_left() + tournament.schedule().games_to_come(running), 1U));
@@ -116,14 +117,30 @@ void tell_next_games(Running& running) {
     running.tournament.schedule().number_game(running, entry, next);
     const std::optional<Time> ends = explain_wait(running, entry, active[entry], next);
     const auto opponent = opponent_of(running, entry, active[entry]);
-    std::string news =
-        fmt::format("{} {} {}", next.SerializeAsString(), ends.value_or(Time(0)).count(), opponent.value_or(entry));
+    if (opponent) {
+      *next.mutable_opponent() = entrant_view(running.context.players, running.tournament.entry(*opponent).who);
+    }
+    std::string news = fmt::format("{} {}", next.SerializeAsString(), ends.value_or(Time(0)).count());
     if (news == attendee.told) continue;
     attendee.told = std::move(news);
-    if (opponent)
-      *next.mutable_opponent() = entrant_view(running.context.players, running.tournament.entry(*opponent).who);
     if (ends) next.set_left_ms(to_ms(*ends - running.context.edge.now()));
     running.context.outbox.send(attendee.connection, next);
+  }
+}
+
+void tell_replay(const Running& running, const Player& player) {
+  const Tournament& tournament = running.tournament;
+  const auto entry = tournament.find(player.account.id);
+  if (!entry || running.present(*entry) || player.playing == nullptr || player.account.bot) return;
+  for (const auto& [id, pair] : tournament.pairs()) {
+    if (!id.is_replay() || pair.live_match != 0 || (id.pairing.earlier != *entry && id.pairing.later != *entry))
+      continue;
+    v1::ReplayDue due;
+    due.set_tournament_id(tournament.record().id);
+    *due.mutable_opponent() =
+        entrant_view(running.context.players, tournament.entry(*opponent_of(running, *entry, &pair)).who);
+    running.context.outbox.send(player.playing->connection, due);
+    return;
   }
 }
 

@@ -14,4 +14,7 @@ v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ran
 /// Sends a NextGame to each of those who asked for them, if it is news.
 void tell_next_games(Running& running);
 
+/// Tells a person who is not there to play of a replay that waits for them.
+void tell_replay(const Running& running, const Player& player);
+
 }  // namespace letterpile::server

@@ -148,7 +148,7 @@ class ServiceTest : public testing::Test {
     return names;
   }
 
-  server::ServiceOptions options{.host_token = "host secret", .house_token = "house secret"};
+  server::ServiceOptions options{.host_token = "host secret", .house_token = "house secret", .seeded_deals = true};
   server::DirectorOptions director_options;
   std::unique_ptr<server::Store> store = FakeEdge::memory_store();
   std::optional<FakeEdge> edge;

@@ -27,7 +27,8 @@ server::ServiceOptions service_options(std::uint64_t seed) {
                      .grace_time = 5s},
           .time_control = {2s, 100ms},
           .host_token = std::string(host_token),
-          .seed = seed};
+          .seed = seed,
+          .seeded_deals = true};
 }
 
 class World {

@@ -120,6 +120,11 @@ void check_match(const MatchRecord& record) {
 void check_saved(const Saved& saved) {
   check_accounts(saved);
   for (const MatchRecord& match : saved.recent) check_seats(saved, match);
+  for (const InvitationRecord& invitation : saved.invitations) {
+    Intact("invitation", invitation.id)
+        .require(std::ranges::binary_search(saved.accounts, invitation.player, {}, &Account::id),
+                 "its maker is missing");
+  }
   MatchesById unclaimed;
   for (const MatchRecord& match : saved.live) {
     check_seats(saved, match);

@@ -17,6 +17,31 @@ UPDATE word_lists SET options = options_with_encoding(options, file);
 ALTER TABLE dictionaries ADD COLUMN slope INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE ladder_deals ADD COLUMN slope INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE ladder_finals ADD COLUMN slope INTEGER NOT NULL DEFAULT 0;
+
+-- The token that claimed a name can sign out, and a player can have a code to keep, of which this is the SHA-256 in hex.
+ALTER TABLE players ADD COLUMN token_ended INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN kept_code_hash TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE invitations (
+  id INTEGER PRIMARY KEY,      -- of the offer
+  player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+  fingerprint INTEGER NOT NULL,
+  expires_at INTEGER NOT NULL,
+  terms BLOB NOT NULL,         -- a Challenge
+  seat INTEGER NOT NULL,       -- its maker's
+  winnable INTEGER NOT NULL,
+  earlier_spec BLOB,           -- a DealSpec, for the deal of an earlier match
+  earlier_first INTEGER NOT NULL,
+  pile TEXT NOT NULL,
+  words TEXT NOT NULL,
+  large INTEGER NOT NULL
+) STRICT;
+
+-- For a tournament's downtime, a Swiss that ends in the middle of a round, and the wins without a match.
+ALTER TABLE tournaments ADD COLUMN seen_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN cut_short_by INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournament_pairings ADD COLUMN earlier_walkovers INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournament_pairings ADD COLUMN later_walkovers INTEGER NOT NULL DEFAULT 0;
 )sql";
 
 }  // namespace letterpile::server

@@ -12,7 +12,7 @@ void require_intact(bool intact, TournamentId id) {
 
 std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const std::string& condition) {
   SQLite::Statement rows(database, R"sql(
-    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over
+    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over, seen_at, cut_short_by
     FROM tournaments t LEFT JOIN tournament_entries e ON tournament = t.id AND e.id = 0 WHERE )sql" +
                                        condition);
   std::vector<TournamentRecord> records;
@@ -23,6 +23,8 @@ std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const
     record.stage = static_cast<TournamentStage>(rows.getColumn(3).getInt());
     record.started_at = rows.getColumn(7).getUInt();
     record.rounds_over = rows.getColumn(8).getInt() != 0;
+    record.seen_at = rows.getColumn(9).getUInt();
+    record.cut_short_by = rows.getColumn(10).getUInt();
     require_intact(record.rules.ParseFromString(rows.getColumn(2).getString()) &&
                        record.summary.ParseFromString(rows.getColumn(4).getString()),
                    record.id);
@@ -56,14 +58,20 @@ SavedTournament read_whole(SQLite::Database& database, TournamentRecord record, 
 
   SQLite::Statement pairings(database, R"sql(
     SELECT earlier, later, earlier_wins, later_wins, earlier_forfeits, later_forfeits, draws, both_lost, dropped,
-           completed, margin
+           completed, margin, earlier_walkovers, later_walkovers
     FROM tournament_pairings WHERE tournament = ?)sql");
   for (with(pairings, id); pairings.executeStep();) {
     const auto at = [&](int column) { return pairings.getColumn(column).getUInt(); };
-    saved.pairings.push_back(
-        {id,
-         {at(0), at(1)},
-         {{at(2), at(3)}, {at(4), at(5)}, at(6), at(7), at(8), at(9), pairings.getColumn(10).getDouble()}});
+    saved.pairings.push_back({id,
+                              {at(0), at(1)},
+                              {{at(2), at(3)},
+                               {at(4), at(5)},
+                               at(6),
+                               at(7),
+                               at(8),
+                               at(9),
+                               pairings.getColumn(10).getDouble(),
+                               {at(11), at(12)}}});
     require_intact(fits(saved.pairings.back().id), id);
   }
 
@@ -126,9 +134,10 @@ std::optional<v1::Tournament> Archive::standings(TournamentId id) {
 TournamentTables::TournamentTables(SQLite::Database& database)
     : database_(database),
       save_tournament_(database, R"sql(
-        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-        ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7)sql"),
+        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over, seen_at, cut_short_by)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+        ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7,
+          seen_at = ?8, cut_short_by = ?9)sql"),
       save_standings_(database, "REPLACE INTO tournament_standings (tournament, standings) VALUES (?, ?)"),
       save_entry_(database, R"sql(
         REPLACE INTO tournament_entries (tournament, id, player, unclaimed_name, came, withdrawn, disqualified)
@@ -136,8 +145,8 @@ TournamentTables::TournamentTables(SQLite::Database& database)
       save_place_(database, "UPDATE tournament_entries SET place = ? WHERE tournament = ? AND id = ?"),
       save_pairing_(database, R"sql(
         REPLACE INTO tournament_pairings (tournament, earlier, later, earlier_wins, later_wins, earlier_forfeits,
-          later_forfeits, draws, both_lost, dropped, completed, margin)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"),
+          later_forfeits, draws, both_lost, dropped, completed, margin, earlier_walkovers, later_walkovers)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"),
       save_pair_(database, R"sql(
         REPLACE INTO tournament_pairs (tournament, earlier, later, number, games_left, deal_match, live_match)
         VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0)))sql"),
@@ -160,7 +169,7 @@ void TournamentTables::save(const TournamentChanges& changes) {
   for (const auto& [match, annulment] : changes.annulments) with(save_annulment_, annulment, match).exec();
   for (const TournamentRecord& record : changes.tournaments) {
     with(save_tournament_, record.id, record.key, message_blob(record.rules), record.stage,
-         message_blob(record.summary), record.started_at, record.rounds_over)
+         message_blob(record.summary), record.started_at, record.rounds_over, record.seen_at, record.cut_short_by)
         .exec();
     if (record.stage == TournamentStage::finished)
       with(save_standings_, record.id, message_blob(record.standings)).exec();
@@ -177,7 +186,8 @@ void TournamentTables::save(const TournamentChanges& changes) {
   }
   for (const auto& [tournament, id, score] : changes.pairings) {
     with(save_pairing_, tournament, id.earlier, id.later, score.wins[0], score.wins[1], score.forfeits[0],
-         score.forfeits[1], score.draws, score.both_lost, score.dropped, score.completed, score.margin)
+         score.forfeits[1], score.draws, score.both_lost, score.dropped, score.completed, score.margin,
+         score.walkovers[0], score.walkovers[1])
         .exec();
   }
   for (const auto& [tournament, id, meetings, round] : changes.rounds) {

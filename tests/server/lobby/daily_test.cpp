@@ -97,5 +97,68 @@ TEST_F(Daily, AWinOfYesterdaysGameIsNotTodays) {
   EXPECT_FALSE(standing().won());
 }
 
+TEST_F(Daily, StartingTodaysTryBeforeYesterdaysHasEndedKeepsTheWins) {
+  for (const bool won : {true, false}) {
+    edge->today += 5 * day;
+    resign(house, start(north));
+    edge->today += day;
+    const std::uint32_t old = start(north);
+    edge->today += day;
+    const std::uint32_t latest = start(north);
+    EXPECT_EQ(streaks(), std::pair(3, 1));
+    restart_today();
+    resign(won ? house : north, old);
+    EXPECT_EQ(streaks(), std::pair(3, won ? 2 : 0));
+    resign(house, latest);
+    EXPECT_EQ(streaks(), std::pair(3, won ? 3 : 1));
+  }
+}
+
+TEST_F(Daily, NobodyStudiesItOrACopyBeforeTheirTryHasEnded) {
+  v1::Deal copy = match(start(north)).deal();
+  copy.mutable_words(0)->set_score(99);
+  const std::string on_copy =
+      fmt::format(R"(challenge {{ opponent: "house-perfect" deal {{ own {{ {} }} }} }})", as_text(copy));
+  for (const ConnectionId player : {north, south}) EXPECT_EQ(refusal(player, on_copy), v1::ERROR_CODE_FORBIDDEN);
+  resign(north, 1);
+  EXPECT_TRUE(ask(north, on_copy).has_offer());
+  EXPECT_TRUE(ask(north, "get_analysis { match_id: 1 }").has_analysis());
+  EXPECT_EQ(refusal(south, "get_analysis { match_id: 1 }"), v1::ERROR_CODE_FORBIDDEN);
+  EXPECT_EQ(refusal(south, R"(challenge { opponent: "house-perfect" deal { match_id: 1 } })"),
+            v1::ERROR_CODE_FORBIDDEN);
+  const v1::Offer offer = ask(north, R"(challenge { opponent: "south" deal { match_id: 1 } })").offer();
+  EXPECT_EQ(refusal(south, fmt::format("accept {{ offer_id: {} }}", offer.offer_id())), v1::ERROR_CODE_FORBIDDEN);
+
+  start(south);
+  edge->today += day;
+  EXPECT_EQ(refusal(south, "get_analysis { match_id: 1 }"), v1::ERROR_CODE_FORBIDDEN);
+  EXPECT_TRUE(ask(join(""), "get_analysis { match_id: 1 }").has_analysis());
+}
+
+TEST_F(Daily, ARetryIsMarkedInLists) {
+  resign(north, start(north));
+  const std::uint32_t retry = begin(north, house, "house-perfect", "deal { match_id: 1 }");
+  EXPECT_TRUE(ask(south, "get_lobby {}").lobby().matches(0).daily_again());
+  resign(north, retry);
+  EXPECT_TRUE(ask(south, "get_history {}").history().matches(0).daily_again());
+  EXPECT_EQ(streaks(), std::pair(1, 0));
+}
+
+TEST_F(Daily, NoDealFollowsFromTheServersSeed) {
+  options.seeded_deals = false;
+  std::set<std::string> deals;
+  for (int run = 0; run < 2; ++run) {
+    service.reset();
+    store = FakeEdge::memory_store();
+    meet();
+    start(north);
+    begin(north, south, "south", "rated: true");
+    ask(join("", R"(host_token: "host secret")"), "create_tournament {}");
+    for (const ConnectionId player : {north, south}) ask(player, "join_tournament { tournament_id: 1 }");
+    for (const std::uint32_t id : {1U, 2U, 3U}) deals.insert(as_text(match(id).deal()));
+  }
+  EXPECT_EQ(deals.size(), 6U);
+}
+
 }  // namespace
 }  // namespace letterpile::test

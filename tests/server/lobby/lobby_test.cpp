@@ -61,6 +61,7 @@ TEST_F(Lobby, AChallengeCanBeDeclinedCancelledOrLeftToExpire) {
   EXPECT_EQ(refusal(south, fmt::format("accept {{ offer_id: {} }}", late)), v1::ERROR_CODE_NOT_FOUND);
   challenge_south();
   service->closed(south);
+  pass(server::challenge_reconnect_time);
   EXPECT_EQ(fate_for(north), v1::OFFER_FATE_PLAYER_LEFT);
   EXPECT_EQ(service->counts().offers, 0U);
 }

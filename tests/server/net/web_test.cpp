@@ -59,6 +59,14 @@ TEST(Http, ACachedCopyIsConfirmedWithoutABody) {
   }
 }
 
+TEST(Http, OverPlainHttpTheLoginCookieIsClearedAndNeverSet) {
+  const FakeServer server;
+  const std::string cleared = "=; Max-Age=0; HttpOnly";
+  EXPECT_THAT(fetch(server, "GET /keep/login", "Letterpile-Keep: secret\r\n"),
+              AllOf(HasSubstr(cleared), Not(HasSubstr("secret"))));
+  EXPECT_THAT(fetch(server, "GET /keep/login"), HasSubstr(cleared));
+}
+
 TEST(Http, AConnectionServesManyRequestsAndClosesQuietlyWhenIdle) {
   Talk talk;
   EXPECT_THAT(talk.say("HEAD /a HTTP/1.1\r\nHost: localhost\r\n\r\n\r\nGET /b HTTP/1.1\nHost: localhost\n\n"),

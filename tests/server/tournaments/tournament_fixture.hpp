@@ -42,6 +42,7 @@ class TournamentTest : public ServiceTest {
     const server::Date date = edge->today;
     restart();
     edge->today = date;
+    pass(0ms);
   }
 
   void go(const std::string& name) {
