@@ -9,7 +9,6 @@ import { JoinCode, NameDialog } from "./parts/identity";
 import { account, connect, start } from "./state/account";
 import { followConsoleLinks } from "./state/host";
 import { forgetProblems } from "./state/notices";
-import { isOwnInvitation } from "./state/offers";
 import { address, followLinks, prefixLinks, route, type Route } from "./state/router";
 import { joinedTournament } from "./state/tournament";
 import { HistoryView } from "./views/history";
@@ -109,10 +108,7 @@ document.addEventListener("visibilitychange", () => document.hidden || session.n
 start(() => {
   const shown = route.value;
   if (shown.view === "projector") return "watch";
-  const comesToPlay =
-    shown.view === "lobby" ||
-    (shown.view === "tournament" && shown.id === joinedTournament()) ||
-    (shown.view === "invite" && isOwnInvitation(shown.code));
+  const comesToPlay = shown.view === "lobby" || (shown.view === "tournament" && shown.id === joinedTournament());
   return comesToPlay ? "play" : "play if free";
 });
 followSignInLink();

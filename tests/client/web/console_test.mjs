@@ -373,4 +373,16 @@ test("the host freezes the ladder, runs its final and downloads the programs", a
   await sees(host, "// ada");
 });
 
+test("emptying the list of players opens the entries", async (world) => {
+  await world.serve();
+  await world.run("tournament", "create", "--wait", "--players", "ann,bob", "--data", "data");
+  const host = await openConsole(world, "Tournaments");
+  await link(host, "Tournament 1").click();
+  await link(host, "Edit").click();
+  await host.getByLabel("Only these play").fill("");
+  await button(host, "Save").click();
+  await button(host, "Close entries").waitFor();
+  await sees(host, "Nobody has entered yet.");
+});
+
 await runTests();

@@ -1,7 +1,7 @@
 // Real servers, terminal clients and one Chromium, for the page's tests.
 // $CHROMIUM names the browser. With $LETTERPILE_SCREENSHOTS, each view that is checked is also saved in that folder.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -14,7 +14,7 @@ import { requirePackage } from "../../support/node_packages.mjs";
 const axe = requirePackage("axe-core");
 const { chromium } = requirePackage("playwright-core");
 
-const patienceMs = Number(process.env.LETTERPILE_PATIENCE_MS ?? 90_000);
+export const patienceMs = Number(process.env.LETTERPILE_PATIENCE_MS ?? 90_000);
 const screenshots = process.env.LETTERPILE_SCREENSHOTS;
 const phone = { width: 360, height: 740 };
 const wide = { width: 1200, height: 800 };
@@ -74,7 +74,7 @@ export class World {
   }
 
   /** Starts nginx with the manual's settings, for the server at /game and at /. Returns its address for a browser. */
-  async proxy() {
+  async proxy({ secure = false } = {}) {
     const source = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
     const game = source("docs/hosting.md")
       .match(/location \/game\/[^`]*/)[0]
@@ -83,7 +83,10 @@ export class World {
     await once(spare, "listening");
     const { port } = spare.address();
     this.file("nginx.conf", source("tests/support/nginx.conf"));
-    this.file("site.conf", `listen 127.0.0.1:${port};\n${game}${game.replace("/game/", "/")}`);
+    const certify = `req -x509 -newkey rsa:2048 -nodes -subj /CN=${host} -keyout key.pem -out certificate.pem`;
+    if (secure) execFileSync("openssl", certify.split(" "), { cwd: this.folder, stdio: "ignore" });
+    const tls = secure ? " ssl; ssl_certificate certificate.pem; ssl_certificate_key key.pem" : "";
+    this.file("site.conf", `listen 127.0.0.1:${port}${tls};\n${game}${game.replace("/game/", "/")}`);
     await once(spare.close(), "close");
     const nginx = spawn("/usr/sbin/nginx", ["-e", "stderr", "-p", this.folder, "-c", "nginx.conf"], {
       stdio: "inherit",
@@ -96,7 +99,7 @@ export class World {
       up = await once(probe, "connect").catch(() => false);
       probe.destroy();
     }
-    return `http://${host}:${port}`;
+    return `${secure ? "https" : "http"}://${host}:${port}`;
   }
 
   /** A way to the server that can be `cut` and `mend`ed, as a network can. A person is given it as `cable`. */
@@ -154,6 +157,8 @@ export class World {
       baseURL: `http://${host}:${(cable ?? this).port}`,
       viewport: touch ? phone : wide,
       hasTouch: touch,
+      // The certificate of `proxy` is its own.
+      ignoreHTTPSErrors: true,
       reducedMotion: touch ? "no-preference" : "reduce",
     });
     context.setDefaultTimeout(patienceMs);
@@ -198,6 +203,37 @@ export async function named(world, name, options) {
   return page;
 }
 
+export async function rename(page, name) {
+  await button(page, "Your name:").click();
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await button(page, "Use this name").click();
+  await page.locator("dialog").waitFor({ state: "detached" });
+}
+
+/** Opens a part of the dialog under one's name. */
+export async function unfold(page, summary) {
+  await button(page, "Your name:").click();
+  await page.getByText(summary).click();
+}
+
+export async function signOut(page) {
+  await unfold(page, "Sign out of this browser");
+  await button(page, /^Sign out$/).click();
+  await sees(page, "is signed out.");
+}
+
+/** Takes the lobby's offer of a code to keep, and returns the code. */
+export async function keepCode(page) {
+  await button(page, "Get a code to keep").click();
+  await button(page, "Make a code to keep").click();
+  const code = await page.locator(".code").innerText();
+  await button(page, "Close").click();
+  return code;
+}
+
+export const tokenOf = (page) =>
+  page.evaluate(() => localStorage[`letterpile.token.${localStorage["letterpile.name"].toLowerCase()}`]);
+
 /** Sets fields of the lobby's form, by their labels. */
 export async function choose(page, settings) {
   await page.getByText("Deal, seat and clock").click();
@@ -230,6 +266,19 @@ export async function talker(world, name) {
   };
   await ask({ hello: { protocol_version: 1, name, token: "a test's token" } }, "welcome");
   return ask;
+}
+
+/** The reply to one request on a connection of its own or, without a request, to the hello with these fields. */
+export async function askOnce(world, hello, request) {
+  const socket = connect(world.port, "127.0.0.1");
+  const messages = [{ hello: { protocol_version: 1, ...hello } }, ...(request ? [request] : [])];
+  socket.write(messages.map((message, place) => `${JSON.stringify({ id: place + 1, ...message })}\n`).join(""));
+  try {
+    for await (const line of createInterface(socket))
+      if (JSON.parse(line).id === messages.length) return JSON.parse(line);
+  } finally {
+    socket.destroy();
+  }
 }
 
 /** The daily deal changes at midnight UTC, so a test of it does not begin just before. */

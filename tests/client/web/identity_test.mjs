@@ -1,21 +1,27 @@
 // Someone is who they are, on every view, until they say otherwise.
 import assert from "node:assert/strict";
-import { button, check, chooseName, named, runTests, sees, seesMatch, takeFirst, talker, test } from "./harness.mjs";
+import {
+  askOnce,
+  button,
+  check,
+  chooseName,
+  keepCode,
+  named,
+  runTests,
+  sees,
+  seesMatch,
+  signOut,
+  takeFirst,
+  talker,
+  test,
+  tokenOf,
+  unfold,
+} from "./harness.mjs";
 
 const isCalled = (page, name) => button(page, `Your name: ${name}`).waitFor();
 const nameField = (page) => page.getByLabel("Name", { exact: true });
 const accounts = (world) => world.run("admin", "players", "--data", "data");
-
-async function unfold(page, summary) {
-  await button(page, "Your name:").click();
-  await page.getByText(summary).click();
-}
-
-async function signOut(page) {
-  await unfold(page, "Sign out of this browser");
-  await button(page, "Sign out").click();
-  await sees(page, "is signed out.");
-}
+const works = async (world, name, token) => !(await askOnce(world, { name, token, read_only: true })).error;
 
 test("a rename keeps a rated match, an invitation and the other tabs", async (world) => {
   await world.serve();
@@ -82,13 +88,16 @@ test("a page in the back/forward cache is offline, and comes back without its se
 
 test("after signing out, the name needs its token, and a mistyped name makes no account", async (world) => {
   await world.serve();
-  const page = await named(world, "north");
+  await talker(world, "north");
+  const token = "a test's token";
+  const page = await world.person();
+  await chooseName(page, "north");
+  await page.getByLabel("Token, from").fill(token);
+  await button(page, "Use this name").click();
   const tab = await page.context().newPage();
+  await page.locator("dialog").waitFor({ state: "detached" });
   await tab.goto("/history");
   await sees(tab, "Watching");
-  await button(page, "Your name: north").click();
-  const token = await page.getByLabel("Your token").inputValue();
-  await button(page, "Close").click();
   await signOut(page);
   await button(tab, "Your name: north").waitFor({ state: "detached" });
   await page.reload();
@@ -106,6 +115,73 @@ test("after signing out, the name needs its token, and a mistyped name makes no 
   assert.doesNotMatch(await accounts(world), /nroth/);
 });
 
+test("nothing that a browser held or showed works after it has signed out, even without a network", async (world) => {
+  await world.serve();
+  const cable = await world.cable();
+  const page = await named(world, "north", { cable });
+  const tab = await page.context().newPage();
+  await tab.goto("/history");
+  await sees(tab, "Watching");
+  await unfold(page, "Play on another device");
+  const token = await tokenOf(page);
+  assert.doesNotMatch(await page.getByLabel("Your token").inputValue(), /\w/);
+  await button(page, /^Show$/).click();
+  assert.equal(await page.getByLabel("Your token").inputValue(), token);
+  await button(page, "Show a code").click();
+  const code = await page.locator(".code").innerText();
+  cable.cut();
+  await sees(tab, "Trying again");
+  cable.mend();
+  await page.locator(".connection.online").waitFor();
+  await page.getByText("Sign out of this browser").click();
+  await sees(page, "This is your only way in");
+  assert.equal(await page.locator(".code").innerText(), code);
+  await check(page, "sign-out");
+
+  cable.cut();
+  await sees(tab, "Trying again");
+  await button(page, /^Sign out$/).click();
+  for (const one of [page, tab]) await sees(one, "The server has yet to hear that you have signed out.");
+  assert.ok(!(await tab.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).includes(token));
+  await page.close();
+  cable.mend();
+  await tab.locator(".connection.online").waitFor();
+  await tab.getByText("has yet to hear").waitFor({ state: "detached" });
+  assert.equal(await button(tab, "Your name: north").count(), 0);
+  assert.equal(await works(world, "north", token), false);
+  assert.equal(
+    (await askOnce(world, { sign_in_code: code, token: "a stranger's" })).error.code,
+    "ERROR_CODE_NOT_FOUND",
+  );
+});
+
+test("over plain HTTP there is no cookie but a code to keep, and one device signs the others out", async (world) => {
+  await world.serve();
+  const laptop = await world.person("about:blank");
+  const old = { name: `letterpile-${world.port}`, value: "stale", domain: "letterpile.test", path: "/keep" };
+  await laptop.context().addCookies([old]);
+  await laptop.goto("/");
+  const kept = laptop.waitForResponse((response) => response.request().headers()["letterpile-keep"]);
+  await chooseName(laptop, "north");
+  await kept;
+  assert.deepEqual(await laptop.context().cookies(), []);
+  const code = await keepCode(laptop);
+  await button(laptop, "Get a code to keep").waitFor({ state: "detached" });
+
+  const phone = await world.person(`/signin#${code}`, { touch: true });
+  await sees(phone, "You are signed in as north.");
+  const token = await tokenOf(laptop);
+  await unfold(phone, "Sign out everywhere else");
+  await sees(phone, "This signs out 1 other device or program");
+  await check(phone, "sign-out-others");
+  await button(phone, "Sign the others out").tap();
+  await sees(laptop, "This device has signed out.");
+  assert.deepEqual(
+    [await works(world, "north", token), await works(world, "north", await tokenOf(phone))],
+    [false, true],
+  );
+});
+
 test("the names that an older page has kept can be used or forgotten, but not typed", async (world) => {
   await world.serve();
   await talker(world, "north");
@@ -118,9 +194,11 @@ test("the names that an older page has kept can be used or forgotten, but not ty
   await isCalled(page, "north");
 });
 
-test("a name outlasts the deletion of the page's storage, under its prefix only", async (world) => {
-  await world.serve("--join-code", "maple");
-  const site = await world.proxy();
+test("over HTTPS a name outlasts the deletion of the page's storage, under its prefix only", async (world) => {
+  await world.serve();
+  const site = await world.proxy({ secure: true });
+  await world.crash();
+  await world.serve("--join-code", "maple", "--public-url", site);
   const page = await world.person(`${site}/game/`);
   await page.getByRole("textbox", { name: "Join code" }).fill("maple");
   await button(page, "Come in").click();
@@ -136,8 +214,8 @@ test("a name outlasts the deletion of the page's storage, under its prefix only"
   await comeBack(`${site}/game/`);
   await isCalled(page, "north");
   await unfold(page, "Sign out of this browser");
-  const deleted = page.waitForResponse("**/game/keep/login");
-  await button(page, "Sign out").click();
+  const deleted = page.waitForResponse((response) => response.request().headers()["letterpile-keep"] === "-");
+  await button(page, /^Sign out$/).click();
   await deleted;
   assert.deepEqual(await page.context().cookies(), []);
 });
@@ -146,6 +224,7 @@ test("a code moves a name to another device, once", async (world) => {
   await world.serve();
   const laptop = await named(world, "north");
   await unfold(laptop, "Play on another device");
+  await button(laptop, "Show a code").click();
   const code = await laptop.locator(".code").innerText();
   await laptop.getByRole("img", { name: "QR code" }).waitFor();
   await check(laptop, "other-device");
@@ -177,12 +256,15 @@ test("a pupil signs in by the code or the link of a card, and only the host rena
   await isCalled(page, "Annie");
   await takeFirst(page);
 
+  const token = await tokenOf(page);
   await page.goto(`/signin#${bo.code}`);
   await sees(page, "This browser will forget Annie");
   await check(page, "switch");
   await button(page, "Sign in with this link").tap();
   await isCalled(page, bo.name);
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /token\.ann/i);
+  await page.waitForFunction(() => !localStorage["letterpile.signing-out"]);
+  assert.deepEqual([token.length, await works(world, "Annie", token)], [32, false]);
 });
 
 test("a server with a roster asks for the name first, and offers one that works", async (world) => {

@@ -186,8 +186,18 @@ test("the daily deal is the same for all, has one try and no hints, and is not s
   await button(north, "Share").waitFor();
   await check(north, "daily-done");
 
-  await south.goto("/review/1");
-  await sees(south, "No spoilers");
+  await link(north, "Review the daily deal").click();
+  await button(north, "Try again from here").click();
+  await seesMatch(north, 2);
+  await south.goto("/");
+  await link(south, "north is playing").waitFor();
+  await sees(south, "No match is being played.");
+  await resign(north);
+  await sees(north, "You resigned.");
+  for (const path of ["/match/2?replay", "/review/1"]) {
+    await south.goto(path);
+    await sees(south, "No spoilers");
+  }
   await link(south, "History").click();
   await south.locator(".rows").waitFor({ state: "attached" });
   assert.equal(await south.locator(".rows li").count(), 0);
@@ -196,7 +206,7 @@ test("the daily deal is the same for all, has one try and no hints, and is not s
   assert.equal(await takeFirst(south), letter);
   await resign(south);
   await link(south, "History").click();
-  await link(south, "north v house-perfect").click();
+  await south.getByRole("link", { name: "north v house-perfect" }).last().click();
   await sees(south, "north took");
 });
 

@@ -186,6 +186,8 @@ test("a private server asks for its code, and a token moves a name", async (worl
   await enter(first, "maple");
   await chooseName(first, "north");
   await button(first, "Your name: north").click();
+  await first.getByText("Play on another device").click();
+  await button(first, /^Show$/).click();
   const token = await first.getByLabel("Your token").inputValue();
   await enter(second, "maple");
   await chooseName(second, "north");

@@ -1,6 +1,6 @@
 // Tournaments in the page: the wait before a game, coming back, the projector and the final standings.
 import assert from "node:assert/strict";
-import { button, check, named, runTests, sees, shoot, takeFirst, test } from "./harness.mjs";
+import { button, check, named, resign, runTests, sees, seesMatch, shoot, takeFirst, test } from "./harness.mjs";
 
 const host = (world, ...words) => world.run("tournament", ...words, "--data", "data");
 /** Its countdown outlasts any test. */
@@ -107,7 +107,7 @@ test("the projector fits 30 players under a two-line title, with the address, th
     .getByRole("list", { name: "Hand" })
     .getByText(letter)
     .waitFor();
-  await sees(screen, `letterpile.test:${world.port}/tournament/1`);
+  await sees(screen, "Play at letterpile.test/tournament/1");
   assert.equal(await screen.getByRole("row", { name: /north/ }).filter({ hasText: "house-easy" }).count(), 2);
   const fit = await screen.evaluate(() => {
     const box = (selector) => document.querySelector(selector).getBoundingClientRect();
@@ -166,6 +166,53 @@ test("the projector cuts no number, and keeps namesakes apart", async (world) =>
   await shoot(screen, "projector-namesakes");
   assert.deepEqual(await readable(screen, "td.points"), await screen.locator("td.points").allTextContents());
   assert.equal(new Set(await readable(screen, "tbody .name")).size, names.length);
+});
+
+test("the projector shows a bye, and games forfeited by absence are listed", async (world) => {
+  await world.serve();
+  await create(world, "--format", "swiss", "--rounds", "2", "--wait", "--absence-time", "1", "--house-bots", "easy");
+  const pages = [await entrant(world, "north"), await entrant(world, "south")];
+  await host(world, "start", "1");
+  const screen = await world.person("/tournament/1?projector");
+  await screen.getByRole("row", { name: /0–0–0 \+ 1 bye bye$/ }).waitFor();
+  await shoot(screen, "projector-bye");
+  for (const page of pages) await page.close();
+  await sees(screen, "2 of 4 games played");
+  await host(world, "finish", "1");
+  await screen.goto("/tournament/1");
+  await screen.getByRole("region", { name: "Forfeited without play" }).getByText("forfeited 2 games").waitFor();
+  await check(screen, "tournament-forfeits");
+});
+
+test("a replay after the end calls its player back, until it is played", async (world) => {
+  await world.serve();
+  await create(world, "--players", "north,house-easy");
+  const page = await entrant(world, "north");
+  const giveUp = async (id) => {
+    await button(page, "Ready").click();
+    await seesMatch(page, id);
+    await resign(page);
+    await sees(page, "You resigned.");
+  };
+  for (const id of [1, 2]) await giveUp(id);
+  await sees(page, "The tournament has finished.");
+  await world.run("admin", "annul", "1", "--replay", "--data", "data");
+  const news = page.getByText("the host has ordered a replay of your game against house-easy");
+  await news.waitFor();
+  await page.goto("/history");
+  await button(page, "Play it").click();
+  await giveUp(3);
+  await news.waitFor({ state: "detached" });
+});
+
+test("a player whose disqualification is undone before the start is back in", async (world) => {
+  await world.serve();
+  await create(world, "--wait", "--house-bots", "easy");
+  const page = await entrant(world, "north");
+  await host(world, "disqualify", "1", "north");
+  await sees(page, "You are no longer in the tournament.");
+  await host(world, "disqualify", "1", "north", "--undo");
+  await sees(page, "Waiting for the start.");
 });
 
 await runTests();

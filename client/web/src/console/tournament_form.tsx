@@ -96,7 +96,10 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
     };
     const { tournamentId } = await session.ask(
       old
-        ? { case: "editTournament", value: { ...value, tournamentId: old.tournamentId } }
+        ? {
+            case: "editTournament",
+            value: { ...value, tournamentId: old.tournamentId, openEntries: value.players.length === 0 },
+          }
         : { case: "createTournament", value: { ...value, key } },
       "tournament",
     );

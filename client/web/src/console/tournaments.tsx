@@ -9,6 +9,7 @@ import { pageUrl } from "../prefix";
 import { go } from "../state/router";
 import { clockName, count, duration, record } from "../text";
 import { isFinished } from "../tournament/facts";
+import { Forfeits } from "../tournament/tables";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";
 import { Card } from "./fields";
 import { LiveMatches } from "./overview";
@@ -206,6 +207,7 @@ function One({ tournamentId, editing }: { tournamentId: number; editing: boolean
             </Card>
           )}
           <TournamentGames tournament={tournament} />
+          <Forfeits tournament={tournament} />
         </div>
       </div>
     </>

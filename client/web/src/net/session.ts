@@ -19,6 +19,8 @@ export type Refusal = Pick<WireError, "code" | "message"> & { suggestedName?: st
 type ValueOf<Case> = Extract<Body, { case: Case }>["value"];
 
 interface Listener {
+  /** The server has read this hello, whatever it answers. */
+  greeted?: (sent: Hello) => void;
   /** Called before waiting requests are sent again. */
   welcomed?: (welcome: Welcome) => void;
   event?: (event: Body) => void;
@@ -54,7 +56,7 @@ class Session {
   pass: Pass | undefined;
 
   private hello = (): Hello => ({});
-  private passSent: Hello = {};
+  private helloSent: Hello = {};
   private socket: WebSocket | undefined;
   private timer: number | undefined;
   private attempts = 0;
@@ -120,10 +122,13 @@ class Session {
 
   private connect(): void {
     this.drop();
+    this.helloSent = {};
     const socket = new WebSocket(`${pageUrl.replace(/^http/, "ws")}/ws`);
     socket.binaryType = "arraybuffer";
-    this.passSent = this.pass?.hello() ?? {};
-    socket.onopen = () => this.send(helloId, { case: "hello", value: { ...this.hello(), ...this.passSent } });
+    socket.onopen = () => {
+      this.helloSent = { ...this.hello(), ...this.pass?.hello() };
+      this.send(helloId, { case: "hello", value: this.helloSent });
+    };
     socket.onclose = () => this.lost();
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       batch(() => this.received(fromBinary(this.schemas.server, new Uint8Array(data))));
@@ -170,6 +175,7 @@ class Session {
 
   private received({ id, body }: ServerMessage): void {
     this.silentPeriods = 0;
+    if (id === helloId) for (const listener of this.listeners) listener.greeted?.(this.helloSent);
     if (body.case === "heartbeat") this.send(pingId, { case: "ping", value: {} });
     else if (body.case === "goodbye" && body.value.reconnect) this.lost();
     else if (body.case === "goodbye" || (id === helloId && body.case === "error")) this.turnedAway(body.value);
@@ -193,8 +199,8 @@ class Session {
   }
 
   private turnedAway(why: Refusal): void {
-    if (why.code === ErrorCode.FORBIDDEN && this.passSent.consoleToken) {
-      this.pass?.refused(this.passSent, why.message);
+    if (why.code === ErrorCode.FORBIDDEN && this.helloSent.consoleToken) {
+      this.pass?.refused(this.helloSent, why.message);
       welcome.value &&= { ...welcome.value, consoleSession: undefined };
       return this.open(this.hello);
     }

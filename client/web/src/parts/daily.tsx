@@ -2,8 +2,8 @@
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { pageUrl } from "../prefix";
 import { daily, playDaily, secondsPerDay } from "../state/daily";
+import { sharedUrl } from "../state/links";
 import { count } from "../text";
 import { CopyButton } from "./common";
 
@@ -36,7 +36,7 @@ export function DailyResult({ matchId, day, won }: { matchId: number; day: numbe
     `Letterpile daily ${dateOf(day).toISOString().slice(0, 10)}`,
     `${best.map((right) => (right ? "🟩" : "⬛")).join("")} ${won ? "Won!" : "Not this time."}`.trim(),
     streak,
-    `${pageUrl}/`,
+    `${sharedUrl.value}/`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -87,13 +87,13 @@ export function DailyCard(): JSX.Element {
   );
 }
 
-/** Stands in for someone else's try at today's deal. */
+/** Stands in for someone else's game on the daily deal. */
 export function Spoiler(): JSX.Element {
   useTitle("Daily deal");
   return (
     <div class="narrow stack">
       <h1>No spoilers</h1>
-      <p>This is a game on today’s daily deal. You can see it once you have played yours.</p>
+      <p>This is a game on the daily deal. You can see it once you have played yours.</p>
       <DailyCard />
     </div>
   );

@@ -5,6 +5,8 @@ import { moverAt } from "../rules";
 import { account, asPlayer, connect, mustSignIn, openNaming, ownName, shownName } from "../state/account";
 import { waitingActions } from "../state/actions";
 import { isHost } from "../state/host";
+import { signingOut } from "../state/identity";
+import { waitingGuest } from "../state/invitations";
 import { canWait, onBoard, ownSeat, playedHere } from "../state/matches";
 import { dismiss, notices } from "../state/notices";
 import { accept, cancel, challenges, decline, ownOffers, type OwnOffer } from "../state/offers";
@@ -12,10 +14,11 @@ import { route, type Route } from "../state/router";
 import { isHouse } from "../state/settings";
 import { savedInTab } from "../state/storage";
 import { isDark, switchTheme } from "../state/theme";
+import { replaysDue } from "../state/tournament";
 import { count, offerTerms } from "../text";
 import { classes } from "./common";
 import { Icon } from "./icons";
-import { NextGameBanner } from "./next_game";
+import { NextGameBanner, ReplayBanner } from "./next_game";
 
 const sections: [path: string, label: string, views: Route["view"][], shown?: () => unknown][] = [
   ["/", "Play", ["lobby", "invite", "match"]],
@@ -100,6 +103,12 @@ export function Banners(): JSX.Element {
   return (
     <aside class="banners" aria-label="Connection and other matches" aria-live="polite">
       {session.state === "reconnecting" && <p class="banner warning">The server is out of reach. Trying again…</p>}
+      {session.state !== "connecting" && signingOut().length > 0 && (
+        <p class="banner warning">
+          The server has yet to hear that you have signed out. Until this page reaches it, a token or a code that was
+          shown here still works.
+        </p>
+      )}
       {account.shutOut.value && (
         <p class="banner warning">
           {account.shutOut.value} <button onClick={connect}>Try again</button>
@@ -114,13 +123,16 @@ export function Banners(): JSX.Element {
         </p>
       )}
       <NextGameBanner />
+      {replaysDue.all.map((replay) => (
+        <ReplayBanner key={replay.tournamentId} replay={replay} />
+      ))}
       <OtherMatches />
     </aside>
   );
 }
 
 function OwnOfferToast({ offer }: { offer: OwnOffer }): JSX.Element {
-  const waiting = offer.kind === "seek" ? "Looking for an opponent…" : `Waiting for ${offer.opponent}…`;
+  const waiting = offer.request.case === "seek" ? "Looking for an opponent…" : `Waiting for ${offer.opponent}…`;
   const dealing = !offer.open || isHouse(offer.opponent);
   const headline = session.state === "reconnecting" ? "Waiting for the server…" : dealing ? "Dealing…" : waiting;
   return (
@@ -136,8 +148,6 @@ function OwnOfferToast({ offer }: { offer: OwnOffer }): JSX.Element {
 }
 
 export function Toasts(): JSX.Element {
-  // An open invitation is listed in the lobby.
-  const shown = (offer: OwnOffer): boolean => !offer.cancelled && !offer.open?.code;
   return (
     <aside class="toasts" aria-label="Offers and notices" aria-live="polite">
       {challenges.all.slice(0, 3).map((offer) => (
@@ -155,9 +165,19 @@ export function Toasts(): JSX.Element {
           <button onClick={() => decline(offer)}>Decline</button>
         </div>
       ))}
-      {ownOffers.all.filter(shown).map((offer) => (
-        <OwnOfferToast key={offer.key} offer={offer} />
-      ))}
+      {ownOffers.all
+        .filter((offer) => !offer.cancelled)
+        .map((offer) => (
+          <OwnOfferToast key={offer.key} offer={offer} />
+        ))}
+      {waitingGuest.value && (
+        <p class="toast challenge">
+          <b>
+            <bdi>{waitingGuest.value}</bdi> has accepted your invitation.
+          </b>{" "}
+          Touch the page to begin.
+        </p>
+      )}
       {waitingActions.all.map((doing) => (
         <p class="toast loading" key={doing}>
           <b>{doing}…</b> <small>Waiting for the server.</small>

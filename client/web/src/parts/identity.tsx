@@ -15,10 +15,13 @@ import {
   shownName,
   signIn,
   signInByCode,
+  signInByToken,
 } from "../state/account";
 import { isOutOfReach } from "../state/actions";
 import { forgetToken, spareLogins } from "../state/identity";
+import { mayBeForgotten, useWaysIn } from "../state/ways_in";
 import { Icon } from "./icons";
+import { SigningOut } from "./sign_out";
 
 const Profile = onDemand(async () => (await import("./profile")).Profile);
 
@@ -38,6 +41,20 @@ export function PlayingAs(): JSX.Element {
       )}{" "}
       <button class="link" onClick={openNaming}>
         {mustSignIn() ? "Sign in" : fixed ? "Not you?" : "Change name"}
+      </button>
+    </p>
+  );
+}
+
+/** For someone who has a name. */
+export function KeepOffer(): JSX.Element | null {
+  const ways = useWaysIn();
+  if (!ways || !mayBeForgotten(ways)) return null;
+  return (
+    <p class="playing-as">
+      A browser can forget it.{" "}
+      <button class="link" onClick={openNaming}>
+        Get a code to keep
       </button>
     </p>
   );
@@ -109,7 +126,7 @@ function NameEntry(): JSX.Element {
         mustSignIn() ? "As it is on the host’s list." : "There is no password: this browser keeps the name for you."
       }
       refusal={refusal}
-      onSubmit={(name) => (token.trim() ? signIn({ name, token: token.trim() }) : claim(name))}
+      onSubmit={(name) => (token.trim() ? signInByToken({ name, token: token.trim() }) : claim(name))}
     >
       <details open={taken}>
         <summary>I have a token for this name</summary>
@@ -127,7 +144,7 @@ export function CodeEntry({ then }: { then?: () => void }): JSX.Element {
     <Entry
       label="Sign-in code"
       button="Sign in"
-      note={`It is ${session.welcome?.enrolment === false ? "" : "on your card, or "}under your name on your other device.`}
+      note={`It is ${session.welcome?.enrolment === false ? "" : "on your card, or "}under your name on your other device. A code that you have kept works too.`}
       refusal={account.refusal.value?.ofCode ? account.refusal.value : undefined}
       onSubmit={(code) => signInByCode(code, then)}
     />
@@ -193,7 +210,14 @@ export function NameDialog(): JSX.Element {
           <Icon name="cross" />
         </button>
       </div>
-      {name === undefined ? <SignIn /> : <Profile name={name} />}
+      {name === undefined ? (
+        <SignIn />
+      ) : (
+        <div class="stack profile">
+          <Profile name={name} />
+          <SigningOut name={name} />
+        </div>
+      )}
     </dialog>
   );
 }

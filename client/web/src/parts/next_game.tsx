@@ -1,12 +1,15 @@
 // What a tournament's player is waiting for, and the countdown to their next game with its Ready button.
 import { Seat } from "@proto/deal_pb";
-import { Wait, type NextGame } from "@proto/tournament_pb";
+import { Wait, type NextGame, type ReplayDue } from "@proto/tournament_pb";
 import type { JSX } from "preact";
-import { useTicks } from "../hooks";
+import { useAnswer, useTicks } from "../hooks";
+import { session } from "../net/session";
+import { ownName } from "../state/account";
 import { isOwnLive, onBoard } from "../state/matches";
 import { route } from "../state/router";
-import { join, nextGame, sayReady } from "../state/tournament";
+import { join, joinedTournament, nextGame, sayReady } from "../state/tournament";
 import { duration } from "../text";
+import { titleOf } from "./tournament_list";
 
 function headline({ wait, game, games, opponent }: NextGame): string {
   if (wait === Wait.START) return "You are in";
@@ -85,5 +88,25 @@ export function NextGameBanner(): JSX.Element | null {
         </a>
       )}
     </div>
+  );
+}
+
+const replayCheckMs = 5000;
+
+/** For as long as the player has a game left there, and is not there to play it. */
+export function ReplayBanner({ replay }: { replay: ReplayDue }): JSX.Element | null {
+  const { tournamentId, opponent } = replay;
+  const ask = () => session.ask({ case: "getTournament", value: { tournamentId } }, "tournament");
+  const tournament = useAnswer(ask, joinedTournament(), replayCheckMs).value;
+  const left = tournament?.standings.find(({ player }) => player?.name === ownName())?.gamesLeft;
+  if (!tournament || !left || joinedTournament() === tournamentId) return null;
+  return (
+    <p class="banner warning">
+      <span>
+        <bdi>{titleOf(tournament)}</bdi>: the host has ordered a replay of your game against <bdi>{opponent?.name}</bdi>
+        .
+      </span>
+      <button onClick={() => join(tournamentId)}>Play it</button>
+    </p>
   );
 }

@@ -5,14 +5,17 @@ import { ErrorCode } from "@proto/envelope_pb";
 import { session, type Hello, type Refusal } from "../net/session";
 import { sentence } from "../text";
 import { isOutOfReach, outOfReach, tryTo } from "./actions";
+import { away } from "./attention";
 import {
   forgetName,
-  forgetToken,
+  giveUpToken,
   login,
   newToken,
   randomHex,
   restoreLogin,
   saveLogin,
+  signedOut,
+  signingOut,
   suggestedName,
   type Login,
 } from "./identity";
@@ -35,7 +38,7 @@ export const account = {
 };
 
 /** The hello that the server has yet to answer, and what to do once it is accepted. */
-let attempt: (Hello & { token: string; madeUp?: boolean; resumed?: boolean }) | undefined;
+let attempt: (Hello & { madeUp?: boolean; resumed?: boolean }) | undefined;
 let afterwards: (() => void) | undefined;
 /** The saved token when this tab last connected. */
 let connectedToken: string | undefined;
@@ -52,7 +55,9 @@ export const shownName = (): string => ownName() ?? suggestedName();
 
 function hello(): Hello {
   const own = !refused && login.value && { ...login.value, readOnly: !account.playing.value, existingOnly: true };
-  return { ...(attempt ?? own), joinCode: saved.get("join-code") };
+  // A resumed attempt holds no token of its own, so that it cannot bring back one that another tab has given up.
+  const who = attempt?.resumed ? { ...login.value, ...attempt } : (attempt ?? own);
+  return { ...who, joinCode: saved.get("join-code"), signOutKeys: signingOut(), away: away.value };
 }
 
 export function connect(): void {
@@ -72,6 +77,10 @@ export const claim = (name: string): void => tryHello({ name, token: newToken() 
 /** Signs in to a name that exists, so that a mistyped one makes no account. */
 export const signIn = (given: Login): void => tryHello({ ...given, existingOnly: true });
 
+/** The same with a token from elsewhere. This browser keeps one of its own, so that signing out here ends no other. */
+export const signInByToken = (given: Login): void =>
+  tryHello({ ...given, existingOnly: true, deviceToken: newToken() });
+
 export function signInByCode(signInCode: string, then?: () => void): void {
   afterwards = then ?? afterwards;
   tryHello({ signInCode, token: newToken() });
@@ -79,9 +88,8 @@ export function signInByCode(signInCode: string, then?: () => void): void {
 
 /** Plays under the name that this browser has. `ifFree` leaves it to any connection that plays already. */
 function resume(ifFree: boolean): boolean {
-  const own = login.value;
-  if (!own || account.playing.value || (attempt && (ifFree || !attempt.unlessPlaying))) return false;
-  tryHello({ ...own, existingOnly: true, unlessPlaying: ifFree, resumed: true });
+  if (!login.value || account.playing.value || (attempt && (ifFree || !attempt.unlessPlaying))) return false;
+  tryHello({ existingOnly: true, unlessPlaying: ifFree, resumed: true });
   return true;
 }
 
@@ -112,7 +120,7 @@ export function start(wish: () => "play" | "play if free" | "watch"): void {
     if (wish() === "watch" || !resumePlaying(wish() === "play if free" && !isLastToPlay())) connect();
   };
   addEventListener("storage", () => {
-    if (!attempt && login.value?.token !== connectedToken) followOtherTab();
+    if ((!attempt || attempt.resumed) && login.value?.token !== connectedToken) followOtherTab();
   });
   addEventListener("focus", () => wish() === "watch" || resumePlaying(true));
   // In the back/forward cache a socket would live on, and with it a player who is not there.
@@ -137,6 +145,7 @@ export function start(wish: () => "play" | "play if free" | "watch"): void {
 
 /** Another tab has signed in or out. */
 function followOtherTab(): void {
+  attempt = afterwards = undefined;
   account.playing.value = account.displaced.value = account.naming.value = refused = false;
   connect();
 }
@@ -149,13 +158,10 @@ export async function rename(newName: string): Promise<void> {
   account.refusal.value = { problem: sentence(message, newName), suggestion };
 }
 
-/** The name goes from this browser at once, also if the server is out of reach. */
+/** The name goes from this browser at once. The next hello that reaches the server ends its token. */
 export function signOut(): void {
-  const name = ownName();
-  session.sendOnce({ case: "signOut", value: {} });
-  if (name !== undefined) forgetToken(name);
+  if (login.value) giveUpToken(login.value);
   forgetName();
-  attempt = afterwards = undefined;
   followOtherTab();
 }
 
@@ -217,10 +223,17 @@ function helloRefused(why: Refusal): void {
 }
 
 session.listen({
-  welcomed({ you }) {
+  greeted: ({ signOutKeys = [] }) => signedOut(signOutKeys),
+
+  welcomed({ you, signOutKey }) {
     account.locked.value = undefined;
-    const token = (attempt ?? login.value)?.token;
-    if (you && token) takeName(you.name, token);
+    const token = attempt?.deviceToken ?? attempt?.token ?? login.value?.token;
+    if (you && token) {
+      takeName(you.name, token);
+      saved.set("sign-out-key", signOutKey);
+    }
+    // The name has replaced another, whose token is still to be ended.
+    if (signingOut().length > 0) queueMicrotask(connect);
     if (!you || !attempt) return queueMicrotask(findName);
     const action = afterwards;
     account.playing.value = true;

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { Wait } from "@proto/tournament_pb";
 import { session } from "../net/session";
 import { moverAt } from "../rules";
+import { waitingGuest } from "./invitations";
 import { isNew, isOwnLive, matches, ownSeat } from "./matches";
 import { saved } from "./storage";
 
@@ -57,6 +58,8 @@ for (const gesture of ["click", "keydown"]) addEventListener(gesture, wakeAudio)
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) unseen.value = undefined;
 });
+
+waitingGuest.subscribe((guest) => guest && ring(calls.start));
 
 session.listen({
   event(event) {

@@ -1,11 +1,11 @@
 // How this person stands with today's daily deal, and which matches would spoil it for them.
 import { effect, signal } from "@preact/signals";
 import type { Daily } from "@proto/daily_pb";
-import { MatchPurpose, type Match, type MatchSummary } from "@proto/match_pb";
+import { MatchPurpose, type Match, type MatchSummary, type Player } from "@proto/match_pb";
 import { session } from "../net/session";
 import { asPlayer, ownName } from "./account";
 import { act } from "./actions";
-import { enter } from "./matches";
+import { enter, playedHere } from "./matches";
 import { complain } from "./notices";
 
 export const secondsPerDay = 86_400;
@@ -39,18 +39,22 @@ export function playDaily(): void {
 export const isDaily = (match: Match): boolean => match.origin?.purpose === MatchPurpose.DAILY;
 
 /** The day whose deal a try is on. */
-export const dayOf = ({ startedAt }: Match): number => Math.floor(startedAt / secondsPerDay);
+export const dayOf = ({ startedAt }: { startedAt: number }): number => Math.floor(startedAt / secondsPerDay);
 
-function spoils(startedAt: number, player: string | undefined): boolean {
-  const today = daily.value;
-  const unplayed = !today || (!today.finished && startedAt >= today.day * secondsPerDay);
-  return unplayed && player !== ownName();
+/** Whether we have yet to finish our try at the deal of the day on which this match of others began. */
+function spoils(startedAt: number, players: (Player | undefined)[]): boolean {
+  const [today, day] = [daily.value, dayOf({ startedAt })];
+  const trying = playedHere.value.some(({ terms }) => isDaily(terms) && dayOf(terms) === day);
+  const unplayed = !today || trying || (!today.finished && day >= today.day);
+  return unplayed && players.every((player) => player?.name !== ownName());
 }
 
-export const isSpoiler = (match: MatchSummary): boolean => !!match.daily && spoils(match.startedAt, match.first?.name);
+export const isSpoiler = ({ daily, dailyAgain, startedAt, first, second }: MatchSummary): boolean =>
+  !!(daily ?? dailyAgain) && spoils(startedAt, [first, second]);
 
 export const spoilsDaily = (match: Match): boolean =>
-  isDaily(match) && spoils(match.startedAt, match.first?.player?.name);
+  (isDaily(match) || match.origin?.purpose === MatchPurpose.DAILY_AGAIN) &&
+  spoils(match.startedAt, [match.first?.player, match.second?.player]);
 
 session.listen({
   welcomed: refresh,

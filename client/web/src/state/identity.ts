@@ -1,7 +1,7 @@
 // The name that this browser holds, and its secret token.
 import { computed } from "@preact/signals";
 import { pageUrl } from "../prefix";
-import { saved, savedInTab } from "./storage";
+import { saved } from "./storage";
 
 const moods =
   "amber bold brisk calm clever dapper eager fair gentle jolly keen lucky merry nimble plucky quiet swift witty";
@@ -56,7 +56,8 @@ export function newToken(): string {
   return token;
 }
 
-/** Safari deletes what a script has stored after seven days without a visit, but not a cookie that the server set. */
+/** Safari deletes what a script has stored after seven days without a visit, but not a cookie that the server
+ * set. The server sets it only over HTTPS, and otherwise clears it. */
 let cookieWork = Promise.resolve<string | undefined>(undefined);
 const cookiePatienceMs = 5000;
 
@@ -88,17 +89,36 @@ export async function restoreLogin(): Promise<void> {
   saveLogin({ name, token });
 }
 
+/** The keys of the tokens that this browser has given up, until the server has been told to end them. */
+export const signingOut = (): string[] => saved.get("signing-out")?.split(" ") ?? [];
+
+export function signedOut(keys: string[]): void {
+  saved.set(
+    "signing-out",
+    signingOut()
+      .filter((key) => !keys.includes(key))
+      .join(" ") || undefined,
+  );
+}
+
+/** The token goes at once, and only the key that ends it stays. */
+export function giveUpToken({ name }: Login): void {
+  const key = saved.get("sign-out-key");
+  if (key) saved.set("signing-out", [...signingOut(), key].join(" "));
+  saved.set("sign-out-key", undefined);
+  forgetToken(name);
+}
+
 /** Replaces the login before it. Under the same token it is a rename, and what is kept by name moves along. */
 export function saveLogin({ name, token }: Login): void {
   const before = login.value;
+  if (before && before.token !== token) giveUpToken(before);
   if (token === saved.get("new-token")) saved.set("new-token", undefined);
   saved.set(tokenKey(name), token);
   saved.set("name", name);
-  if (before && tokenKey(before.name) !== tokenKey(name)) forgetToken(before.name);
   if (before?.token === token && before.name !== name) {
-    for (const shelf of [saved, savedInTab]) {
-      for (const kind of ["invitation", "tournament"]) shelf.move(`${kind}.${before.name}`, `${kind}.${name}`);
-    }
+    if (tokenKey(before.name) !== tokenKey(name)) forgetToken(before.name);
+    saved.move(`tournament.${before.name}`, `tournament.${name}`);
   }
   const kept = new URLSearchParams({ name, token, "join-code": saved.get("join-code") ?? "" });
   void cookie(encodeURIComponent(kept.toString()));
@@ -111,6 +131,7 @@ export function forgetToken(name: string): void {
 /** The token stays, as a spare login. */
 export function forgetName(): void {
   saved.set("name", undefined);
+  saved.set("sign-out-key", undefined);
   saved.set("suggestion", undefined);
   void deleteCookie();
 }

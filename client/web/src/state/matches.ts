@@ -1,6 +1,6 @@
 // The matches that this tab plays or looks at, kept up to date from snapshots and events.
 import { computed, signal } from "@preact/signals";
-import type { Renamed } from "@proto/accounts_pb";
+import type { OtherRenamed, Renamed } from "@proto/accounts_pb";
 import type { Deal } from "@proto/deal_pb";
 import { EndReason, MatchPurpose, type Match, type Moved, type Outcome, type Side } from "@proto/match_pb";
 import { DictionaryBuilder, type Dictionary } from "../dictionary";
@@ -229,7 +229,7 @@ export function enter(id: number): void {
   go(`/match/${id}`, route.value.view === "invite" ? "replace" : "push");
 }
 
-function followRename({ oldName, player }: Renamed): void {
+function followRename({ oldName, player }: Renamed | OtherRenamed): void {
   const name = player?.name ?? oldName;
   const renamed = (side?: Side) =>
     side?.player?.name === oldName ? { ...side, player: { ...side.player, name } } : side;
@@ -259,7 +259,7 @@ session.listen({
       if (isNew(event.value.matchId)) enter(event.value.matchId);
       return;
     }
-    if (event.case === "renamed") return followRename(event.value);
+    if (event.case === "renamed" || event.case === "otherRenamed") return followRename(event.value);
     const match = event.value && "matchId" in event.value ? matches.get(event.value.matchId) : undefined;
     if (!match) return;
     if (event.case === "moved") {

@@ -1,27 +1,27 @@
-// Challenges, seeks and invitations: ours, sent again after each break, and those that wait for our answer.
+// Challenges and seeks: ours, sent again after each break, and the offers that wait for our answer.
 import { create, equals, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { signal } from "@preact/signals";
+import type { OtherRenamed, Renamed } from "@proto/accounts_pb";
 import { ErrorCode } from "@proto/envelope_pb";
 import { ChallengeSchema, OfferFate, type Offer, type OfferClosed, type SeekSchema } from "@proto/lobby_pb";
 import type { Match } from "@proto/match_pb";
 import { errorOf, session, type Body, type Request } from "../net/session";
 import { sentence } from "../text";
-import { account, asPlayer, ownName } from "./account";
+import { account, asPlayer } from "./account";
 import { tryTo } from "./actions";
 import { login, randomHex } from "./identity";
 import { enter, isNew } from "./matches";
 import { complain, complainOfAbsence, forgetAbout, tell } from "./notices";
-import { go, wasReloaded } from "./router";
+import { wasReloaded } from "./router";
 import { SignalMap } from "./signal_map";
-import { saved, savedInTab } from "./storage";
+import { savedInTab } from "./storage";
 
 export type ChallengeTerms = Omit<MessageInitShape<typeof ChallengeSchema>, "$typeName">;
 type SeekTerms = Omit<MessageInitShape<typeof SeekSchema>, "$typeName">;
 
 export interface OwnOffer {
   key: string;
-  kind: "challenge" | "seek" | "invitation";
   opponent: string;
   request: Extract<Request, { case: "challenge" | "seek" }>;
   /** Set once the server has dealt and opened it. */
@@ -37,42 +37,9 @@ export const challenges = new SignalMap<number, Offer>();
 /** The token of the name that made `ownOffers`. */
 let maker: string | undefined;
 
-// Invitations are saved, a line each, so that a reload and a restart of the server together do not end them.
-const invitationKey = (): string => `invitation.${ownName() ?? ""}`;
-
-type SavedInvitation = [until: string, code: string, terms: string];
-
-const savedInvitations = (): SavedInvitation[] =>
-  (saved.get(invitationKey())?.split("\n") ?? [])
-    .map((line) => line.split(" ") as SavedInvitation)
-    .filter(([until]) => Number(until) > Date.now());
-
-function saveInvitations(invitations: SavedInvitation[]): void {
-  saved.set(invitationKey(), invitations.map((fields) => fields.join(" ")).join("\n") || undefined);
-}
-
-const termsOf = ([, , terms]: SavedInvitation) => fromBinary(ChallengeSchema, base64Decode(terms));
-const unsave = ({ key }: OwnOffer): void =>
-  saveInvitations(savedInvitations().filter((one) => termsOf(one).key !== key));
-
-export const isOwnInvitation = (code: string): boolean => savedInvitations().some((one) => one[1] === code);
-
-function restoreInvitations(): void {
-  for (const value of savedInvitations().map(termsOf)) {
-    const { key } = value;
-    if (ownOffers.get(key)) continue;
-    ownOffers.set(key, { key, kind: "invitation", opponent: "", request: { case: "challenge", value } });
-  }
-}
-
-function forget(offer: OwnOffer): void {
-  ownOffers.delete(offer.key);
-  unsave(offer);
-}
-
 /** A match has been agreed, so nobody else is wanted. An invitation stays, since its link is already out. */
 function stopAsking(): void {
-  for (const offer of ownOffers.all) if (offer.kind !== "invitation") cancel(offer);
+  ownOffers.all.forEach(cancel);
   stopAwaiting();
 }
 
@@ -93,7 +60,7 @@ function began({ first, second }: Match): void {
 }
 
 function closed(offer: OwnOffer, { fate, matchId, message }: OfferClosed): void {
-  forget(offer);
+  ownOffers.delete(offer.key);
   if (matchId) begin(matchId);
   else if (fate === OfferFate.PLAYER_LEFT && offer.opponent) complainOfAbsence(sentence(message), offer.opponent);
   else if (fate !== OfferFate.CANCELLED) tell(sentence(message, offer.opponent), offer.opponent);
@@ -110,22 +77,17 @@ async function send({ key, request, asking }: OwnOffer): Promise<void> {
   if (!offer) return;
   if (reply.case === "offerClosed") return closed(offer, reply.value);
   if (reply.case !== "offer") {
-    forget(offer);
+    ownOffers.delete(offer.key);
     if (offer.cancelled) return;
     if (isOffline(reply)) complainOfAbsence(`${offer.opponent} is not online.`, offer.opponent);
     else complain(errorOf(reply));
     return;
   }
   if (offer.cancelled) return cancel(offer);
-  const { code, expiresInMs, ratingNote } = reply.value;
+  const { ratingNote } = reply.value;
   forgetAbout(offer.opponent);
   // A house bot accepts before the offer's own note can be read.
   if (ratingNote && offer.opponent.startsWith("house-")) tell(ratingNote);
-  if (code && offer.request.case === "challenge" && !isOwnInvitation(code)) {
-    const terms = base64Encode(toBinary(ChallengeSchema, create(ChallengeSchema, offer.request.value)));
-    saveInvitations([...savedInvitations(), [String(Date.now() + expiresInMs), code, terms]]);
-    go(`/invite/${code}`);
-  }
 }
 
 function asksTheSame(a: OwnOffer["request"], b: OwnOffer["request"]): boolean {
@@ -135,19 +97,13 @@ function asksTheSame(a: OwnOffer["request"], b: OwnOffer["request"]): boolean {
 }
 
 /** A new challenge or seek replaces any of its kind, and a second click on the same button does nothing. */
-function make(
-  kind: OwnOffer["kind"],
-  opponent: string,
-  request: (key: string) => OwnOffer["request"],
-  agrees?: OwnOffer["agrees"],
-): void {
+function make(opponent: string, request: OwnOffer["request"], agrees?: OwnOffer["agrees"]): void {
   asPlayer(() => {
-    const key = randomHex(8);
-    const offer = { key, kind, opponent, request: request(key), agrees };
-    const older = ownOffers.all.filter((old) => old.kind === kind && !old.cancelled);
-    if (older.some((old) => (kind === "challenge" ? asksTheSame(old.request, offer.request) : !old.open))) return;
-    if (kind !== "invitation") older.forEach(cancel);
-    ownOffers.set(key, offer);
+    const older = ownOffers.all.filter((old) => old.request.case === request.case && !old.cancelled);
+    if (older.some((old) => (request.case === "challenge" ? asksTheSame(old.request, request) : !old.open))) return;
+    older.forEach(cancel);
+    const offer = { key: request.value.key ?? "", opponent, request, agrees };
+    ownOffers.set(offer.key, offer);
     void send(offer);
   });
 }
@@ -156,8 +112,7 @@ function make(
 export function challenge(terms: ChallengeTerms, agrees?: OwnOffer["agrees"]): void {
   const theirs = challenges.all.find((offer) => offer.from?.name === terms.opponent && agrees?.(offer));
   if (theirs) return accept(theirs);
-  const kind = terms.invitation ? "invitation" : "challenge";
-  make(kind, terms.opponent ?? "", (key) => ({ case: "challenge", value: { ...terms, key } }), agrees);
+  make(terms.opponent ?? "", { case: "challenge", value: { ...terms, key: randomHex(8) } }, agrees);
 }
 
 /** Both pages see two challenges that crossed on the way, so only the one whose name sorts first accepts. */
@@ -168,15 +123,14 @@ function settleCrossing(theirs: Offer): void {
 }
 
 export function seek(terms: SeekTerms): void {
-  make("seek", "", (key) => ({ case: "seek", value: { ...terms, key } }));
+  make("", { case: "seek", value: { ...terms, key: randomHex(8) } });
 }
 
 export function cancel(offer: OwnOffer): void {
-  unsave(offer);
   ownOffers.update(offer.key, { cancelled: true });
   // One that the server has yet to answer is withdrawn when it does.
   if (offer.asking) return;
-  forget(offer);
+  ownOffers.delete(offer.key);
   if (offer.open && session.state === "online") {
     void session.request({ case: "cancel", value: { offerId: offer.open.offerId } });
   }
@@ -230,7 +184,7 @@ export function decline({ offerId }: Offer): void {
 
 // Whoever comes back by the Back button is no longer asking, but a challenge outlasts a reload.
 addEventListener("pagehide", () => {
-  const request = ownOffers.all.find(({ kind, cancelled }) => kind === "challenge" && !cancelled)?.request;
+  const request = ownOffers.all.find(({ opponent, cancelled }) => opponent && !cancelled)?.request;
   const terms =
     request?.case === "challenge" ? toBinary(ChallengeSchema, create(ChallengeSchema, request.value)) : undefined;
   savedInTab.set("challenge", terms && base64Encode(terms));
@@ -244,10 +198,18 @@ function restoreChallenge(): void {
   const value = fromBinary(ChallengeSchema, base64Decode(terms));
   ownOffers.set(value.key, {
     key: value.key,
-    kind: "challenge",
     opponent: value.opponent,
     request: { case: "challenge", value },
   });
+}
+
+function followRename({ oldName, player }: Renamed | OtherRenamed): void {
+  const name = player?.name ?? oldName;
+  for (const { offerId, from, opponent } of challenges.all) {
+    if (from?.name === oldName) challenges.update(offerId, { from: { ...from, name } });
+    if (opponent === oldName) challenges.update(offerId, { opponent: name });
+  }
+  for (const { key, opponent } of ownOffers.all) if (opponent === oldName) ownOffers.update(key, { opponent: name });
 }
 
 session.listen({
@@ -257,7 +219,6 @@ session.listen({
     if (maker !== token) ownOffers.clear();
     maker = token;
     if (maker === undefined) return;
-    restoreInvitations();
     restoreChallenge();
     for (const offer of ownOffers.all) void send(offer);
   },
@@ -271,9 +232,11 @@ session.listen({
       challenges.delete(event.value.offerId);
       const offer = ownOffers.get(event.value.yourKey);
       if (offer) closed(offer, event.value);
+    } else if (event.case === "renamed" || event.case === "otherRenamed") {
+      followRename(event.value);
     } else if (event.case === "match") {
       const offer = ownOffers.get(event.value.yourKey);
-      if (offer) forget(offer);
+      if (offer) ownOffers.delete(offer.key);
       if (isNew(event.value.matchId)) began(event.value);
     }
   },

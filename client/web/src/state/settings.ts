@@ -1,6 +1,7 @@
 // The deal, seat and clock that the person has chosen, and the requests that they make.
 import { DealKind, Seat } from "@proto/deal_pb";
 import { session } from "../net/session";
+import { invite } from "./invitations";
 import { challenge, seek, type ChallengeTerms } from "./offers";
 import { saved } from "./storage";
 
@@ -60,9 +61,8 @@ export const soughtDeal = () => chosenDeal(setting("kind") === "winnable" ? { ki
 export function offerMatch(opponent = ""): void {
   const rated = setting("rated") !== "";
   const practice = isHouse(opponent) && !rated;
-  challenge({
+  (opponent ? challenge : invite)({
     opponent,
-    invitation: opponent === "",
     rated,
     seat: { first: Seat.FIRST, second: Seat.SECOND }[setting("seat")],
     deal: { source: { case: "spec", value: chosenDeal() } },

@@ -2,6 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { moverAt } from "../rules";
 import { unseen } from "./calls";
+import { waitingGuest } from "./invitations";
 import { canWait, ownSeat, playedHere, unconfirmed } from "./matches";
 import { challenges } from "./offers";
 import { route } from "./router";
@@ -16,6 +17,7 @@ const call = computed(() => {
   );
   const challenger = challenges.all[0]?.from?.name;
   if (challenger && toMove.every(canWait)) return `${challenger} challenges you`;
+  if (waitingGuest.value && toMove.every(canWait)) return `${waitingGuest.value} is waiting for you`;
   if (toMove.length > 0) return "Your move";
   if (own.some(({ id }) => id === unseen.value)) return "Your match has begun";
   return isCountingDown() ? "Your game is about to begin" : "";

@@ -1,11 +1,12 @@
 // The tournament that this person is there to play in, and what stands before their next game. The browser remembers
 // it, since the server must be told again on each connection.
 import { computed, signal } from "@preact/signals";
-import { TournamentState, Wait, type NextGame, type Tournament } from "@proto/tournament_pb";
+import { TournamentState, Wait, type NextGame, type ReplayDue, type Tournament } from "@proto/tournament_pb";
 import { errorOf, session, type Body, type Request } from "../net/session";
 import { account, asPlayer, ownName } from "./account";
 import { act, tryTo } from "./actions";
 import { complain, tell } from "./notices";
+import { SignalMap } from "./signal_map";
 import { saved } from "./storage";
 
 const key = (): string => `tournament.${ownName() ?? ""}`;
@@ -18,6 +19,9 @@ export const nextGame = computed(() =>
     ? told.value
     : undefined,
 );
+
+/** By tournament, the replays of ours that the server has announced on this connection. */
+export const replaysDue = new SignalMap<number, ReplayDue>();
 
 /** Its id, or 0. */
 export const joinedTournament = (): number => Number(saved.get(key()) ?? 0);
@@ -66,12 +70,17 @@ export const isCountingDown = (): boolean => nextGame.value?.game.wait === Wait.
 session.listen({
   welcomed() {
     told.value = undefined;
+    replaysDue.clear();
     if (account.playing.value && joinedTournament()) void session.request(joining(joinedTournament())).then(joined);
   },
 
   event(event) {
     if (event.case === "nextGame") {
       told.value = { game: event.value, until: Date.now() + event.value.leftMs };
+      // The host has let the player back in, and this connection still counts as there.
+      if (event.value.wait !== Wait.END && !joinedTournament()) remember(event.value.tournamentId);
+    } else if (event.case === "replayDue") {
+      replaysDue.set(event.value.tournamentId, event.value);
     } else if (event.case === "tournament" && isOut(event.value)) {
       if (event.value.tournamentId === joinedTournament()) remember(0);
       const finished = event.value.state === TournamentState.FINISHED;

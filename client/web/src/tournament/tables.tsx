@@ -118,3 +118,31 @@ export function Games({ tournament, player = "" }: { tournament: Tournament; pla
     </section>
   );
 }
+
+/** The games that count although they were never played: everyone's, or one player's. */
+export function Forfeits({ tournament, player }: { tournament: Tournament; player?: string }): JSX.Element | null {
+  const nameAt = (line: number): string => tournament.standings[line]?.player?.name ?? "";
+  const shown = tournament.forfeits.filter(
+    ({ loser, opponent }) => !player || [loser, opponent].map(nameAt).includes(player),
+  );
+  const unlisted = (tournament.unplayedGames ?? 0) - tournament.forfeits.reduce((sum, { games }) => sum + games, 0);
+  if (shown.length === 0) return null;
+  return (
+    <section class="card" aria-label="Forfeited without play">
+      <h2>Forfeited without play</h2>
+      <ul class="rows">
+        {shown.map(({ loser, opponent, games, both }) => (
+          <li class="row" key={`${loser} ${opponent} ${String(both)}`}>
+            <span>
+              <bdi>{nameAt(loser)}</bdi>
+              {both ? " and " : ` forfeited ${count(games, "game")} to `}
+              <bdi>{nameAt(opponent)}</bdi>
+              {both && ` both forfeited ${count(games, "game")}`}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {unlisted > 0 && <small>The tournament has {count(unlisted, "more such game")}.</small>}
+    </section>
+  );
+}

@@ -7,29 +7,38 @@ import { errorOf, session } from "../net/session";
 import { CopyButton, Problem, Waiting } from "../parts/common";
 import { PlayingAs } from "../parts/identity";
 import { LearnOffer, Rules } from "../parts/rules";
-import { pageUrl } from "../prefix";
 import { ownName, resumePlaying } from "../state/account";
-import { accept, awaited, cancel, ownOffers, stopAwaiting } from "../state/offers";
+import { cancelInvitation, invitations } from "../state/invitations";
+import { isLocal, sharedUrl } from "../state/links";
+import { accept, awaited, stopAwaiting } from "../state/offers";
 import { go } from "../state/router";
 import { saved } from "../state/storage";
-import { offerTerms } from "../text";
+import { count, offerTerms } from "../text";
+
+function lifetime(ms: number): string {
+  const hours = Math.max(1, Math.round(ms / 3_600_000));
+  return hours < 48 ? count(hours, "hour") : count(Math.round(hours / 24), "day");
+}
 
 function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
   useTitle("Invite a friend");
   useEffect(() => void resumePlaying(), []);
-  const link = `${pageUrl}/invite/${code}`;
-  const own = ownOffers.all.find((made) => made.open?.code === code);
+  const link = `${sharedUrl.value}/invite/${code}`;
+  const own = invitations.get(offer.offerId);
   return (
     <section class="card narrow">
       <h1>Invite a friend</h1>
-      <p>Send this link to one friend. The match begins when they accept, and waits for you if you are away.</p>
+      <p>
+        Send this link to one friend. The match begins when they accept. If you are away, they wait until you are back,
+        on any device. The link is good for {lifetime(offer.expiresInMs)}.
+      </p>
       <div class="copy">
         <input readOnly aria-label="Invitation link" value={link} onFocus={(event) => event.currentTarget.select()} />
         <CopyButton text={link} label="Copy" look="primary" />
       </div>
       <p class="note">{offerTerms(offer, true)}</p>
       {offer.ratingNote && <p class="caution">{offer.ratingNote}</p>}
-      {/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) && (
+      {isLocal(link) && (
         <p class="note">
           This address works only on this machine. For a friend elsewhere, start the server with <code>--lan</code> and
           open the address that it prints.
@@ -45,10 +54,7 @@ function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
         {own && (
           <button
             class="quiet"
-            onClick={() => {
-              cancel(own);
-              go("/", "replace");
-            }}
+            onClick={() => void cancelInvitation(own).then((closed) => closed && go("/", "replace"))}
           >
             Cancel the invitation
           </button>
@@ -59,7 +65,7 @@ function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
 }
 
 function terminalCommand(invitation: string): string {
-  return `letterpile play --server ${pageUrl}${saved.get("join-code") ? " --join-code CODE" : ""} --accept ${invitation}`;
+  return `letterpile play --server ${sharedUrl.value}${saved.get("join-code") ? " --join-code CODE" : ""} --accept ${invitation}`;
 }
 
 function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
@@ -125,7 +131,6 @@ function Used({ matchId }: { matchId: number }): JSX.Element {
 }
 
 export function InviteView({ code }: { code: string }): JSX.Element {
-  // A refusal is not final: after a restart of the server, the maker's page opens the invitation again.
   const { value: reply, problem } = useAnswer(
     async () => {
       const reply = await session.request({ case: "getInvitation", value: { code } });
@@ -137,7 +142,7 @@ export function InviteView({ code }: { code: string }): JSX.Element {
   );
   if (reply?.case === "offerClosed") return <Used matchId={reply.value.matchId} />;
 
-  const own = ownOffers.all.find((made) => made.open?.code === code)?.open;
+  const own = invitations.all.find((made) => made.code === code);
   const offer = own ?? (reply?.case === "offer" ? reply.value : undefined);
   if (!offer) return problem ? <Problem title="No invitation">{problem}</Problem> : <Waiting />;
   return own || offer.from?.name === ownName() ? (

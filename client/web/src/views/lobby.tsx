@@ -8,15 +8,16 @@ import { session } from "../net/session";
 import { MatchList, PlayerName, Waiting, classes } from "../parts/common";
 import { DailyCard } from "../parts/daily";
 import { Icon } from "../parts/icons";
-import { PlayingAs, SignIn } from "../parts/identity";
+import { KeepOffer, PlayingAs, SignIn } from "../parts/identity";
 import { LatestMatches } from "../parts/latest";
 import { LearnOffer, Rules } from "../parts/rules";
 import { Settings, useChoices } from "../parts/settings";
 import { TournamentList, listTournaments } from "../parts/tournament_list";
 import { account, asPlayer, mustSignIn, ownName, resumePlaying } from "../state/account";
 import { isSpoiler } from "../state/daily";
+import { cancelInvitation, invitations } from "../state/invitations";
 import { sawOnline } from "../state/notices";
-import { accept, cancel, ownOffers } from "../state/offers";
+import { accept } from "../state/offers";
 import { choose, levels, offerMatch, seekMatch, setting } from "../state/settings";
 import { count, offerTerms } from "../text";
 
@@ -49,24 +50,28 @@ function House(): JSX.Element {
         ))}
       </div>
       <PlayingAs />
+      {ownName() !== undefined && <KeepOffer />}
     </section>
   );
 }
 
 function Invitations(): JSX.Element | null {
-  const invitations = ownOffers.all.filter((offer) => offer.open?.code && !offer.cancelled);
-  if (invitations.length === 0) return null;
+  if (invitations.all.length === 0) return null;
   return (
     <section class="card" aria-labelledby="invitations">
       <h2 id="invitations">Your open invitations</h2>
       <ul class="rows">
-        {invitations.map((offer) => (
-          <li class="row" key={offer.key}>
-            <small class="grow">{offer.open && offerTerms(offer.open, true)}</small>
-            <a class="button" href={`/invite/${offer.open?.code ?? ""}`}>
+        {invitations.all.map((offer) => (
+          <li class="row" key={offer.offerId}>
+            <small class="grow">{offerTerms(offer, true)}</small>
+            <a class="button" href={`/invite/${offer.code}`}>
               Show link
             </a>
-            <button class="quiet square" aria-label="Cancel the invitation" onClick={() => cancel(offer)}>
+            <button
+              class="quiet square"
+              aria-label="Cancel the invitation"
+              onClick={() => void cancelInvitation(offer)}
+            >
               <Icon name="cross" />
             </button>
           </li>

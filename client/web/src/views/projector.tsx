@@ -8,8 +8,8 @@ import { Problem, Waiting, classes } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { QrCode } from "../parts/qr_code";
 import { titleOf } from "../parts/tournament_list";
-import { pageUrl } from "../prefix";
 import { moverAt, type Seat } from "../rules";
+import { publicUrl } from "../state/links";
 import type { MatchState } from "../state/matches";
 import { count, number, record } from "../text";
 import { DistinctName } from "../tournament/distinct_name";
@@ -58,7 +58,7 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
               {roomy && <td class="record">{games}</td>}
               <td class={finished ? "record" : "versus"}>
                 {(finished ? games : opponent && <DistinctName name={opponent} among={names} />) ?? (
-                  <i>{absenceOf(line)}</i>
+                  <i>{line.onBye ? "bye" : absenceOf(line)}</i>
                 )}
               </td>
             </tr>
@@ -147,7 +147,7 @@ function useFeatured({ standings, liveMatches }: Tournament): number {
 function Screen({ tournament }: { tournament: Tournament }): JSX.Element {
   const featured = useFeatured(tournament);
   const finished = isFinished(tournament);
-  const address = `${pageUrl}/tournament/${tournament.tournamentId}`;
+  const address = `${publicUrl.value}/tournament/${tournament.tournamentId}`;
   return (
     <div class="screen">
       <header>

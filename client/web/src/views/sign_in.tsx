@@ -2,13 +2,11 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useTitle } from "../hooks";
-import { onDemand } from "../on_demand";
 import { CodeEntry } from "../parts/identity";
+import { LeavingWarning } from "../parts/sign_out";
 import { account, ownName, signInByCode } from "../state/account";
 import { tell } from "../state/notices";
 import { go, route } from "../state/router";
-
-const LeavingWarning = onDemand(async () => (await import("../parts/profile")).LeavingWarning);
 
 /** The link's code, while someone who is signed in has yet to agree to it. */
 const linkCode = signal("");

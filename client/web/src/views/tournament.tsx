@@ -11,7 +11,7 @@ import { TournamentList, listTournaments, titleOf } from "../parts/tournament_li
 import { ownName } from "../state/account";
 import { join, joinedTournament, leave, nextGame } from "../state/tournament";
 import { Facts, Winner, isFinished, refreshMs, useTournament } from "../tournament/facts";
-import { CrossTable, Games, Standings } from "../tournament/tables";
+import { CrossTable, Forfeits, Games, Standings } from "../tournament/tables";
 
 export function TournamentsView(): JSX.Element {
   useTitle("Tournaments");
@@ -102,9 +102,15 @@ export function TournamentView({ id }: { id: number }): JSX.Element {
         <>
           <CrossTable tournament={tournament} />
           <Games tournament={tournament} />
+          <Forfeits tournament={tournament} />
         </>
       ) : (
-        own && <Games tournament={tournament} player={own.player?.name} />
+        own && (
+          <>
+            <Games tournament={tournament} player={own.player?.name} />
+            <Forfeits tournament={tournament} player={own.player?.name} />
+          </>
+        )
       )}
     </div>
   );
