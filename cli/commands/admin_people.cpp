@@ -1,4 +1,7 @@
 // The commands of `letterpile admin` that say who is who.
+#include <sstream>
+
+#include "base/ascii.hpp"
 #include "base/file.hpp"
 #include "base/private_file.hpp"
 #include "base/secret.hpp"
@@ -20,6 +23,7 @@ constexpr size_t most_enrolment_bytes = 1'000'000;
 struct PeopleOptions {
   std::string file;
   std::string encoding;
+  std::vector<std::string> name_columns;
   std::string name;
   std::string new_name;
   std::vector<std::string> names;
@@ -28,6 +32,12 @@ struct PeopleOptions {
   bool decimal_comma = false;
   bool dry_run = false;
 };
+
+void print_notices(const v1::Enrolment& enrolment, const std::string& prefix) {
+  for (std::uint32_t count = 0; const std::string& notice : enrolment.notices()) {
+    fmt::print(stderr, "{}{}{}\n", prefix, count++ < enrolment.warnings() ? "warning: " : "", printable(notice));
+  }
+}
 
 Result<void> print_cards(const v1::Enrolment& enrolment, const PeopleOptions& options, bool json) {
   if (json) {
@@ -56,12 +66,11 @@ Result<void> enrol_class(Asking& server, const PeopleOptions& options) {
   server.request.mutable_enrol()->set_file(std::move(*bytes));
   server.request.mutable_enrol()->set_file_name(file_label(options.file));
   server.request.mutable_enrol()->set_encoding(options.encoding);
+  server.request.mutable_enrol()->mutable_name_columns()->Add(options.name_columns.begin(), options.name_columns.end());
   server.request.mutable_enrol()->set_dry_run(options.dry_run);
   return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) {
     const auto& cards = enrolment.cards();
-    for (const std::string& notice : enrolment.notices()) {
-      fmt::print(stderr, "{}: {}\n", file_label(options.file), printable(notice));
-    }
+    print_notices(enrolment, file_label(options.file) + ": ");
     const auto added = std::ranges::count_if(cards, &v1::Card::added);
     fmt::print(stderr, "{} {}{}.\n", options.dry_run ? "This would enrol" : "Enrolled",
                counted(added, "person", "people"),
@@ -74,6 +83,7 @@ Result<void> print_cards_again(Asking& server, const PeopleOptions& options) {
   server.request.mutable_print_cards()->mutable_names()->Add(options.names.begin(), options.names.end());
   return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) -> Result<void> {
     if (enrolment.cards().empty()) return fail("nobody is enrolled; see 'letterpile admin enrol --help'");
+    print_notices(enrolment, "");
     return print_cards(enrolment, options, server.flags.json);
   });
 }
@@ -120,6 +130,14 @@ void add_admin_people(const CommandGroup& admin) {
                                " class.csv --sheet cards.html", enrol_class);
   enrol.text("file", "FILE", options->file, "One name a line, or a class as a table").required();
   add_encoding_flag(enrol, options->encoding);
+  const auto split_columns = [](const std::string& list) -> Result<std::vector<std::string>> {
+    std::vector<std::string> columns;
+    std::istringstream stream(list);
+    for (std::string column; std::getline(stream, column, ',');) columns.emplace_back(ascii::trim(column));
+    return columns;
+  };
+  enrol.parsed("--name-column", "COLUMN,...", options->name_columns, split_columns,
+               "The headings or numbers of the columns that make up the name");
   add_card_flags(enrol, *options);
   enrol.toggle("--dry-run", options->dry_run, "Show the names that the file gives, and change nothing")
       .excludes(enrol.flag("--sheet"));

@@ -129,9 +129,11 @@ Result<server::ServerOptions> load_settings(const ServeOptions& options) {
     if (settings.service.admit == server::Admit::anyone)
       return fail("--roster and '--admit anyone' exclude each other");
     const auto roster = read_file(options.roster).and_then([&](const std::string& bytes) {
-      return server::parse_class_list(bytes, file_label(options.roster), encoding_of(options, "roster"));
+      return server::parse_class_list(bytes, file_label(options.roster),
+                                      {.encoding = encoding_of(options, "roster"), .names_only = true});
     });
     if (!roster) return fail(naming_list(roster.error(), "roster"));
+    for (const std::string& warning : roster->warnings) print_notice(options.roster, warning);
     for (const std::string& notice : roster->notices) print_notice(options.roster, notice);
     settings.service.roster.emplace();
     for (const server::ClassMember& member : roster->members) settings.service.roster->insert(name_key(member.name));

@@ -58,6 +58,7 @@ std::string card_json(const v1::Card& card) {
                     {"code", secret(card.code())},
                     {"link", secret(card.link())},
                     {"full_name", card.full_name()},
+                    {"id", or_null(!card.id().empty(), card.id())},
                     {"added", card.added()}});
 }
 

@@ -1,122 +1,48 @@
 #include "server/accounts/class_list.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
-#include <optional>
+#include <set>
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "game/encoding.hpp"
 #include "game/lists/cells.hpp"
 #include "proto/name.hpp"
+#include "server/accounts/class_table.hpp"
 
 namespace letterpile::server {
 namespace {
 
 constexpr size_t most_class_bytes = size_t{8} << 20;
-/// A header is looked for in this many rows.
-constexpr size_t top_rows = 20;
-
-enum class ClassColumn { login, full_name, first_name, last_name, email, person };
-using ClassColumns = std::map<ClassColumn, size_t>;
-
-/// Each name stands between bars, without its spaces and punctuation.
-constexpr std::array<std::pair<ClassColumn, std::string_view>, 6> class_headers{{
-    {ClassColumn::login,
-     "|username|usernames|login|loginid|sisloginid|loginname|nickname|benutzername|anmeldename|identifiant|"
-     "nomdutilisateur|nombredeusuario|"},
-    {ClassColumn::full_name, "|name|names|fullname|displayname|studentname|pupilname|playername|nom|nombre|naam|nome|"},
-    {ClassColumn::first_name, "|firstname|first|givenname|forename|vorname|prénom|voornaam|"},
-    {ClassColumn::last_name,
-     "|lastname|last|surname|familyname|nachname|nomdefamille|apellido|apellidos|achternaam|cognome|"},
-    {ClassColumn::email, "|email|emailaddress|mail|emailadresse|adressedecourriel|direccióndecorreo|"},
-    {ClassColumn::person, "|student|students|pupil|pupils|player|players|participant|participants|"},
-}};
-
-ClassColumns named_columns(const lists::Row& row) {
-  ClassColumns columns;
-  for (size_t place = 0; place < row.cells.size(); ++place) {
-    std::string key = fold_case(row.cells[place]).value_or("");
-    if (const size_t curly = key.find("’"); curly != std::string::npos) key.erase(curly, std::string_view("’").size());
-    std::erase_if(key, [](char byte) { return !ascii::is_letter_or_digit(byte) && !ascii::is_beyond(byte); });
-    for (const auto& [column, names] : class_headers) {
-      // Further right, `Student` is more likely somebody's role.
-      if (column == ClassColumn::person && place > lists::first_text_column(row)) continue;
-      if (names.find("|" + key + "|") == std::string_view::npos) continue;
-      columns.emplace(column == ClassColumn::person ? ClassColumn::full_name : column, place);
-    }
-  }
-  return columns;
-}
-
-std::vector<std::string_view> filled_cells(const lists::Row& row) {
-  std::vector<std::string_view> cells = row.cells;
-  std::erase(cells, "");
-  return cells;
-}
-
-struct ClassTable {
-  char separator = ',';
-  std::optional<lists::Row> header;
-  ClassColumns columns;
-  size_t cut_rows = 0;  ///< Of the top ones, those in which the separator stands.
-};
-
-/// The header is the row that names the most columns. Below a name, one such as `player` alone is a name too.
-ClassTable look_at_top(std::string_view text, char separator) {
-  ClassTable table{.separator = separator};
-  lists::Rows rows(text, separator, 1);
-  lists::Row row;
-  bool below_name = false;
-  for (size_t count = 0; count < top_rows && rows.next(row); ++count) {
-    const auto cells = filled_cells(row);
-    table.cut_rows += row.text.find(separator) != std::string_view::npos ? 1 : 0;
-    const bool apart = cells.size() > 1 || !below_name || (row.after_gap && count == 1);
-    if (ClassColumns columns = named_columns(row); apart && columns.size() > table.columns.size()) {
-      table.header = row;
-      table.columns = std::move(columns);
-    }
-    below_name = below_name || (cells.size() == 1 && check_name(cells[0]));
-  }
-  return table;
-}
-
-ClassTable find_class_table(std::string_view text) {
-  ClassTable best = look_at_top(text, ',');
-  for (const char separator : {';', '\t', '|'}) {
-    ClassTable table = look_at_top(text, separator);
-    if (std::pair(table.columns.size(), table.cut_rows) > std::pair(best.columns.size(), best.cut_rows)) {
-      best = std::move(table);
-    }
-  }
-  // Beside one half of a name, `Name` is the other half.
-  ClassColumns& columns = best.columns;
-  const bool has_first = columns.contains(ClassColumn::first_name);
-  if (columns.contains(ClassColumn::full_name) && has_first != columns.contains(ClassColumn::last_name)) {
-    columns[has_first ? ClassColumn::last_name : ClassColumn::first_name] = columns[ClassColumn::full_name];
-    columns.erase(ClassColumn::full_name);
-  }
-  return best;
-}
+constexpr std::string_view column_advice =
+    "say which columns hold the name with --name-column: their headings, or their numbers if they have none";
 
 /// What a row says of a person.
 struct ClassRow {
   std::string source;  ///< The text that the name is made from.
   std::string written;
-  bool is_login = false;  ///< It belongs to one person, however many rows have it.
+  std::string id;
+  /// Their login, ID or address, which is one person's however many rows have it. Empty if the row has none.
+  std::string key;
 };
 
-ClassRow read_table_row(const lists::Row& row, const ClassColumns& columns) {
-  const auto cell = [&](ClassColumn column) {
-    const auto found = columns.find(column);
-    return std::string(found == columns.end() ? std::string_view() : row.cell(found->second));
+bool is_total(const lists::Row& row) { return name_key(row.cell(0)) == "total"; }
+
+ClassRow read_table_row(const lists::Row& row, const ClassTable& table) {
+  const auto first_of = [](std::initializer_list<std::string> texts) {
+    const auto* const found = std::ranges::find_if_not(texts, &std::string::empty);
+    return found == texts.end() ? "" : *found;
   };
-  std::string full(ascii::trim(cell(ClassColumn::first_name) + " " + cell(ClassColumn::last_name)));
-  if (full.empty()) full = cell(ClassColumn::full_name);
-  std::string login = cell(ClassColumn::login);
-  if (login.empty() && full.empty()) login = cell(ClassColumn::email);
-  return {login.empty() ? full : login, full.empty() ? login : full, !login.empty()};
+  const auto cell = [&](ClassColumn column) { return std::string(table.cell(row, column)); };
+  std::string full;
+  for (const size_t place : table.name_places) full += " " + std::string(row.cell(place));
+  full = first_of({std::string(ascii::trim(full)), cell(ClassColumn::full_name)});
+  const std::string login = cell(ClassColumn::login);
+  const std::string address = first_of({cell(ClassColumn::email), login.find('@') != std::string::npos ? login : ""});
+  const std::string id = first_of({cell(ClassColumn::id), address, cell(ClassColumn::identifier)});
+  return {first_of({table.chosen ? full : "", login, full, address}), first_of({full, login, address}), id,
+          first_of({login, id})};
 }
 
 /// One name, perhaps after a bullet or the row's number.
@@ -126,8 +52,7 @@ Result<ClassRow> read_bare_row(const lists::Row& row) {
   const bool numbered =
       cells.size() == 2 && (std::ranges::all_of(cells[0], ascii::is_digit) || lists::is_ordinal(cells[0]));
   if (cells.size() > 1 && !numbered) {
-    return fail("{} has several cells; write one name a line, or add a header such as 'username,firstname,lastname'",
-                quote(lists::trim(row.text)));
+    return fail("{} has several cells; write one name a line, or {}", quote(lists::trim(row.text)), column_advice);
   }
   std::string_view text = cells.back();
   for (const std::string_view comment : {" #", "\t#"}) text = text.substr(0, text.find(comment));
@@ -136,20 +61,56 @@ Result<ClassRow> read_bare_row(const lists::Row& row) {
   if (first != text && (lists::is_ordinal(first) || first == "-" || first == "*" || first == "•")) {
     text = lists::trim(text.substr(first.size()));
   }
-  return ClassRow{std::string(text), std::string(text), check_name(text).has_value()};
+  const std::string address(text.find('@') != std::string_view::npos ? text : "");
+  return ClassRow{std::string(text), std::string(text), address, address};
+}
+
+/// A gradebook goes on below its header with rows such as `Points Possible` and `Date`. They are told from people by
+/// filling one cell of the name and nothing else of a person, above rows that all have a login, an ID or an address.
+/// Gives the line of the last.
+int last_heading_line(std::string_view text, const ClassTable& table) {
+  if (!table.header) return 0;
+  const auto is_number = [](std::string_view cell) {
+    return cell.find_first_not_of("0123456789.,") == std::string_view::npos;
+  };
+  int last = table.header->line;
+  bool among_people = false;
+  lists::Rows rows(text, table.separator, last + 1);
+  for (lists::Row row; rows.next(row);) {
+    const ClassRow person = read_table_row(row, table);
+    if (person.source.empty() || is_total(row)) continue;
+    if (among_people && person.key.empty()) return table.header->line;
+    among_people = !person.key.empty();
+    if (among_people) continue;
+    const auto filled =
+        std::ranges::count_if(table.columns, [&](const auto& column) { return !row.cell(column.second).empty(); });
+    if (filled > 1) return table.header->line;
+    if (table.columns.size() > 2 || std::ranges::any_of(filled_cells(row), is_number)) last = row.line;
+  }
+  return among_people ? last : table.header->line;
 }
 
 class ClassReader {
  public:
-  explicit ClassReader(std::string_view text) : text_(text), table_(find_class_table(text)) {}
+  ClassReader(std::string_view text, ClassTable table, bool names_only)
+      : text_(text),
+        table_(std::move(table)),
+        last_heading_(last_heading_line(text, table_)),
+        names_only_(names_only) {}
 
   /// An error starts with its line number and a colon.
   Result<ClassList> read() {
+    if (table_.header && table_.name_places.empty() && !table_.columns.contains(ClassColumn::login) &&
+        !table_.columns.contains(ClassColumn::email)) {
+      return fail("{}: no heading of {} is known as that of a name; {}", table_.header->line,
+                  quote(lists::trim(table_.header->text)), column_advice);
+    }
     lists::Rows rows(text_, table_.separator, 1);
     for (lists::Row row; rows.next(row);) {
       if (const auto added = add(row); !added) return fail("{}: {}", row.line, added.error().message);
     }
     if (list_.members.empty()) return fail("1: the list holds no name");
+    warn_of_half_names();
     return std::move(list_);
   }
 
@@ -162,16 +123,18 @@ class ClassReader {
 
   Result<void> add(const lists::Row& row) {
     const auto& header = table_.header;
-    if (header && (row.line <= header->line || row.cells == header->cells)) {
-      if (row.cells != header->cells || filled_cells(row).size() == 1) pass_over(row, "a heading");
-      return {};
+    if (header && (row.line <= last_heading_ || row.cells == header->cells)) {
+      if (row.cells == header->cells && filled_cells(row).size() > 1) return {};
+      return pass_over(row.line > header->line ? list_.warnings : list_.notices, row, "a heading");
     }
-    const auto person = header ? read_table_row(row, table_.columns) : read_bare_row(row);
+    const auto person = header || table_.chosen ? read_table_row(row, table_) : read_bare_row(row);
     if (!person) return fail(person.error());
-    const bool is_total = header && name_key(row.cell(0)) == "total";
-    if (person->source.empty() || is_total) {
-      pass_over(row, "a row without a name");
-      return {};
+    if (header && is_total(row)) return pass_over(list_.notices, row, "a row without a name");
+    if (person->source.empty()) return pass_over(list_.warnings, row, "a row without a name");
+    // Canvas adds this student to a course for the teacher to try things with.
+    if (const std::string key = name_key(person->written);
+        !person->id.empty() && (key == "student, test" || key == "test student")) {
+      return pass_over(list_.warnings, row, "the course site's test student");
     }
     const auto name = name_from(person->source);
     if (!name) return fail(name.error());
@@ -180,29 +143,54 @@ class ClassReader {
     if (*name != *compose(person->source)) {
       list_.notices.push_back(fmt::format("{} on line {} has the name {}", quote(person->source), row.line, *name));
     }
-    list_.members.push_back({*name, person->written});
+    list_.members.push_back({*name, person->written, person->id});
     return {};
   }
 
   /// Two people may not share a name. A number added to one would move to the other when the rows are sorted.
   Result<void> check_repeat(const lists::Row& row, const ClassRow& person, const std::string& name,
                             const FirstRow& first) {
-    const bool same_login = person.is_login && name_key(person.source) == name_key(first.person.source) &&
-                            name_key(person.written) == name_key(first.person.written);
-    if (!same_login && row.cells != first.cells) {
-      return fail("this line and line {} both give the name {}; give each person their own in a column 'username'",
-                  first.line, name);
+    const auto same = [&](std::string ClassRow::* part) {
+      return name_key(person.*part) == name_key(first.person.*part);
+    };
+    if (same(&ClassRow::key) && same(&ClassRow::written) && same(&ClassRow::id) &&
+        (names_only_ || !person.key.empty())) {
+      return pass_over(list_.notices, row, fmt::format("a repeat of line {}", first.line));
     }
-    pass_over(row, fmt::format("a repeat of line {}", first.line));
-    return {};
+    return fail(
+        "this line and line {} both give the name {}; if that is one person, remove a line, and if it is two, {}",
+        first.line, name,
+        table_.header && row.cells.size() > 1
+            ? fmt::format("give each their own in a column 'username', or {}", column_advice)
+            : "add a surname or an initial to each");
   }
 
-  void pass_over(const lists::Row& row, std::string_view what) {
-    list_.notices.push_back(fmt::format("took {} on line {} for {}", quote(lists::trim(row.text)), row.line, what));
+  /// The rest of each name may stand in the next column, under a heading that is not known.
+  void warn_of_half_names() {
+    const bool single_words = std::ranges::all_of(
+        list_.members, [](const ClassMember& member) { return member.written.find(' ') == std::string::npos; });
+    if (!table_.header || table_.chosen || table_.name_places.size() != 1 || !single_words) return;
+    for (const size_t place : {table_.name_places[0] + 1, table_.name_places[0] - 1}) {
+      std::set<std::string_view> words;
+      for (const auto& [key, row] : seen_) {
+        const std::string_view cell = place < row.cells.size() ? row.cells[place] : "";
+        if (cell.size() > 1 && std::ranges::none_of(cell, ascii::is_digit)) words.insert(cell);
+      }
+      if (2 * words.size() <= seen_.size() || table_.knows(place)) continue;
+      list_.warnings.push_back(fmt::format("the names are single words; if the column {} has the rest of them, {}",
+                                           quote(table_.header->cell(place)), column_advice));
+    }
+  }
+
+  static Result<void> pass_over(std::vector<std::string>& notes, const lists::Row& row, std::string_view what) {
+    notes.push_back(fmt::format("took {} on line {} for {}", quote(lists::trim(row.text)), row.line, what));
+    return {};
   }
 
   std::string_view text_;
   ClassTable table_;
+  int last_heading_;
+  bool names_only_;
   ClassList list_;
   std::map<std::string, FirstRow> seen_;  // By `name_key`.
 };
@@ -227,12 +215,14 @@ Result<std::string> name_from(std::string_view written) {
   return check_name(name.empty() ? std::string(written) : encode_utf8(name));
 }
 
-Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label, const std::string& encoding) {
+Result<ClassList> parse_class_list(std::string_view bytes, std::string_view label, const ClassListOptions& options) {
   if (bytes.size() > most_class_bytes)
     return fail("{}:1: a list of names may be up to {} MB", label, most_class_bytes >> 20);
-  const auto decoded = decode_text(bytes, label, encoding);
+  const auto decoded = decode_text(bytes, label, options.encoding);
   if (!decoded) return fail(decoded.error());
-  auto list = ClassReader(decoded->text()).read();
+  auto list = find_class_table(decoded->text(), options.name_columns).and_then([&](ClassTable table) {
+    return ClassReader(decoded->text(), std::move(table), options.names_only).read();
+  });
   if (!list) return fail("{}:{}", label, list.error().message);
   return list;
 }

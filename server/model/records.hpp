@@ -29,6 +29,7 @@ struct Enrolment {
   std::string full_name;
   std::string salt;    ///< Of the card's secrets. Empty if the name has no card.
   Digest code_hash{};  ///< Zero likewise.
+  std::string id;      ///< The ID or e-mail address of the class list, if it has one.
 };
 
 struct Account {

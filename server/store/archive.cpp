@@ -233,7 +233,7 @@ std::vector<Account> Archive::accounts() {
       rating, deviation, volatility, proven_rating, proven_deviation, proven_volatility, rated_at, wins, draws, losses,
       contest_rating, contest_deviation, contest_volatility, contest_proven_rating, contest_proven_deviation,
       contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, walkout_games_owed,
-      old_names, device_tokens, owner, token_ended, kept_code_hash, full_name, card_salt, code_hash
+      old_names, device_tokens, owner, token_ended, kept_code_hash, full_name, card_salt, code_hash, class_id
     FROM players ORDER BY id)sql");
   std::vector<Account> accounts;
   while (rows.executeStep()) {
@@ -249,8 +249,8 @@ std::vector<Account> Archive::accounts() {
     accounts.back().token_ended = next().getInt() != 0;
     accounts.back().kept_code_hash = read_token_hash(next().getString());
     if (const SQLite::Column full_name = next(); !full_name.isNull()) {
-      accounts.back().enrolment = std::make_shared<const Enrolment>(
-          Enrolment{full_name.getString(), next().getString(), read_token_hash(next().getString())});
+      accounts.back().enrolment = std::make_shared<const Enrolment>(Enrolment{
+          full_name.getString(), next().getString(), read_token_hash(next().getString()), next().getString()});
     }
   }
   return accounts;

@@ -196,7 +196,7 @@ class SqliteStore final : public Store {
           with(save_account_, account.id, account.name, hex(account.token_hash), account.bot, account.banned,
                careers..., account.walkouts.games_owed, words_text(account.old_names),
                digests_blob(account.device_tokens), account.owner, full_name, enrolment.salt, hex(enrolment.code_hash),
-               account.token_ended, hex(account.kept_code_hash))
+               account.token_ended, hex(account.kept_code_hash), enrolment.id)
               .exec();
         },
         std::tuple_cat(columns(account.fair), columns(account.contest)));
@@ -257,9 +257,9 @@ class SqliteStore final : public Store {
       rating, deviation, volatility, proven_rating, proven_deviation, proven_volatility, rated_at, wins, draws, losses,
       contest_rating, contest_deviation, contest_volatility, contest_proven_rating, contest_proven_deviation,
       contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, walkout_games_owed,
-      old_names, device_tokens, owner, full_name, card_salt, code_hash, token_ended, kept_code_hash)
+      old_names, device_tokens, owner, full_name, card_salt, code_hash, token_ended, kept_code_hash, class_id)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23,
-      ?24, ?25, ?26, ?27, ?28, ?29, ?30, ?31, ?32, ?33, ?34)
+      ?24, ?25, ?26, ?27, ?28, ?29, ?30, ?31, ?32, ?33, ?34, ?35)
     ON CONFLICT (id) DO UPDATE SET name = ?2, token_hash = ?3, bot = ?4, banned = ?5,
       rating = ?6, deviation = ?7, volatility = ?8, proven_rating = ?9, proven_deviation = ?10, proven_volatility = ?11,
       rated_at = ?12, wins = ?13, draws = ?14, losses = ?15,
@@ -267,7 +267,7 @@ class SqliteStore final : public Store {
       contest_proven_deviation = ?20, contest_proven_volatility = ?21, contest_rated_at = ?22, contest_wins = ?23,
       contest_draws = ?24, contest_losses = ?25, walkout_games_owed = ?26,
       old_names = ?27, device_tokens = ?28, owner = ?29, full_name = ?30, card_salt = ?31, code_hash = ?32,
-      token_ended = ?33, kept_code_hash = ?34)sql"};
+      token_ended = ?33, kept_code_hash = ?34, class_id = ?35)sql"};
   SQLite::Statement find_dictionary_{*database_, "SELECT 1 FROM dictionaries WHERE hash = ?"};
   SQLite::Statement save_dictionary_{*database_, "INSERT INTO dictionaries (hash, words) VALUES (?, ?)"};
   SQLite::Statement save_beginning_{*database_, R"sql(

@@ -34,9 +34,10 @@ void check_accounts(const Saved& saved) {
     const Intact intact("player", account.id);
     intact.require(account.id > previous && account.id <= saved.last_player, "the id is out of order");
     intact.require(!account.name.empty() && is_text(account.name), "the name is not text");
-    intact.require(std::ranges::all_of(account.old_names, is_text) &&
-                       (!account.enrolment || is_text(account.enrolment->full_name)),
-                   "another name is not text");
+    intact.require(
+        std::ranges::all_of(account.old_names, is_text) &&
+            (!account.enrolment || (is_text(account.enrolment->full_name) && is_text(account.enrolment->id))),
+        "another name is not text");
     intact.require(account.owner == 0 || has_player(saved, account.owner), "its author is missing");
     for (const RatingKind kind : rating_kinds) {
       const Career& career = account.career(kind);

@@ -10,6 +10,9 @@ inline constexpr std::string_view schema_3 = R"sql(
 ALTER TABLE tournament_draws RENAME TO tournament_rounds;
 ALTER TABLE tournaments RENAME COLUMN draws_over TO rounds_over;
 
+-- The ID or e-mail address that a class list gives a person.
+ALTER TABLE players ADD COLUMN class_id TEXT NOT NULL DEFAULT '';
+
 -- No encoding is guessed any more.
 UPDATE word_lists SET options = options_with_encoding(options, file);
 

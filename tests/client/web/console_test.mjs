@@ -311,6 +311,31 @@ test("a class list shows its names in the chosen encoding, and late and reissued
   assert.equal((await downloaded(host, "Download as CSV")).toString(), await admin(world, "cards", "Late", "--csv"));
 });
 
+test("a class list with unknown columns asks for them, warns first, and is searched without accents", async (world) => {
+  await world.serve();
+  const host = await openConsole(world, "People");
+  const list = "ID,Etunimi,Sukunimi\n1,Zoë,Das\n2,Łukasz,Roe\n3,,\n";
+  await upload(host, "Choose a class list", file("class.csv", list));
+  await sees(host, /say which columns hold the name in “Name columns”/);
+  await host.getByLabel("Name columns").fill("Etunimi, Sukunimi");
+  await button(host, "Show the names").click();
+  await host.getByRole("row", { name: "Zoë Das Zoë.Das 1" }).waitFor();
+  assert.match(await host.getByRole("dialog").innerText(), /^Enrol 2 people\?\s+Took '3,,' on line 4/);
+  await check(host, "console-warning");
+  await answer(host, "Enrol 2 people");
+  await sees(host, "2 cards.");
+
+  await section(host, "People");
+  for (const [typed, name] of [
+    ["zoe", "Zoë.Das"],
+    ["LUKASZ", "Łukasz.Roe"],
+  ]) {
+    await host.getByLabel("Find a name").fill(typed);
+    await host.locator(".managed b", { hasText: name }).waitFor();
+    assert.equal(await host.locator(".managed").count(), 1);
+  }
+});
+
 test("a word list shows how it was read before it is offered", async (world) => {
   await world.serve();
   const host = await openConsole(world, "Word lists");

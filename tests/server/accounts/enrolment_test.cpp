@@ -63,7 +63,8 @@ TEST_F(Enrolling, SaysWhoKeepsAnEarlierTokenAndWhoMayBeANamesake) {
   join("visitor");
   const v1::Enrolment list = enrol(R"(username,name\nann,Ann Lee\n)");
   EXPECT_EQ(list.cards(0).token(), "");
-  EXPECT_THAT(list.notices(), ElementsAre(HasSubstr("ann keeps the token"), HasSubstr("1 name from before")));
+  EXPECT_THAT(list.notices(), ElementsAre(testing::ContainsRegex("no code for ann: .* keeps its token"),
+                                          HasSubstr("1 name from before")));
   EXPECT_EQ(verdict(by_token("ann", "a good secret")), "ann");
   EXPECT_EQ(verdict(by_token("visitor", "a good secret")), "visitor");
   EXPECT_THAT(enrol(R"(username,name\nann,Ann Other\n)").notices(), testing::Contains(HasSubstr("two people")));
@@ -73,6 +74,23 @@ TEST_F(Enrolling, SaysWhoKeepsAnEarlierTokenAndWhoMayBeANamesake) {
   options.admit = server::Admit::anyone;
   restart();
   EXPECT_EQ(verdict(by_token("guest", "a good secret")), "guest");
+}
+
+TEST_F(Enrolling, WhatNeedsAttentionComesFirst) {
+  enrol(R"(name,id\nCy Roe,3\n)");
+  const v1::Enrolment list = enrol(R"(name,id\nAnn Lee,1\nBo Chen,2\nCy Roe,4\n)");
+  EXPECT_EQ(list.warnings(), 1U);
+  ASSERT_EQ(list.notices_size(), 4);
+  EXPECT_THAT(list.notices(0), HasSubstr("with the ID '3', and this list says 'Cy Roe' with the ID '4'"));
+  EXPECT_EQ(list.cards(2).id(), "3");
+}
+
+TEST_F(Enrolling, AnIdMayComeLaterAndOutlastsAReissueAndARestart) {
+  const v1::Card first = enrol("Ann Lee").cards(0);
+  EXPECT_EQ(enrol(R"(name,email\nAnn Lee,al@example.org\n)").cards(0).code(), first.code());
+  as_host(R"(reissue { name: "Ann.Lee" })");
+  restart();
+  EXPECT_EQ(as_host("print_cards {}").enrolment().cards(0).id(), "al@example.org");
 }
 
 TEST_F(Enrolling, AReissueEndsEveryEarlierSecretAndIsSafeTwice) {
@@ -99,7 +117,10 @@ TEST_F(Enrolling, CardsOutliveTheHostsTokenButCannotBePrintedWithoutIt) {
   const v1::Card card = enrol("ann").cards(0);
   options.host_token = "another host secret";
   restart();
-  EXPECT_EQ(ask(join("", R"(host_token: "another host secret")"), "print_cards {}").enrolment().cards(0).token(), "");
+  const v1::Enrolment again = ask(join("", R"(host_token: "another host secret")"), "print_cards {}").enrolment();
+  EXPECT_EQ(again.cards(0).token(), "");
+  EXPECT_THAT(again.cards(0).why_blank(), testing::ContainsRegex("still works.*only if it is lost"));
+  EXPECT_THAT(again.notices(), ElementsAre(HasSubstr("no code for ann: the card that was handed out")));
   EXPECT_EQ(verdict(by_code(card.code(), "the phone's token")), "ann");
 }
 

@@ -6,13 +6,13 @@ import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
 import { QrPicture, getQrCodes } from "../parts/qr_code";
-import { count } from "../text";
+import { count, sentence } from "../text";
 import { CsvButton } from "./spreadsheet";
 
 export const cardsPath = (names: string[] = []): string => `/console?cards=${names.map(encodeURIComponent).join(",")}`;
 
 function SignInCard({ card, qrCode }: { card: Card; qrCode: QrCode | undefined }): JSX.Element {
-  const { name, fullName, code, link, token } = card;
+  const { name, fullName, code, link, token, whyBlank } = card;
   return (
     <div class="sign-in-card">
       <div class="grow">
@@ -26,9 +26,7 @@ function SignInCard({ card, qrCode }: { card: Card; qrCode: QrCode | undefined }
             <code class="short-code">{code}</code>
           </>
         )}
-        {!token && (
-          <span>This name was in use before it was enrolled, and keeps its token. Reissue gives it a code.</span>
-        )}
+        {whyBlank && <span>{sentence(whyBlank)}</span>}
       </div>
       {qrCode && <QrPicture code={qrCode} label={`QR code that signs in as ${name}`} />}
       {token && (

@@ -124,14 +124,34 @@ function Person({ account }: { account: Account }): JSX.Element {
   );
 }
 
+/** Letters that Unicode does not take apart into a plain letter and an accent. */
+const plainForms: Record<string, string> = {
+  ł: "l",
+  ø: "o",
+  đ: "d",
+  ð: "d",
+  ı: "i",
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  þ: "th",
+};
+
+/** As someone types it who has no keys for accents. */
+const plainLetters = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize("NFKD")
+    .replace(/\p{Diacritic}/gu, "")
+    .replace(/\P{ASCII}/gu, (letter) => plainForms[letter] ?? letter);
+
 export function People(): JSX.Element {
   const { value: people, problem } = useFresh(listPeople, 2 * refreshMs);
   const [wanted, setWanted] = useState("");
   const found = people?.filter((account) =>
-    [nameOf(account), account.fullName, ...account.oldNames]
-      .join("\n")
-      .toLowerCase()
-      .includes(wanted.trim().toLowerCase()),
+    plainLetters([nameOf(account), account.fullName, ...account.oldNames].join("\n")).includes(
+      plainLetters(wanted.trim()),
+    ),
   );
   const cards = people?.some(({ enrolled }) => enrolled) && (
     <a class="button" href={cardsPath()}>
