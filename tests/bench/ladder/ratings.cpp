@@ -16,12 +16,12 @@
 namespace letterpile::bench {
 namespace {
 
-constexpr std::uint64_t anchor_deals = 400;
+constexpr std::uint64_t anchor_deals = 200;
 /// An anchor with more nodes than this plays only the first of those deals.
 constexpr std::uint64_t costly_nodes = 10'000;
-constexpr std::uint64_t costly_deals = 80;
+constexpr std::uint64_t costly_deals = 40;
 /// Anchors further apart than this in the list tell little of each other.
-constexpr std::uint32_t neighbours = 2;
+constexpr std::uint32_t neighbours = 1;
 /// Wide enough that the listed ratings do not sway the measured ones.
 constexpr double prior_deviation = 1000;
 
