@@ -28,9 +28,14 @@ Forecast::Forecast(const Subgame& game) : values_(static_cast<size_t>(game.lette
   noise_ = static_cast<float>(std::sqrt(variance / game.letters));
 
   back_up(0);
+  // Side 0 always takes the second letter, and in an odd pile also the one that side 1 leaves to the last.
   float seconds = 0;
-  for (int letter = 0; letter < game.letters; ++letter) seconds += letter % 2 == 0 ? -worths_[letter] : worths_[letter];
-  if (game.letters % 2 == 1) seconds += 2 * worths_[game.letters - 1];
+  float cheapest = worths_[0];
+  for (int letter = 0; letter < game.letters; ++letter) {
+    seconds += letter % 2 == 0 ? -worths_[letter] : worths_[letter];
+    if (letter % 2 == 0) cheapest = std::min(cheapest, worths_[letter]);
+  }
+  if (game.letters % 2 == 1) seconds += 2 * cheapest;
   // What the second letters cost, for each letter of the pile, is near the slope of the worths.
   constexpr float noise_in_least_slopes = 12;
   sloped_ = (values_[0][0] - seconds) / static_cast<float>(game.letters) > noise_ / noise_in_least_slopes;

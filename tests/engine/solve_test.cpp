@@ -8,6 +8,7 @@
 
 #include "engine/dealer/contest.hpp"
 #include "engine/search/deepen.hpp"
+#include "engine/search/forecast.hpp"
 #include "engine/search/kernels.hpp"
 #include "engine/search/search.hpp"
 #include "engine/search/sweep.hpp"
@@ -186,6 +187,18 @@ TEST(Search, ChoosesItsOrderOfMovesOnASlope) {
   // With the second letter always first, it takes over a million.
   EXPECT_LT(alone.nodes, 200'000);
   EXPECT_EQ(solve(deal, deal.start(), {.threads = 3}).line, alone.line);
+}
+
+TEST(Forecast, SeesTheSlopeOfAContestDealFromEitherSeat) {
+  for (const int letters : {40, 41, 61, 62}) {
+    for (const int slope : {0, 25}) {
+      Random random(1);
+      const Deal deal = contest_deal(letters, usual_contest_words(letters), slope, random);
+      for (const Position& position : {deal.start(), deal.start().after(0)}) {
+        EXPECT_EQ(Forecast(subgame_of(deal.entries(), position)).sloped(), slope != 0) << letters << " letters";
+      }
+    }
+  }
 }
 
 TEST(Search, MatchesTheSweepWithThousandsOfWords) {
