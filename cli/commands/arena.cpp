@@ -19,6 +19,7 @@
 #include "game/record.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
+#include "server/core/options.hpp"
 #include "server/model/limits.hpp"
 
 namespace letterpile::cli {
@@ -84,6 +85,19 @@ Result<ArenaBot> parse_arena_bot(std::string_view given, std::map<std::string, s
   if (!time) return fail(time.error());
   entrant.engine.most_time = *time;
   return entrant;
+}
+
+/// A test is of a program for the ladder, so it plays as the ladder does wherever it is not told otherwise. On small
+/// deals any two good programs tie.
+void default_to_the_ladder(ArenaOptions& options, Command command) {
+  DealFlags& deal = options.deal;
+  if (leaves_all_open(deal.spec) && deal.puzzle.empty() && deal.dictionary.empty()) deal.spec.kind = DealKind::contest;
+  if (command.flag("--clock").given()) return;
+  // The ladder counts CPU time, so it charges nothing for the way to the program and back.
+  constexpr Millis there_and_back{10};
+  options.plan.clock = server::LadderOptions().clock;
+  if (!command.flag("--move-allowance").given()) options.plan.move_allowance = there_and_back;
+  if (!command.flag("--start-time").given()) options.plan.start_time = server::hosted_start_time;
 }
 
 Result<ArenaPlan> complete_plan(const ArenaOptions& options, bool has_program_flags) {
@@ -234,8 +248,9 @@ void add_arena(Command root) {
   command.text("--out", "DIR", plan.directory, "Keep every game here, and go on from those that are here already");
 
   server::Sprt& test = options->test;
-  const Flag sprt =
-      command.toggle("--sprt", options->sprt, "Stop once it is decided whether the first of two bots is better");
+  const Flag sprt = command.toggle("--sprt", options->sprt,
+                                   "Stop once it is decided whether the first of two bots is better; the default deal "
+                                   "and clock are then the ladder's");
   command
       .number("--elo0", "ELO", test.elo0, -widest_test_elo, widest_test_elo, "The lead at which the test should fail")
       .shown_default(fmt::format("{}", test.elo0))
@@ -252,7 +267,8 @@ void add_arena(Command root) {
   add_decimal_comma_flag(command, options->decimal_comma);
   add_languages_flag(command, options->languages);
   add_deal_flags(command, options->deal);
-  command.action([options, start_time = command.flag("--start-time")] {
+  command.action([options, command, start_time = command.flag("--start-time")] {
+    if (options->sprt) default_to_the_ladder(*options, command);
     const auto whole = complete_plan(*options, options->trace || start_time.given());
     return whole ? report(play_arena(*whole, *options)) : report(whole.error(), Exit::usage);
   });

@@ -104,7 +104,7 @@ Result<std::uint32_t> create_arena_tournament(const ArenaPlan& plan, std::uint32
 class Arena {
  public:
   Arena(const ArenaPlan& plan, const ArenaCallbacks& callbacks, ArenaLedger& ledger, PairNumbers& pairs,
-        const std::optional<ArenaFolder>& folder)
+        std::optional<ArenaFolder>& folder)
       : plan_(plan), callbacks_(callbacks), ledger_(ledger), pairs_(pairs), folder_(folder) {}
   ~Arena() { stop_reviews_.request_stop(); }
 
@@ -245,7 +245,7 @@ class Arena {
   const ArenaCallbacks& callbacks_;
   ArenaLedger& ledger_;
   PairNumbers& pairs_;
-  const std::optional<ArenaFolder>& folder_;
+  std::optional<ArenaFolder>& folder_;
   Result<void> result_;
   std::set<client::MatchId> reported_;
   size_t finished_ = 0;

@@ -149,6 +149,21 @@ Result<void> order_bots(ArenaPlan& plan, std::vector<std::string> entered, std::
   return {};
 }
 
+/// A program without games may change.
+Result<void> check_builds(const std::map<std::string, BuildMark>& builds, const Settings& saved,
+                          std::span<const ArenaGame> games) {
+  for (const ArenaGame& game : games) {
+    for (const Seat seat : both_seats) {
+      const auto build = builds.find(game.names[seat]);
+      if (build == builds.end()) continue;
+      const auto before = values_of(saved, "build of " + build->first);
+      if (before.empty() || before.front() == build->second.digest()) continue;
+      return fail("{} has been rebuilt since its games were played; restore the build that it had", build->first);
+    }
+  }
+  return {};
+}
+
 /// It is not synced, since that would hold up the live games. After a power cut it may be empty.
 Result<void> write_game_file(const std::string& path, const std::string& text) {
   const std::string draft = path + ".draft";
@@ -176,7 +191,12 @@ std::string ArenaFolder::path_of(client::MatchId id) const {
   return fmt::format("{}/games/match-{:06}.txt", path_, id);
 }
 
-Result<void> ArenaFolder::save(const client::MatchView& match, std::uint32_t pair) const {
+Result<void> ArenaFolder::save(const client::MatchView& match, std::uint32_t pair) {
+  for (const Seat seat : both_seats) {
+    const auto build = builds_.find(match.name(seat));
+    if (build == builds_.end() || build->second.holds()) continue;
+    return fail("{} was rebuilt during the run; restore the build that it had, or choose another --out", build->first);
+  }
   Record record = client::to_record(match);
   const std::string& detail = match.outcome->detail();
   record.result = client::result_line(summary_of(match)) + (detail.empty() ? "" : ": " + detail);
@@ -211,7 +231,7 @@ Result<std::vector<ArenaGame>> ArenaFolder::load_games() const {
   return games;
 }
 
-Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) const {
+Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) {
   const std::string settings_path = path_ + "/arena.txt";
   auto games = load_games();
   if (!games) return games;
@@ -232,10 +252,14 @@ Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) const {
     if (plan.seed_is_free && !seeds.empty()) plan.seed = number_from<std::uint64_t>(seeds.front()).value_or(plan.seed);
   }
   const Settings settings = settings_of(plan);
+  for (const ArenaBot& entrant : plan.bots) {
+    if (!entrant.command.empty()) builds_.emplace(entrant.name, entrant);
+  }
   if (goes_on) {
-    const auto fits = check_settings(saved, settings).and_then([&] {
-      return order_bots(plan, values_of(saved, "bot"), {games->begin(), again.begin()});
-    });
+    const std::span<const ArenaGame> kept(games->begin(), again.begin());
+    const auto fits = check_settings(saved, settings)
+                          .and_then([&] { return order_bots(plan, values_of(saved, "bot"), kept); })
+                          .and_then([&] { return check_builds(builds_, saved, kept); });
     if (!fits) return fail("{}: {}, or choose another --out", printable(path_), fits.error().message);
   }
 
@@ -247,6 +271,7 @@ Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) const {
   std::string text;
   for (const auto& [key, value] : settings) text += fmt::format("{}: {}\n", key, value);
   for (const ArenaBot& entrant : plan.bots) text += fmt::format("bot: {}\n", describe_bot(entrant));
+  for (const auto& [name, build] : builds_) text += fmt::format("build of {}: {}\n", name, build.digest());
   if (const auto written = replace_private_file(settings_path, text); !written) return fail(written.error());
   return games;
 }

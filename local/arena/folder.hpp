@@ -1,14 +1,16 @@
 // The folder in which an arena keeps its games, so that a later run can go on from them.
 //
-//     arena.txt                  what the games were played under, and the bots in their order of entry
-//     games/match-000001.txt     a record for each game, which appears whole or not at all
+//     arena.txt                  what the games were played under, and the bots and their builds in their order of
+//     entry games/match-000001.txt     a record for each game, which appears whole or not at all
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "bot/program/process_tree.hpp"
 #include "local/arena/arena.hpp"
+#include "local/arena/build_mark.hpp"
 #include "local/arena/game.hpp"
 
 namespace letterpile::local {
@@ -20,9 +22,10 @@ class ArenaFolder {
 
   /// Refuses a plan that does not fit the games there. Otherwise it gives the plan their seed and their order of bots,
   /// saves its settings, and gives those games. The games of a program that never ran are removed, to be played again.
-  Result<std::vector<ArenaGame>> adopt(ArenaPlan& plan) const;
+  Result<std::vector<ArenaGame>> adopt(ArenaPlan& plan);
 
-  Result<void> save(const client::MatchView& match, std::uint32_t pair) const;
+  /// Refuses the game of a program that has been rebuilt since `adopt`.
+  Result<void> save(const client::MatchView& match, std::uint32_t pair);
   std::string path_of(client::MatchId id) const;
 
  private:
@@ -33,6 +36,7 @@ class ArenaFolder {
 
   std::string path_;
   bot::Descriptor lock_;
+  std::map<std::string, BuildMark> builds_;  ///< By bot, for those that are programs.
 };
 
 }  // namespace letterpile::local

@@ -20,6 +20,8 @@ struct ArenaGame {
   std::string detail;  ///< About a forfeit; not kept between runs.
 
   bool has_moved(Seat seat) const { return plies > (seat == Seat::first ? 0 : 1); }
+  /// Whether the seat lost other than on the board.
+  bool fault_of(Seat seat) const { return reason != v1::END_REASON_FINISHED && winner == other(seat); }
   bool forfeited_by(Seat seat) const { return reason == v1::END_REASON_FORFEITED && winner == other(seat); }
 };
 

@@ -24,6 +24,13 @@ server::EntryId ArenaLedger::entry_of(const std::string& name) const {
   return static_cast<server::EntryId>(std::ranges::find(entries_, name, &Entry::name) - entries_.begin());
 }
 
+size_t ArenaLedger::result_of(const Half& one, const Half& twin) const {
+  if (!test_) return one.half_points + twin.half_points;
+  const bool played_out = one.fault_lead == 0 && twin.fault_lead == 0;
+  const Score lead = played_out ? one.margin + twin.margin : one.fault_lead + twin.fault_lead;
+  return lead > 0 ? 4 : lead == 0 ? 2 : 0;
+}
+
 Result<void> ArenaLedger::add(const ArenaGame& game) {
   const BySeat<server::EntryId> seats{entry_of(game.names.first), entry_of(game.names.second)};
   const server::PairId id{server::PairingId::of(seats.first, seats.second), game.pair};
@@ -41,12 +48,15 @@ Result<void> ArenaLedger::add(const ArenaGame& game) {
     if (game.forfeited_by(seat) && entry.faults++ == 0) entry.first_fault = game.detail;
   }
 
-  const size_t half_points = size_t{2} * score.wins[0] + score.draws;
+  const Seat own = first_side == 0 ? Seat::first : Seat::second;
+  const Half half{size_t{2} * score.wins[0] + score.draws, game.scores[own] - game.scores[other(own)],
+                  int{game.fault_of(other(own))} - int{game.fault_of(own)}};
   if (const auto twin = halves_.extract(id)) {
-    ++entries_[earlier].pairs.at(twin.mapped() + half_points);
-    ++entries_[later].pairs.at(4 - twin.mapped() - half_points);
+    const size_t result = result_of(half, twin.mapped());
+    ++entries_[earlier].pairs.at(result);
+    ++entries_[later].pairs.at(4 - result);
   } else {
-    halves_[id] = half_points;
+    halves_[id] = half;
   }
   return {};
 }

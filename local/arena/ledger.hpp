@@ -37,13 +37,23 @@ class ArenaLedger {
     bool never_ran() const { return faults > 0 && !has_moved; }
   };
 
+  /// One game of a pair, for the earlier side.
+  struct Half {
+    size_t half_points = 0;
+    Score margin = 0;
+    int fault_lead = 0;  ///< 1 if the later side had a fault, and -1 if this one had.
+  };
+
+  /// What the earlier side has of a pair, from 0 to 4. A test gives all to the side with fewer faults, or else with
+  /// the greater sum of margins, in which the deal's luck cancels. Any other arena counts the games.
+  size_t result_of(const Half& one, const Half& twin) const;
   server::EntryId entry_of(const std::string& name) const;
 
   std::vector<Entry> entries_;
   server::Scoreboard scoreboard_;
   server::PlayedGames played_;
-  /// The earlier side's half points in a game whose twin, with the seats swapped, is still to come.
-  std::map<server::PairId, size_t> halves_;
+  /// The games whose twin, with the seats swapped, is still to come.
+  std::map<server::PairId, Half> halves_;
   bool gauntlet_;
   std::optional<server::Sprt> test_;
 };

@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/file.hpp"
 #include "game/record.hpp"
 #include "tests/support/served.hpp"
 
@@ -137,7 +138,7 @@ TEST_F(ArenaCommand, ASeedRepeatsARun) {
 TEST_F(ArenaCommand, TheSprtStopsOnceItIsDecided) {
   const auto test = [this](const std::string& first, const std::string& second) {
     return arena({"--bot", "new=" + first, "--bot", "old=" + second, "--sprt", "--elo1", "50", "--clock", "none",
-                  "--seed", "1"})
+                  "--kind", "fair", "--seed", "1"})
         .out;
   };
   const std::string better = test("hard", "easy");
@@ -145,6 +146,63 @@ TEST_F(ArenaCommand, TheSprtStopsOnceItIsDecided) {
   EXPECT_LT(games_in(better).size(), 200U);
   EXPECT_THAT(better, HasSubstr("a lead of +50 Elo is likelier than +0"));
   EXPECT_THAT(test("perfect", "perfect"), HasSubstr("sprt: failed after 20 pairs"));
+}
+
+TEST_F(ArenaCommand, TheSprtPlaysAsTheLadderDoesUnlessToldOtherwise) {
+  const auto play = [this](const std::string& folder, Words flags) {
+    flags.insert(flags.end(),
+                 {"--bot", "a=easy", "--bot", "b=random", "--sprt", "--pairs", "1", "--out", scratch.path(folder)});
+    const std::string said = arena(flags).err;
+    const Deal deal = read_record(scratch.path(folder + "/games/match-000001.txt")).value().deal;
+    return fmt::format("{} letters, {} words; {}", deal.pile().size(), deal.entries().size(), said);
+  };
+  EXPECT_THAT(play("usual", {}), AllOf(HasSubstr("62 letters, 6200 words"), HasSubstr("clock 2+0.05"),
+                                       HasSubstr("0.01 s of each move is free, a program's first move has 3 s")));
+  EXPECT_THAT(play("clock", {"--clock", "9"}), AllOf(HasSubstr("62 letters"), HasSubstr("0.2 s of each move")));
+  EXPECT_THAT(play("deal", {"--letters", "10"}), AllOf(HasSubstr("10 letters, 20 words"), HasSubstr("clock 2+0.05")));
+}
+
+TEST_F(ArenaCommand, TheSprtGivesAPairToTheGreaterSumOfMarginsUnlessThereIsAFault) {
+  // The first seat wins either way: by 10 with B, and by 8 with A if the second then takes B.
+  const std::string lopsided = scratch.write("lopsided.txt", "3 4\nA B C\nA 9\nB 10\nC 9\nBC 0\n");
+  const auto pairs_of = [&](const std::string& first, const std::string& second, Words flags) {
+    flags.insert(flags.end(),
+                 {"--bot", first, "--bot", second, "--puzzle", lopsided, "--pairs", "1", "--clock", "none", "--json"});
+    const std::string json = lines_of(arena(flags).out).back();
+    return json.substr(json.find(R"("pairs":)", json.find(R"("name":"good")")) + 8, 11);
+  };
+  EXPECT_EQ(pairs_of(good, "best=perfect", {}), "[0,0,1,0,0]");
+  EXPECT_EQ(pairs_of(good, "best=perfect", {"--sprt"}), "[1,0,0,0,0]");
+  EXPECT_EQ(pairs_of("best=perfect", good, {"--sprt"}), "[1,0,0,0,0]");
+  // It has the better of its game as first, and fails only as second, in a game that it would lose anyway.
+  const std::string frail = program("frail", R"(for line in 1 2 3 4 5 6; do read -r line; done
+read -r pile rest; [ "$pile" = ABC ] || exit 3
+echo B; read -r pile rest; echo "$pile"; read -r line)");
+  EXPECT_EQ(pairs_of(good, frail, {}), "[0,0,1,0,0]");
+  EXPECT_EQ(pairs_of(good, frail, {"--sprt"}), "[0,0,0,0,1]");
+}
+
+TEST_F(ArenaCommand, TheGamesOfARebuiltProgramAreNotMixedWithTheOld) {
+  const std::string script = read_file(scratch.path("good.sh")).value();
+  const std::string logging =
+      fmt::format("mine=exec:cd '{}' && date +%N >>log.txt; sh good.sh log.txt", scratch.path());
+  const auto flags = [&](const std::string& pairs) {
+    return Words{"--bot", logging, "--bot", "b=easy", "--clock", "none", "--out", out, "--pairs", pairs};
+  };
+  EXPECT_EQ(games_in(arena(flags("1")).out).size(), 2U);
+  scratch.write("good.sh", script + "# better\n");
+  const Finished refused = arena(flags("2"));
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("mine has been rebuilt since its games were played"));
+  scratch.write("good.sh", script);
+  EXPECT_EQ(games_in(arena(flags("2")).out).size(), 2U);
+
+  Process running = start(flags("100000"));
+  running.await_line("match ");
+  std::filesystem::rename(scratch.write("next.sh", script + "# better\n"), scratch.path("good.sh"));
+  const Finished stopped = running.finish();
+  EXPECT_EQ(stopped.status, 1);
+  EXPECT_THAT(stopped.err, HasSubstr("mine was rebuilt during the run"));
 }
 
 TEST_F(ArenaCommand, APuzzleIsReportedAsJson) {
