@@ -98,7 +98,7 @@ class Evening {
     const possible = [
       [toMove && !cut, "move", "move", "move", "move", "move"],
       [
-        toMove && cut && tabs.length === 1 && person.played && !person.unsent,
+        toMove && cut && tabs.length === 1 && person.knowsTurn && !person.unsent,
         "moveOffline",
         "moveOffline",
         "moveOffline",
@@ -161,7 +161,7 @@ class Evening {
   }
 
   async cut(person) {
-    person.played = (await screenOf(person.tabs[0])).plays;
+    person.knowsTurn = (await screenOf(person.tabs[0])).offer !== "";
     person.cut = true;
     person.cable.cut();
   }

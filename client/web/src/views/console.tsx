@@ -13,6 +13,7 @@ import { WordLists } from "../console/word_lists";
 import { useTitle } from "../hooks";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
+import { tryTo } from "../state/actions";
 import { hostRefusal } from "../state/host";
 import { forgetProblems } from "../state/notices";
 import { address } from "../state/router";
@@ -79,7 +80,7 @@ export function ConsoleView(): JSX.Element {
   if (!own) return session.state === "connecting" ? <Waiting /> : <SignedOut />;
 
   // The server ends the session with a Goodbye, whatever becomes of the reply.
-  const signOut = (): void => void session.request({ case: "revokeConsoleSession", value: { id: own.id } });
+  const signOut = (): void => void tryTo("Signing out", { case: "revokeConsoleSession", value: { id: own.id } });
   const tabs = Object.entries(sections).filter(([key]) => key !== "ladder" || session.welcome?.ladder);
   return (
     <div class="stack console">

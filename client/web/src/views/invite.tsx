@@ -91,7 +91,7 @@ function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
           </div>
         ) : (
           <button class="play" onClick={() => accept(offer, code)}>
-            Accept and play
+            {awaited.value === code ? "Waiting for the server…" : "Accept and play"}
           </button>
         )}
         <PlayingAs />
