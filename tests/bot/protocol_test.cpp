@@ -39,8 +39,9 @@ class RawSocket {
 
 /// Without the values that change from run to run, or with the release.
 std::string timeless(std::string line) {
-  for (const std::string key : {R"("started_at":)", R"("first_move_ms":)", R"("move_allowance_ms":)",
-                                R"("expires_in_ms":)", R"("offer_id":)", R"("server_version":)"}) {
+  for (const std::string key :
+       {R"("started_at":)", R"("first_move_ms":)", R"("move_allowance_ms":)", R"("expires_in_ms":)", R"("offer_id":)",
+        R"("server_version":)", R"("sign_out_key":)", R"("page_url":)"}) {
     for (size_t at = line.find(key); at != std::string::npos; at = line.find(key, at)) {
       at += key.size();
       if (line[at] != '0') line.erase(at, line.find_first_of(",}", at) - at);

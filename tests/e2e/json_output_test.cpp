@@ -107,7 +107,7 @@ TEST_F(ServedJson, Tournament) {
            R"("ready_ms":20000},"state":"TOURNAMENT_STATE_)" +
            state +
            R"(","player_count":0,"games_played":0,"games_total":0,"standings":[],"live_matches":[],"unstarted":)" +
-           (state == "OPEN" ? "true" : "false") + "}\n";
+           (state == "OPEN" ? "true" : "false") + ",\"forfeits\":[]}\n";
   };
   EXPECT_EQ(json({"tournament", "create", "--title", "a \"cup\""}), line("OPEN"));
   EXPECT_EQ(json({"tournament", "list"}), line("OPEN"));
