@@ -159,6 +159,7 @@ std::span<const RequestType> request_types() {
       row<&Corrections::delete_copies>(           host,        1, always),
       row<&Corrections::remove_matches>(          host,        1, always),
       row<&Corrections::start_season>(            host,        1, always),
+      row<&Submissions::choose_files>(            greeted,     5, never),
       row<&Submissions::submit>(                  named,      10, never),
       row<&Submissions::show>(                    greeted,     5, never),
       row<&Submissions::list>(                    greeted,     1, never),

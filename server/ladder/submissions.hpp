@@ -19,6 +19,9 @@ class Submissions {
   /// Rejects a version if it waits for its build. No worker may hold that job.
   void drop_build(VersionId id);
 
+  // projects/choose_request.cpp
+  Later<v1::FileChoice> choose_files(const Request& request, const v1::ChooseFiles& project);
+
   // version_requests.cpp
   Later<v1::Version> show(Request request, v1::GetVersion query);
   Refusable<v1::Versions> list(const Request& request, const v1::ListVersions& query);

@@ -266,10 +266,21 @@ inline constexpr std::chrono::milliseconds timed_rematch_wait{15'000};
 
 // The ladder: what an author hands in, and what is kept of it.
 
-/// Of a program's files together, and of a zip archive. As JSON it still fits in a message.
+/// Of a program's files together. As JSON it still fits in a message.
 inline constexpr std::size_t bundle_bytes = 512 << 10;
 inline constexpr std::size_t bundle_files = 100;
 inline constexpr std::size_t max_path_bytes = 200;
+/// Of the project from which those are chosen: the entries that are looked at, which must fit in a message beside them.
+inline constexpr std::size_t most_project_entries = 2500;
+inline constexpr std::size_t longest_project_path_bytes = 2048;
+inline constexpr std::size_t deepest_project_path = 64;
+/// Archives within archives.
+inline constexpr int deepest_project_archive = 3;
+/// How often a choice may ask for more.
+inline constexpr int most_project_rounds = 64;
+/// What is unpacked to choose a program: by the server from one request, and by a command from its user's files.
+inline constexpr std::uint64_t submitted_unpacked_bytes = 16 << 20;
+inline constexpr std::uint64_t locally_unpacked_bytes = std::uint64_t{2} << 30;
 inline constexpr std::size_t most_ladder_authors = 500;
 /// Of the words of the compiler and the check.
 inline constexpr std::size_t kept_build_log_bytes = 16 << 10;
