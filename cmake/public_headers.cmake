@@ -6,7 +6,7 @@
 set(public_include_dir ${PROJECT_BINARY_DIR}/include)
 foreach(header
     base/result
-    game/deal game/deal_spec game/dictionary game/pile game/position game/puzzle game/random game/record game/result
+    game/deal game/deal_spec game/dictionary game/pile game/position game/puzzle game/random game/record
     game/word_list engine/analysis engine/budget engine/dealer/dealer engine/level engine/solve
     proto/address proto/convert proto/protocol proto/time_control
     client/client client/endpoint client/loop client/match_view client/session)

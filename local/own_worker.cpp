@@ -1,11 +1,14 @@
 #include "local/own_worker.hpp"
 
+#include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -19,6 +22,16 @@ namespace letterpile::local {
 namespace {
 
 constexpr std::chrono::seconds worker_restart_pause{1};
+/// How long a worker whose connection has closed has to end by itself.
+constexpr int worker_exit_ms = 2'000;
+
+/// Returns once the process has ended. One that outlives its connection, because it hangs or is stopped, is killed.
+void await_end(pid_t process, int line) {
+  const bot::Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+  std::array<pollfd, 2> watched{{{ending.get(), POLLIN, 0}, {line, POLLRDHUP, 0}}};
+  while (poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) continue;
+  if (poll(watched.data(), 1, worker_exit_ms) <= 0) kill(process, SIGKILL);
+}
 
 }  // namespace
 
@@ -38,7 +51,10 @@ OwnWorker::~OwnWorker() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
-    if (process_ != 0) kill(process_, SIGTERM);
+    // One that is stopped must run to hear it.
+    for (const int signal : {SIGTERM, SIGCONT}) {
+      if (process_ != 0) kill(process_, signal);
+    }
   }
   stopped_.notify_all();
   thread_.join();
@@ -47,29 +63,27 @@ OwnWorker::~OwnWorker() {
 void OwnWorker::supervise() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
-    const auto process = spawn();
+    const auto connection = server_.connect_inside();
+    bot::Descriptor line(connection.value_or(-1));
+    const auto process = connection.and_then([this](int given) { return spawn(given); });
     std::string why = process ? "" : process.error().message;
     if (process) {
       process_ = *process;
       lock.unlock();
       // It is reaped only under the lock, so that its id stays its own for as long as it may be sent a signal.
-      siginfo_t death{};
-      while (waitid(P_PID, static_cast<id_t>(*process), &death, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
+      await_end(*process, line.get());
       lock.lock();
       int status = 0;
       waitpid(std::exchange(process_, 0), &status, 0);
       why = "it " + bot::describe_exit(status);
     }
+    line = bot::Descriptor();
     if (stopped_.wait_for(lock, worker_restart_pause, [this] { return stopping_; })) return;
     log(server::LogLevel::warning, "worker_restarted", {{"why", why}});
   }
 }
 
-Result<pid_t> OwnWorker::spawn() {
-  const auto connection = server_.connect_inside();
-  if (!connection) return fail(connection.error());
-  const bot::Descriptor line(*connection);
-
+Result<pid_t> OwnWorker::spawn(int line) {
   std::vector<char*> arguments;
   arguments.reserve(command_.size() + 1);
   for (std::string& word : command_) arguments.push_back(word.data());
@@ -81,7 +95,7 @@ Result<pid_t> OwnWorker::spawn() {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, line.get(), descriptor);
+  posix_spawn_file_actions_adddup2(&actions, line, descriptor);
   posix_spawn_file_actions_addclosefrom_np(&actions, descriptor + 1);
   pid_t process = 0;
   const int error = posix_spawn(&process, arguments[0], &actions, nullptr, arguments.data(), environment.data());

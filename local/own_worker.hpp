@@ -1,5 +1,5 @@
 // The worker that `serve --ladder` starts: `letterpile worker` in a process of its own, joined to the server by a
-// socket pair. It ends with the server, and is started again if it dies before.
+// socket pair. It ends with the server, and is started again if it dies or falls silent before.
 #pragma once
 
 #include <sys/types.h>
@@ -31,7 +31,7 @@ class OwnWorker {
 
  private:
   void supervise();
-  Result<pid_t> spawn();
+  Result<pid_t> spawn(int line);
 
   server::Server& server_;
   std::vector<std::string> command_;

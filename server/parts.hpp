@@ -23,10 +23,10 @@ struct Parts {
         lobby(context, dealing, referee, daily, saved.invitations),
         consoles(context, saved.console),
         director(context, dealing, referee, sessions, std::move(saved.tournaments), std::move(tournaments)),
-        ladder(context, referee, lobby, std::move(saved.ladder)),
+        ladder(context, referee, lobby, director, std::move(saved.ladder)),
         audit_trail(context, saved.console.last_action),
         word_lists(context, director, saved.console.word_lists),
-        corrections(context, director, ladder.programs, backups, std::move(saved.seasons)) {}
+        corrections(context, director, ladder, backups, std::move(saved.seasons)) {}
 
   Context context;
   Dealing dealing{context};

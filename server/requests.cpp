@@ -17,7 +17,7 @@ auto service_parts(Parts& parts) {
 }
 
 auto ladder_parts(Ladder& ladder) {
-  return std::tie(ladder.submissions, ladder.standings, ladder.finals, ladder.workers, ladder.challenges);
+  return std::tie(ladder, ladder.submissions, ladder.standings, ladder.finals, ladder.workers, ladder.challenges);
 }
 
 template <typename Part, typename... Some>
@@ -158,6 +158,7 @@ std::span<const RequestType> request_types() {
       row<&Corrections::erase>(                   host,        1, always),
       row<&Corrections::delete_copies>(           host,        1, always),
       row<&Corrections::remove_matches>(          host,        1, always),
+      row<&Corrections::remove_versions>(         host,        1, always),
       row<&Corrections::start_season>(            host,        1, always),
       row<&Submissions::choose_files>(            greeted,     5, never),
       row<&Submissions::submit>(                  named,      10, never),
@@ -173,8 +174,9 @@ std::span<const RequestType> request_types() {
       row<&Finals::show>(                         greeted,     1, never),
       row<&Finals::start>(                        host,        1, always),
       row<&Finals::stop>(                         host,        1, always),
+      row<&Finals::replay_forfeits>(              host,        1, always),
       row<&Workers::languages>(                   greeted,     1, never),
-      row<&Workers::list>(                        host,        1, never),
+      row<&Ladder::list_workers>(                 host,        1, never),
       row<&Workers::offer_slots>(                 worker,      1, never),
       row<&Workers::get_bundle>(                  worker,      1, never),
       row<&Workers::finish_job>(                  worker,      1, never),

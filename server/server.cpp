@@ -108,7 +108,7 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   Time now() override { return clock_.now(instant()); }
   Date date() override { return static_cast<Date>(std::time(nullptr)); }
   void send(ConnectionId connection, std::string_view message) override { network_->send(connection, message); }
-  void admit(ConnectionId connection) override { network_->admit(connection); }
+  void admit(ConnectionId connection, bool must_answer) override { network_->admit(connection, must_answer); }
   void hold(ConnectionId connection) override { network_->hold(connection); }
   void release(ConnectionId connection) override { network_->release(connection); }
   void close(ConnectionId connection) override { network_->close(connection); }

@@ -10,7 +10,8 @@ ProgramFiles files_of(const v1::Bundle& bundle) {
   return files;
 }
 
-Result<Build> BuildCache::get(const v1::HostedProgram& program, const Fetch& fetch, std::stop_token stop) {
+Result<Build> BuildCache::get(const v1::HostedProgram& program, const Fetch& fetch, std::stop_token stop,
+                              const Languages& elsewhere) {
   const std::string& hash = program.hash();
   std::unique_lock lock(mutex_);
   if (!built_.wait(lock, stop, [&] { return !building_.contains(hash); })) return fail("it was stopped");
@@ -28,8 +29,9 @@ Result<Build> BuildCache::get(const v1::HostedProgram& program, const Fetch& fet
     building_.erase(hash);
     built_.notify_all();
   });
-  Result<Build> build = fetch(hash).and_then(
-      [&](const v1::Bundle& bundle) { return build_program(languages_, program.language(), files_of(bundle), stop); });
+  Result<Build> build = fetch(hash).and_then([&](const v1::Bundle& bundle) {
+    return build_program(languages_, program.language(), files_of(bundle), stop, elsewhere);
+  });
   lock.lock();
   if (build && build->program) keep(hash, *build);
   return build;

@@ -23,7 +23,8 @@ class BuildCache {
 
   const Languages& languages() const { return languages_; }
   /// If another thread is building the same program, it waits for that. Errors are as for `build_program`.
-  Result<Build> get(const v1::HostedProgram& program, const Fetch& fetch, std::stop_token stop);
+  Result<Build> get(const v1::HostedProgram& program, const Fetch& fetch, std::stop_token stop,
+                    const Languages& elsewhere = {});
 
  private:
   static constexpr size_t most_bytes = 256 << 20;

@@ -13,17 +13,24 @@ namespace {
 constexpr size_t check_error_bytes = 3 << 10;
 constexpr size_t anchor_hash_mb = 16;
 
+using Clock = std::chrono::steady_clock;
+
 class JobRun {
  public:
   JobRun(GameTerms terms, Millis start_time, BuildCache& builds, const JobLine& line)
       : terms_(std::move(terms)), start_time_(start_time), builds_(builds), line_(line) {}
 
   Result<v1::BuildReport> build_and_check(const v1::BuildJob& job) {
-    const auto build = builds_.get(job.program(), line_.fetch_bundle, terms_.stop);
+    Languages elsewhere;
+    for (const v1::Language& known : job.known_languages()) {
+      elsewhere.push_back({known.name(), known.title(), {known.extensions().begin(), known.extensions().end()}});
+    }
+    const auto build = builds_.get(job.program(), line_.fetch_bundle, terms_.stop, elsewhere);
     if (!build) return fail(build.error());
     v1::BuildReport report;
     report.set_language(build->language);
     report.set_log(build->log);
+    report.set_language_missing(build->language_missing);
     if (!build->program) return report;
 
     terms_.kept_error_bytes = check_error_bytes;
@@ -44,9 +51,9 @@ class JobRun {
   Result<v1::PairReport> play_pair(const v1::PairJob& job) {
     v1::PairReport report;
     for (const bool swapped : {false, true}) {
-      const auto first = seat(swapped ? job.another() : job.one());
+      const auto first = timed_seat(job, swapped);
       if (!first) return fail(first.error());
-      const auto second = seat(swapped ? job.one() : job.another());
+      const auto second = timed_seat(job, !swapped);
       if (!second) return fail(second.error());
       const auto game = play_game({*first, *second}, terms_.deal->start(), terms_);
       if (!game) return fail(game.error());
@@ -77,12 +84,33 @@ class JobRun {
     }
   }
 
+  /// Of `one` and `another` in a pair.
+  const std::array<Clock::duration, 2>& real_times() const { return real_times_; }
+  /// Set if the job has failed for that.
+  const std::optional<v1::BrokenBuild>& broken() const { return broken_; }
+
  private:
+  Result<SeatedPlayer> timed_seat(const v1::PairJob& job, bool another) {
+    const auto timed = [total = &real_times_.at(another ? 1 : 0)](const auto& work) {
+      const auto start = Clock::now();
+      auto result = work();
+      *total += Clock::now() - start;
+      return result;
+    };
+    const auto player = timed([&] { return seat(another ? job.another() : job.one()); });
+    if (broken_) broken_->set_another(another);
+    if (!player) return fail(player.error());
+    return [timed, play = *player](const Position& position, std::optional<Millis> clock) {
+      return timed([&] { return play(position, clock); });
+    };
+  }
+
   Result<SeatedPlayer> seat(const v1::HostedProgram& program) {
     const auto build = builds_.get(program, line_.fetch_bundle, terms_.stop);
     if (!build) return fail(build.error());
     if (build->program) return seat_program(hosted_program(build->program, start_time_), terms_);
-    return fail("a version that was accepted does not build on this worker: {}", clip(build->log, 300));
+    broken_.emplace().set_log(build->log);
+    return fail("a version that was accepted does not build on this worker");
   }
 
   Result<SeatedPlayer> seat(const v1::Contestant& contestant) {
@@ -134,6 +162,8 @@ class JobRun {
   Millis start_time_;
   BuildCache& builds_;
   const JobLine& line_;
+  std::array<Clock::duration, 2> real_times_{};
+  std::optional<v1::BrokenBuild> broken_;
 };
 
 }  // namespace
@@ -150,13 +180,15 @@ Result<v1::FinishJob> run_job(const v1::Job& job, std::shared_ptr<const Deal> de
       return finish;
     });
   }
-  if (job.has_pair()) {
-    return run.play_pair(job.pair()).map([&](const v1::PairReport& report) {
-      *finish.mutable_pair() = report;
-      return finish;
-    });
+  if (!job.has_pair() && !job.has_seat()) return fail("this worker is too old for that kind of job");
+  const Result<v1::PairReport> pair = job.has_pair() ? run.play_pair(job.pair()) : fail(run.play_seat(job.seat()));
+  if (!pair && !run.broken()) return fail(pair.error());
+  if (pair) *finish.mutable_pair() = *pair;
+  if (run.broken()) *finish.mutable_broken() = *run.broken();
+  for (const Clock::duration time : run.real_times()) {
+    finish.add_real_ms(static_cast<std::uint32_t>(std::chrono::ceil<Millis>(time).count()));
   }
-  return fail(job.has_seat() ? run.play_seat(job.seat()) : Error{"this worker is too old for that kind of job"});
+  return finish;
 }
 
 }  // namespace letterpile::bot

@@ -85,6 +85,7 @@ void Worker::welcomed() {
     v1::Language& offered = *offer.add_languages();
     offered.set_name(language.name);
     offered.set_title(language.title);
+    offered.mutable_extensions()->Add(language.extensions.begin(), language.extensions.end());
     offered.mutable_starter()->set_path(language.starter.path);
     offered.mutable_starter()->set_content(language.starter.content);
   }

@@ -137,6 +137,16 @@ Result<void> remove_old_matches(Asking& server, const AdminOptions& options) {
   });
 }
 
+Result<void> remove_old_versions(Asking& server, const AdminOptions& options) {
+  server.request.mutable_remove_versions()->set_submitted_before(options.date);
+  server.request.mutable_remove_versions()->set_dry_run(options.dry_run);
+  return server.show<v1::RemovedVersions>([&](const v1::RemovedVersions& removed) {
+    return fmt::format("{} the files and logs of {} handed in before {}\n",
+                       options.dry_run ? "would remove" : "removed", counted(removed.versions(), "version"),
+                       format_date(options.date));
+  });
+}
+
 Result<void> start_new_season(Asking& server, const AdminOptions& /*options*/) {
   server.request.mutable_start_season()->set_key(make_token());
   return server.show<v1::Season>([](const v1::Season& season) {
@@ -208,6 +218,11 @@ void add_admin_corrections(const AdminCommands& admin) {
   remove.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the matches that go")
       .required();
   add_dry_run(remove);
+  Command versions = admin.add("remove-versions", "Remove the files and logs of the ladder's old versions for good",
+                               " --until 2031-06-30", remove_old_versions);
+  versions.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the versions that go")
+      .required();
+  add_dry_run(versions);
   admin.add("new-season", "Start everyone's ratings afresh", "", start_new_season);
 }
 

@@ -5,6 +5,7 @@
 #include "cli/flags/csv_flags.hpp"
 #include "cli/flags/submission.hpp"
 #include "cli/flags/tournament_date.hpp"
+#include "cli/flags/tournament_flags.hpp"
 #include "cli/reports/ladder_report.hpp"
 #include "cli/reports/tournament_report.hpp"
 #include "client/terminal/columns.hpp"
@@ -21,6 +22,9 @@ struct LadderCommand {
   std::uint32_t number = 0;
   std::uint32_t pairs = 0;
   std::uint32_t date = 0;
+  std::uint32_t rounds = 0;
+  v1::TournamentFormat format = v1::TOURNAMENT_FORMAT_UNSPECIFIED;
+  bool dry_run = false;
   bool frozen = false;
   bool csv = false;
   bool decimal_comma = false;
@@ -112,8 +116,18 @@ Result<void> show_final(Asking& server, const LadderCommand& options) {
 }
 
 Result<void> start_final(Asking& server, const LadderCommand& options) {
-  server.request.mutable_start_final()->set_key(make_token(8));
-  server.request.mutable_start_final()->set_pairs(options.pairs);
+  v1::StartFinal& order = *server.request.mutable_start_final();
+  order.set_key(make_token(8));
+  order.set_pairs(options.pairs);
+  order.set_format(options.format);
+  order.set_rounds(options.rounds);
+  order.set_dry_run(options.dry_run);
+  return server.show<v1::Final>(format_final);
+}
+
+Result<void> replay_forfeits(Asking& server, const LadderCommand& options) {
+  server.request.mutable_replay_forfeits()->set_number(options.number);
+  server.request.mutable_replay_forfeits()->set_author(options.author);
   return server.show<v1::Final>(format_final);
 }
 
@@ -200,10 +214,20 @@ void add_ladder(Command root) {
   add_decimal_comma_flag(standings, options.decimal_comma);
   standings.number("--number", "N", options.number, 1U, UINT32_MAX, "An earlier final");
   const LadderCommands final = ladder.below(standings, Audience::host);
-  final.add("start", "As the host, start a round robin of the frozen versions", " --pairs 10", start_final)
+  Command start = final.add("start", "As the host, start a tournament of the frozen versions",
+                            " --format swiss --dry-run", start_final);
+  start
       .number("--pairs", "N", options.pairs, std::uint32_t{1}, std::uint32_t{server::most_final_pairs},
               "How many deals each pairing plays from both seats")
       .shown_default(std::to_string(server::default_final_pairs));
+  start.parsed("--format", "FORMAT", options.format, parse_format, "round-robin or swiss").shown_default("round-robin");
+  start.number("--rounds", "N", options.rounds, 1U, server::most_swiss_rounds,
+               "The rounds of a Swiss (default: about a sixth of the entries)");
+  start.toggle("--dry-run", options.dry_run, "Say how many games it would have and how long they would take");
+  Command replay = final.add("replay", "As the host, have the games played that an author forfeited for a failed build",
+                             " ada", replay_forfeits);
+  replay.parsed("author", "NAME", options.author, check_name, "The author").required();
+  replay.number("--number", "N", options.number, 1U, UINT32_MAX, "An earlier final");
   final.add("stop", "As the host, end the final early", "", stop_final);
 
   Command fetch = ladder.add("download", "As the host, save each author's version in a folder of their name",

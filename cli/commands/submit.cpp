@@ -19,9 +19,18 @@ Result<v1::Version> await_build(Asking& server, const v1::Version& version) {
     fmt::print(stderr, "Version {} is saved, and waits for a worker. It will be built even if you leave.\n",
                version.number());
   }
-  server.request.mutable_get_version()->set_number(version.number());
-  server.request.mutable_get_version()->set_wait(true);
-  auto built = server.ask<v1::Version>();
+  const auto wait = [&](bool until_trouble) {
+    server.request.mutable_get_version()->set_number(version.number());
+    server.request.mutable_get_version()->set_wait(true);
+    server.request.mutable_get_version()->set_until_trouble(until_trouble);
+    return server.ask<v1::Version>();
+  };
+  auto built = wait(true);
+  if (built && !built->trouble().empty()) {
+    fmt::print(stderr, "Version {} is saved, and {}. You need not stay.\n", version.number(),
+               printable(built->trouble()));
+    built = wait(false);
+  }
   if (built) return built;
   return fail("{}; version {} is saved, and 'letterpile ladder versions' shows what became of it",
               built.error().message, version.number());

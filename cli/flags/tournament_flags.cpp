@@ -32,13 +32,6 @@ Result<std::vector<std::string>> parse_house_bots(const std::string& list) {
   return names;
 }
 
-Result<v1::TournamentFormat> parse_format(const std::string& word) {
-  if (word == "round-robin") return v1::TOURNAMENT_FORMAT_ROUND_ROBIN;
-  if (word == "swiss") return v1::TOURNAMENT_FORMAT_SWISS;
-  if (word == "timed") return v1::TOURNAMENT_FORMAT_TIMED;
-  return fail("{} is not round-robin, swiss or timed", quote(word));
-}
-
 Result<void> apply_format(v1::TournamentRules& rules, const TournamentFlags& flags) {
   const auto format = flags.champion.empty() ? flags.format : v1::TOURNAMENT_FORMAT_GAUNTLET;
   if (format && *format != rules.format()) {
@@ -58,6 +51,13 @@ Result<void> apply_format(v1::TournamentRules& rules, const TournamentFlags& fla
 }
 
 }  // namespace
+
+Result<v1::TournamentFormat> parse_format(const std::string& word) {
+  if (word == "round-robin") return v1::TOURNAMENT_FORMAT_ROUND_ROBIN;
+  if (word == "swiss") return v1::TOURNAMENT_FORMAT_SWISS;
+  if (word == "timed") return v1::TOURNAMENT_FORMAT_TIMED;
+  return fail("{} is not round-robin, swiss or timed", quote(word));
+}
 
 void add_tournament_flags(Command command, TournamentFlags& flags) {
   command.text("--title", "TEXT", flags.title, "What it is called");

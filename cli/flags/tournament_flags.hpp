@@ -32,6 +32,8 @@ struct TournamentFlags {
   std::optional<Millis> absence_time;
 };
 
+Result<v1::TournamentFormat> parse_format(const std::string& word);
+
 void add_tournament_flags(Command command, TournamentFlags& flags);
 
 /// `rules` with the changes that the flags ask for. Any flag about deals describes them anew. A failure is wrong usage.

@@ -9,6 +9,7 @@
 #include "cli/flags/tournament_date.hpp"
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/tournament_report.hpp"
+#include "client/terminal/match_text.hpp"
 #include "proto/convert.hpp"
 #include "server/ladder/turns.hpp"
 
@@ -42,6 +43,7 @@ Json entries_json(const google::protobuf::RepeatedPtrField<v1::LadderEntry>& ent
 }
 
 std::string version_state(const v1::Version& version) {
+  if (version.removed()) return "removed";
   switch (version.state()) {
     case v1::VERSION_STATE_ACCEPTED:
       if (version.frozen()) return version.current() ? "current, frozen" : "frozen";
@@ -65,7 +67,24 @@ std::vector<std::string> ladder_row(const v1::LadderEntry& entry) {
           printable(entry.language()),
           std::to_string(game_count(entry.games())),
           std::to_string(entry.games().faults()),
-          entry.settled() ? "" : "playing"};
+          !entry.trouble().empty() ? printable(entry.trouble())
+          : entry.settled()        ? ""
+                                   : "playing"};
+}
+
+std::string pair_text(const v1::PairResult& pair) {
+  return fmt::format("{} {:+}", pair.points() == 0 ? "lost" : pair.points() == 1 ? "won" : "tied", pair.margin());
+}
+
+std::string rough_time(std::uint32_t seconds) {
+  if (seconds < 100) return counted(seconds, "second");
+  return seconds < 100 * 60 ? counted((seconds + 30) / 60, "minute") : counted((seconds + 1800) / 3600, "hour");
+}
+
+std::string warning_lines(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  std::string text;
+  for (const std::string& warning : warnings) text += fmt::format("warning: {}\n", printable(warning));
+  return text;
 }
 
 }  // namespace
@@ -118,28 +137,37 @@ std::string format_versions(const v1::Versions& list) {
                                                 : fmt::format("{} against {}", record_text(version.against_previous()),
                                                               version.previous())});
   }
-  return client::format_columns(rows, "rllllrrl");
+  std::string text = client::format_columns(rows, "rllllrrl");
+  for (const v1::Version& version : list.versions()) {
+    if (version.trouble().empty()) continue;
+    text += fmt::format("Version {} {}.\n", version.number(), printable(version.trouble()));
+  }
+  return text;
 }
 
 std::string format_version_games(const v1::VersionGames& page) {
   if (page.games().empty()) return "It has played no game yet.\n";
-  client::Rows rows{{"match", "result", "score", "seat", "opponent", ""}};
+  client::Rows rows{{"match", "result", "score", "seat", "opponent", "pair", ""}};
+  std::uint32_t last_pair = 0;
   for (const v1::VersionGame& game : page.games()) {
     const v1::Outcome& outcome = game.match().outcome();
     const bool first = game.seat() == v1::SEAT_FIRST;
     const std::string version = game.opponent_version() == 0 ? "" : fmt::format(" {}", game.opponent_version());
     const std::string how = outcome.reason() == v1::END_REASON_FINISHED ? "" : reason_name(outcome.reason());
-    rows.push_back({std::to_string(game.match().match_id()),
-                    outcome.winner() == v1::SEAT_UNSPECIFIED ? "draw"
-                    : outcome.winner() == game.seat()        ? "won"
-                                                             : "lost",
-                    fmt::format("{}-{}", (first ? outcome.first() : outcome.second()).score(),
-                                (first ? outcome.second() : outcome.first()).score()),
-                    first ? "first" : "second",
-                    printable((first ? game.match().second() : game.match().first()).name()) + version,
-                    outcome.detail().empty() ? how : how + ": " + printable(outcome.detail())});
+    rows.push_back(
+        {std::to_string(game.match().match_id()),
+         outcome.winner() == v1::SEAT_UNSPECIFIED ? "draw"
+         : outcome.winner() == game.seat()        ? "won"
+                                                  : "lost",
+         fmt::format("{}-{}", (first ? outcome.first() : outcome.second()).score(),
+                     (first ? outcome.second() : outcome.first()).score()),
+         first ? "first" : "second", printable((first ? game.match().second() : game.match().first()).name()) + version,
+         !game.has_pair() || std::exchange(last_pair, game.pair().first_match_id()) == game.pair().first_match_id()
+             ? ""
+             : pair_text(game.pair()),
+         outcome.detail().empty() ? how : how + ": " + printable(outcome.detail())});
   }
-  return client::format_columns(rows, "rlrlll");
+  return client::format_columns(rows, "rlrllll");
 }
 
 std::string format_game_log(const v1::GameLog& log, const v1::Match& match) {
@@ -158,15 +186,32 @@ std::string format_game_log(const v1::GameLog& log, const v1::Match& match) {
 
 std::string format_final(const v1::Final& final) {
   const v1::Tournament& table = final.tournament();
+  const v1::TournamentRules& rules = table.rules();
+  const std::string plan = fmt::format(
+      "{}{} a pairing", rules.rounds() == 0 ? "" : fmt::format("Swiss of {}, ", counted(rules.rounds(), "round")),
+      counted(rules.pairs(), "pair"));
+  const std::string time = final.has_seconds_left() ? rough_time(final.seconds_left())
+                                                    : rough_time(final.slot_seconds_left()) + " on one slot";
+  if (final.number() == 0) {
+    return fmt::format("a final of {} entries: {}, {} games, about {}\n{}", table.player_count(), plan,
+                       table.games_total(), time, warning_lines(final.warnings()));
+  }
   client::Rows rows = standings_rows(table);
   rows.front().emplace_back("version");
   for (int line = 0; line < std::min(final.versions_size(), table.standings_size()); ++line) {
-    rows[static_cast<size_t>(line) + 1].push_back(std::to_string(final.versions(line)));
+    const v1::TournamentStanding& standing = table.standings(line);
+    std::vector<std::string>& cells = rows[static_cast<size_t>(line) + 1];
+    cells.push_back(std::to_string(final.versions(line)));
+    if (standing.withdrawn() || standing.disqualified())
+      cells.emplace_back(standing.disqualified() ? "disqualified" : "withdrawn");
   }
-  return fmt::format("final {}: {} a pairing, {} of {} games played{}\n\n{}", final.number(),
-                     counted(table.rules().pairs(), "pair"), table.games_played(), table.games_total(),
-                     table.state() == v1::TOURNAMENT_STATE_FINISHED ? ", finished" : "",
-                     client::format_columns(rows, std::string(standings_alignment) + "r"));
+  const std::string state = table.stopped()                                  ? ""
+                            : table.state() == v1::TOURNAMENT_STATE_FINISHED ? ", finished"
+                                                                             : fmt::format(", about {} left", time);
+  return fmt::format("final {}: {}, {}{}\nIt is tournament {}{}.\n{}\n{}", final.number(), plan,
+                     client::games_so_far(table), state, table.tournament_id(),
+                     rules.pairs_decide() ? ", and its results count pairs" : "", warning_lines(final.warnings()),
+                     client::format_columns(rows, std::string(standings_alignment) + "rl"));
 }
 
 std::string format_workers(const v1::Workers& list) {
@@ -178,7 +223,7 @@ std::string format_workers(const v1::Workers& list) {
                     printable(fmt::format("{}", fmt::join(worker.languages(), " "))),
                     printable(worker.last_failure())});
   }
-  return client::format_columns(rows, "llrrll");
+  return client::format_columns(rows, "llrrll") + warning_lines(list.warnings());
 }
 
 std::string indented_lines(std::string_view text, std::string_view indent) {

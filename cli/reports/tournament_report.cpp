@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/flags/tournament_date.hpp"
 #include "cli/reports/match_report.hpp"
+#include "client/terminal/match_text.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
 #include "server/documents/tables.hpp"
@@ -17,6 +18,7 @@ namespace {
 constexpr int crossed_players = 16;
 
 std::string state_word(const v1::Tournament& tournament) {
+  if (tournament.stopped()) return "stopped";
   switch (tournament.state()) {
     case v1::TOURNAMENT_STATE_OPEN:
       return "open";
@@ -70,9 +72,11 @@ std::string presence_word(const v1::TournamentStanding& line) {
 client::Rows standings_rows(const v1::Tournament& tournament) {
   client::Rows rows{{"", "name", "points", "won", "drawn", "lost", "forfeits", "margin"}};
   for (const v1::TournamentStanding& line : tournament.standings()) {
-    rows.push_back({std::to_string(line.rank()), printable(line.player().name()), fmt::format("{:.1f}", line.points()),
-                    std::to_string(line.wins()), std::to_string(line.draws()), std::to_string(line.losses()),
-                    std::to_string(line.forfeits()), fmt::format("{:+.1f}", line.mean_margin())});
+    // A final that was stopped ranks nobody.
+    rows.push_back({tournament.stopped() ? "" : std::to_string(line.rank()), printable(line.player().name()),
+                    fmt::format("{:.1f}", line.points()), std::to_string(line.wins()), std::to_string(line.draws()),
+                    std::to_string(line.losses()), std::to_string(line.forfeits()),
+                    fmt::format("{:+.1f}", line.mean_margin())});
   }
   return rows;
 }
@@ -94,12 +98,12 @@ std::string format_cross_table(const v1::Tournament& tournament) {
 std::string format_tournament(const v1::Tournament& tournament) {
   const v1::TournamentRules& rules = tournament.rules();
   std::string text = fmt::format(
-      "tournament {}: {}\n{}, {} a pairing, clock {}, {}{}\n{}, {} of {} games played\n{}\n",
-      tournament.tournament_id(), printable(rules.title()), format_word(rules), counted(rules.pairs(), "pair"),
+      "tournament {}: {}\n{}, {} a pairing, clock {}, {}{}\n{}{}\n{}\n", tournament.tournament_id(),
+      printable(rules.title()), format_word(rules), counted(rules.pairs(), "pair"),
       from_proto(rules.time_control()).value_or(TimeControl()).text(), rules.unrated() ? "unrated" : "rated",
       rules.until() == 0 ? "" : ", until " + format_date(rules.until()),
-      state_word(tournament) + describe_stage(tournament), tournament.games_played(), tournament.games_total(),
-      describe_move_rules(rules));
+      tournament.stopped() ? "" : state_word(tournament) + describe_stage(tournament) + ", ",
+      client::games_so_far(tournament), describe_move_rules(rules));
   if (tournament.standings().empty()) return text + "Nobody has entered.\n";
 
   client::Rows rows = standings_rows(tournament);

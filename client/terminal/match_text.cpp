@@ -162,13 +162,18 @@ std::string describe_hint(const v1::Hint& hint) {
                      hint.exact() ? "With perfect play" : "By estimate", values);
 }
 
+std::string games_so_far(const v1::Tournament& tournament) {
+  return fmt::format("{}{} of {} games{}", tournament.stopped() ? "stopped after " : "", tournament.games_played(),
+                     tournament.games_total(), tournament.stopped() ? "" : " played");
+}
+
 std::string describe_progress(const v1::Tournament& tournament) {
   const std::string& title = tournament.rules().title();
   const std::string name = fmt::format("Tournament {}", tournament.tournament_id());
-  return fmt::format("{}{}{}: {} of {} games played", name,
-                     title.empty() || title == name ? "" : " (" + printable(title) + ")",
-                     tournament.state() == v1::TOURNAMENT_STATE_FINISHED ? " has finished" : "",
-                     tournament.games_played(), tournament.games_total());
+  return fmt::format(
+      "{}{}{}: {}", name, title.empty() || title == name ? "" : " (" + printable(title) + ")",
+      tournament.state() == v1::TOURNAMENT_STATE_FINISHED && !tournament.stopped() ? " has finished" : "",
+      games_so_far(tournament));
 }
 
 std::string describe_standing(const v1::TournamentStanding& standing) {

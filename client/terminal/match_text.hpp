@@ -32,6 +32,8 @@ std::string describe_verdict(const MatchView& match);
 std::string describe_ending(const MatchView& match);
 std::string describe_hint(const v1::Hint& hint);
 
+/// "3 of 8 games played", or "stopped after 3 of 8 games".
+std::string games_so_far(const v1::Tournament& tournament);
 /// A tournament's name, and how far it has come.
 std::string describe_progress(const v1::Tournament& tournament);
 /// `1.5 points: 1 won, 1 drawn, 0 lost`

@@ -125,12 +125,11 @@ Refusal with_suggestion(Refusal refusal, Context& context, const Lookalikes& loo
 }
 
 Handled count_new_name(Context& context, const std::string& ip) {
-  if (!context.new_names.allows(ip, 1, context.edge.now())) {
+  if (!context.new_names.take(ip, 1, context.edge.now())) {
     return refuse(v1::ERROR_CODE_LIMIT,
                   "this server has taken as many new names as it allows for now; use a name that you have, try again "
                   "later, or ask the host to raise --max-new-names");
   }
-  context.new_names.spend(ip, 1, context.edge.now());
   return {};
 }
 

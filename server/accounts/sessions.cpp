@@ -84,7 +84,7 @@ Refusable<v1::Welcome> Sessions::judge(Session& session, const v1::Hello& hello)
     const Digest used = has_token(context_.players, *session.player, offered) ? offered : digest_of(hello.token());
     if (used != session.player->account.token_hash) session.other_token = std::make_unique<Digest>(used);
   }
-  context_.edge.admit(session.connection);
+  context_.edge.admit(session.connection, session.worker);
   session.read_only = session.player == nullptr || hello.read_only();
   if (session.read_only) {
     if (session.player != nullptr) ++session.player->read_only_connections;

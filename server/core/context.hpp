@@ -29,6 +29,7 @@ struct Context {
   /// The word lists that are offered now: those of the options, and the uploaded ones.
   std::map<std::string, Dealer, std::less<>> dictionaries = options.dictionaries;
   Quota new_names{static_cast<double>(options.limits.new_names_per_day)};
+  Quota disk{options.limits.stored_mb_per_day * 1e6};  ///< In bytes.
 };
 
 }  // namespace letterpile::server

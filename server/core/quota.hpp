@@ -14,14 +14,24 @@ inline double address_share(const std::string& ip) { return is_loopback(ip) ? 1 
 /// What is spent comes back at a steady rate, in a day for all of it. It starts afresh when the server does.
 class Quota {
  public:
+  /// The address for what the server spends by itself.
+  static constexpr const char* own = "::1";
+
   explicit Quota(double per_day) : per_day_(per_day) {}
 
   /// Whether `amount` fits, if this kind of spending may use only a `part` of the budget.
   bool allows(const std::string& ip, double amount, Time now, double part = 1) {
-    const auto own = by_ip_.find(ip);
+    const auto its = by_ip_.find(ip);
     const double share = address_share(ip);
     return spent(total_, 1, now) + amount <= per_day_ * part &&
-           (own == by_ip_.end() ? 0 : spent(own->second, share, now)) + amount <= per_day_ * part * share;
+           (its == by_ip_.end() ? 0 : spent(its->second, share, now)) + amount <= per_day_ * part * share;
+  }
+
+  /// Spends it if it fits, and says whether it did.
+  bool take(const std::string& ip, size_t amount, Time now, double part = 1) {
+    const bool fits = allows(ip, static_cast<double>(amount), now, part);
+    if (fits) spend(ip, static_cast<double>(amount), now);
+    return fits;
   }
 
   void spend(const std::string& ip, double amount, Time now) {

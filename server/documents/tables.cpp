@@ -35,7 +35,7 @@ std::string standings_csv(const v1::Tournament& tournament, bool decimal_comma,
   csv.add_row(cells);
   size_t row = 0;
   for (const v1::TournamentStanding& line : tournament.standings()) {
-    cells = {std::to_string(line.rank()),
+    cells = {tournament.stopped() ? "" : std::to_string(line.rank()),
              name_cell(line.player().name()),
              number(fmt::format("{}", line.points())),
              std::to_string(line.wins()),

@@ -67,7 +67,7 @@ Later<v1::Erasure> Corrections::erase(Request request, v1::ErasePlayer order) {
     erasure.players.push_back(player->account.id);
     view.add_names(player->name());
     view.mutable_names()->Add(player->account.old_names.begin(), player->account.old_names.end());
-    if (const Author* author = programs_.find_author(player->account.id)) {
+    if (const Author* author = ladder_.programs.find_author(player->account.id)) {
       view.set_versions(view.versions() + static_cast<std::uint32_t>(author->versions.size()));
     }
   }
@@ -91,12 +91,12 @@ Later<v1::Erasure> Corrections::erase(Request request, v1::ErasePlayer order) {
 
 std::vector<Player*> Corrections::accounts_of(Player& any) const {
   Players& players = context_.players;
-  const Author* behind = programs_.author_behind(any.account.id);
+  const Author* behind = ladder_.programs.author_behind(any.account.id);
   Player& person = *players.find(owner_of(players, behind != nullptr ? *players.find(behind->id) : any).account.id);
   std::vector<Player*> accounts = further_bots(players, person);
   accounts.insert(accounts.begin(), &person);
   for (const Player* player : std::vector(accounts)) {
-    if (const Author* author = programs_.find_author(player->account.id))
+    if (const Author* author = ladder_.programs.find_author(player->account.id))
       accounts.push_back(players.find(author->player));
   }
   return accounts;
@@ -162,6 +162,20 @@ Later<v1::RemovedMatches> Corrections::remove_matches(Request request, v1::Remov
   v1::RemovedMatches removed;
   removed.set_matches(old.removable);
   removed.set_kept_for_tournaments(old.kept_for_tournaments);
+  co_return removed;
+}
+
+Later<v1::RemovedVersions> Corrections::remove_versions(Request request, v1::RemoveVersions order) {
+  if (order.submitted_before() == 0) {
+    co_return refuse(v1::ERROR_CODE_INVALID, "say before which time the versions must have been handed in");
+  }
+  const std::vector<VersionId> unneeded = ladder_.unneeded_versions(order.submitted_before());
+  v1::RemovedVersions removed;
+  removed.set_versions(static_cast<std::uint32_t>(unneeded.size()));
+  if (order.dry_run()) co_return removed;
+  for (const VersionId id : unneeded) ladder_.programs.remove_files(ladder_.programs.version(id));
+  log(LogLevel::info, "versions_removed", {{"count", unneeded.size()}});
+  co_await rewrite_store(request);
   co_return removed;
 }
 

@@ -27,9 +27,7 @@ Later<v1::Health> Health::report(Request request, v1::GetHealth /*query*/) {
     health.add_warnings(
         fmt::format("the disk has only {} MB left; play stops when it is full", *space.free_bytes >> 20));
   }
-  if (context_.options.ladder && ladder_.workers.slots() == 0) {
-    health.add_warnings("the ladder has no worker, so no program is built or played");
-  }
+  for (std::string& warning : ladder_.warnings()) health.add_warnings(std::move(warning));
   if (const std::uint64_t dropped = log_lines_dropped(); dropped > 0) {
     health.add_warnings(
         fmt::format("the log lacks {}, as too many came or nobody read them", counted(dropped, "line")));

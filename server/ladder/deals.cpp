@@ -18,7 +18,9 @@ LadderDealRecord LadderDeals::next(DealId played, VersionId newest, VersionId la
   return deals_.back();
 }
 
-void LadderDeals::make(SeededDeal deal, std::function<void(const SharedDeal&)> done) {
+void LadderDeals::make(const LadderDeal& wanted, std::function<void(const SharedDeal&)> done) {
+  if (const auto* made = std::get_if<SharedDeal>(&wanted)) return done(*made);
+  const SeededDeal deal = std::get<SeededDeal>(wanted);
   if (const auto found = std::ranges::find(kept_, deal, &decltype(kept_)::value_type::first); found != kept_.end()) {
     done(SharedDeal(found->second));
     return;

@@ -3,182 +3,143 @@
 #include <algorithm>
 
 #include "proto/convert.hpp"
-#include "server/log/log.hpp"
 
 namespace letterpile::server {
 
-Finals::Finals(Context& context, Programs& programs, Workers& workers, PairGames& pairs, SavedLadder& saved)
-    : context_(context), programs_(programs), workers_(workers), pairs_(pairs) {
-  for (FinalRecord& record : saved.finals) add(std::move(record));
-  for (const auto& [number, id, score] : saved.final_pairs) finals_.at(number - 1).scoreboard.add(id.pairing, score);
-  if (running() != nullptr) queue_pairs(saved.final_pairs);
-}
+Finals::Finals(Context& context, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
+               Director& director, SavedLadder& saved)
+    : context_(context),
+      programs_(programs),
+      deals_(deals),
+      workers_(workers),
+      pairs_(pairs),
+      director_(director),
+      finals_(saved.finals.begin(), saved.finals.end()) {}
 
-Finals::Final& Finals::add(FinalRecord record) {
-  Scoreboard scoreboard(round_robin(record.rules.pairs()));
-  while (scoreboard.size() < record.versions.size()) scoreboard.add_entry();
-  return finals_.emplace_back(Final{std::move(record), std::move(scoreboard)});
-}
-
-Finals::Final* Finals::running() { return finals_.empty() || finals_.back().over() ? nullptr : &finals_.back(); }
-
-void Finals::queue_pairs(std::span<const FinalPairRecord> played) {
-  const FinalRecord& record = finals_.back().record;
-  const auto all = std::bitset<most_final_pairs>().set() >> (most_final_pairs - record.seeds.size());
-  queue_.clear();
-  for (EntryId later = 1; later < record.versions.size(); ++later) {
-    for (EntryId earlier = 0; earlier < later; ++earlier) queue_.emplace_back(PairingId{earlier, later}, all);
-  }
-  for (const auto& [number, id, score] : played) {
-    const auto [earlier, later] = id.pairing;
-    if (number == record.number) queue_.at(later * (later - 1) / 2 + earlier).second.reset(id.number);
-  }
-  std::erase_if(queue_, [](const auto& entry) { return entry.second.none(); });
-}
-
-Refusable<v1::Final> Finals::start(const Request& /*request*/, const v1::StartFinal& order) {
-  if (auto usable = check_key(order.key()); !usable) return refuse(usable.error());
-  for (Final& earlier : finals_) {
-    if (!order.key().empty() && earlier.record.key == order.key()) return view_of(earlier);
-  }
-  const std::uint32_t pairs = order.pairs() == 0 ? default_final_pairs : order.pairs();
-  if (pairs > most_final_pairs) return refuse(v1::ERROR_CODE_INVALID, "a final has at most {} pairs", most_final_pairs);
-  if (running() != nullptr) {
-    return refuse(v1::ERROR_CODE_INVALID, "final {} is still being played; wait for it, or stop it", count());
-  }
-  if (!programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
-  for (const auto& [id, version] : programs_.versions()) {
-    if (version.record.state == VersionRecord::State::waiting && programs_.before_freeze(version.record.submitted)) {
-      return refuse(v1::ERROR_CODE_INVALID, "{} handed in version {} in time, and it still waits for its build",
-                    programs_.name_of(version), version.record.number);
+void Finals::claim(std::vector<Claim>& claims) {
+  for (const FinalRecord& final : finals_) {
+    const Running* running = director_.find_playing(final.tournament);
+    for (EntryId entry = 0; running != nullptr && entry < running->size(); ++entry) {
+      if (running->tournament.scoreboard().games_left(entry) == 0) continue;
+      claims.push_back({programs_.person_of(programs_.version(final.versions[entry])), advance_for_a_final,
+                        [this, &final, entry](Worker& worker) { return take_pair(final, entry, worker); }});
     }
   }
-  FinalRecord record{.number = count() + 1, .key = order.key()};
-  for (const auto& [id, author] : programs_.authors()) {
-    if (const VersionId version = programs_.frozen(author)) record.versions.push_back(version);
-  }
-  if (record.versions.size() < 2) {
-    return refuse(v1::ERROR_CODE_INVALID, "a final needs two frozen versions, not {}", record.versions.size());
-  }
-  const LadderOptions& options = *context_.options.ladder;
-  while (record.seeds.size() < pairs) {
-    const SeededDeal deal = SeededDeal::fresh(options.letters);
-    record.seeds.push_back(deal.seed);
-    record.slope = deal.slope;
-  }
-  record.rules.set_title(fmt::format("final {}", record.number));
-  record.rules.set_format(v1::TOURNAMENT_FORMAT_ROUND_ROBIN);
-  record.rules.set_pairs(pairs);
-  *record.rules.mutable_deal() = contest_spec(options.letters);
-  *record.rules.mutable_time_control() = to_proto(options.clock);
-  record.rules.set_unrated(true);
-  context_.outbox.changes().ladder.finals.push_back(record);
-  log(LogLevel::info, "final_started", {{"final", record.number}, {"entries", record.versions.size()}});
-  const v1::Final started = view_of(add(std::move(record)));
-  queue_pairs({});
-  workers_.dispatch();
-  return started;
 }
 
-Refusable<v1::Final> Finals::stop(const Request& /*request*/, const v1::StopFinal& /*order*/) {
-  if (finals_.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no final has been started");
-  if (Final* final = running()) {
-    final->record.stopped = true;
-    final->view.reset();
-    queue_.clear();
-    context_.outbox.changes().ladder.finals.push_back(final->record);
-  }
-  return view_of(finals_.back());
-}
-
-Refusable<v1::Final> Finals::show(const Request& /*request*/, const v1::GetFinal& query) {
-  if (finals_.empty()) return refuse(v1::ERROR_CODE_NOT_FOUND, "no final has been started");
-  if (query.number() > count()) return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no final {}", query.number());
-  return view_of(query.number() == 0 ? finals_.back() : finals_[query.number() - 1]);
-}
-
-std::optional<Task> Finals::next_pair(const Worker& worker) {
-  Final* final = running();
-  if (final == nullptr) return std::nullopt;
-  const FinalRecord& record = final->record;
-  std::vector<bool> playable;
-  playable.reserve(record.versions.size());
-  for (const VersionId id : record.versions) playable.push_back(pairs_.can_play(worker, id));
-  const auto found = std::ranges::find_if(
-      queue_, [&](const auto& entry) { return playable[entry.first.earlier] && playable[entry.first.later]; });
-  if (found == queue_.end()) return std::nullopt;
-  auto [pairing, left] = *found;
-  queue_.erase(found);
-  PairId id{pairing, 0};
-  while (!left.test(id.number)) ++id.number;
-  if (left.reset(id.number).any()) queue_.emplace_back(pairing, left);
-
-  const PairOrder order{{record.versions[pairing.earlier], record.versions[pairing.later]},
-                        record.deal(id.number),
-                        from_proto(record.rules.time_control()).value(),
-                        v1::MATCH_PURPOSE_FINAL};
-  const auto done = [this, final, id](const std::optional<PairingScore>& score) {
-    if (final->record.stopped) return;
-    if (!score) {
-      queue_.emplace_front(id.pairing, std::bitset<most_final_pairs>().set(id.number));
-      return;
-    }
-    add_result(*final, id, *score);
+bool Finals::take_pair(const FinalRecord& final, EntryId entry, Worker& worker) {
+  const auto can_play = [&](const Version& version) {
+    return workers_.can_take(worker, version) && !workers_.is_broken(version);
   };
-  return pairs_.task(order, done, [final] { return !final->record.stopped; });
-}
-
-void Finals::add_result(Final& final, const PairId& id, const PairingScore& score) {
-  final.scoreboard.add(id.pairing, score);
-  final.view.reset();
-  context_.outbox.changes().ladder.final_pairs.push_back({final.record.number, id, score});
-  if (final.over()) log(LogLevel::info, "final_finished", {{"final", final.record.number}});
-}
-
-void Finals::forfeit_removed() {
-  Final* final = running();
-  if (final == nullptr) return;
-  const auto removed = [&](EntryId entry) {
-    return context_.players.find(programs_.version(final->record.versions[entry]).record.author)->account.banned;
+  const Version& seeker = programs_.version(final.versions[entry]);
+  if (!can_play(seeker)) return false;
+  Running& running = *director_.find_playing(final.tournament);
+  const Tournament::Pair* pair = running.tournament.take(entry, [&](EntryId opponent) {
+    const Version& version = programs_.version(final.versions[opponent]);
+    return can_play(version) && workers_.may_oppose(version, programs_.person_of(seeker));
+  });
+  if (pair == nullptr) return false;
+  const auto done = [this, &final, id = pair->id](std::span<const MatchRecord> games) {
+    take_result(final, id, games);
   };
-  for (auto& [pairing, left] : queue_) {
-    if (!removed(pairing.earlier) && !removed(pairing.later)) continue;
-    const size_t loser = removed(pairing.earlier) ? 0 : 1;
-    PairingScore score;
-    score.wins.at(1 - loser) = score.forfeits.at(loser) = 2;
-    for (std::uint32_t number = 0; number < left.size(); ++number) {
-      if (left.test(number)) add_result(*final, {pairing, number}, score);
-    }
-    left.reset();
-  }
-  std::erase_if(queue_, [](const auto& entry) { return entry.second.none(); });
+  const auto wanted = [this, &final, id = pair->id] { return find_active(final, id) != nullptr; };
+  workers_.assign(worker, pairs_.task(order_of(final, running, *pair), done, wanted));
+  return true;
 }
 
-void Finals::forget_views() {
-  for (Final& final : finals_) final.view.reset();
+PairOrder Finals::order_of(const FinalRecord& final, const Running& running, const Tournament::Pair& pair) {
+  const std::uint32_t earlier_rounds = std::max(running.tournament.schedule().round(), 1U) - 1;
+  return {{final.versions[pair.id.pairing.earlier], final.versions[pair.id.pairing.later]},
+          pair.deal ? LadderDeal(pair.deal) : final.deal(earlier_rounds * final.rules.pairs() + pair.id.number),
+          from_proto(final.rules.time_control()).value(),
+          final.tournament};
 }
 
-const v1::Final& Finals::view_of(Final& final) {
-  if (!final.view) {
-    v1::Final& view = final.view.emplace();
-    view.set_number(final.record.number);
-    v1::Tournament& table = *view.mutable_tournament();
-    *table.mutable_rules() = final.record.rules;
-    table.set_state(final.over() ? v1::TOURNAMENT_STATE_FINISHED : v1::TOURNAMENT_STATE_CLOSED);
-    table.set_player_count(final.scoreboard.size());
-    table.set_games_played(final.scoreboard.games_played());
-    table.set_games_total(final.over() ? table.games_played() : final.scoreboard.games_total());
-    for (const EntryId entry : final.scoreboard.add_standings(table)) {
-      const Version& version = programs_.version(final.record.versions[entry]);
-      v1::TournamentStanding& line = *table.mutable_standings(view.versions_size());
-      line.mutable_player()->set_name(programs_.name_of(version));
-      line.mutable_player()->set_bot(true);
-      line.set_present(!final.over());
-      if (final.over()) line.clear_games_left();
-      view.add_versions(version.record.number);
+Tournament::Pair* Finals::find_active(const FinalRecord& final, const PairId& id) {
+  Running* running = director_.find_playing(final.tournament);
+  Tournament::Pair* pair = running != nullptr ? running->tournament.find(id) : nullptr;
+  return pair != nullptr && pair->active ? pair : nullptr;
+}
+
+void Finals::take_result(const FinalRecord& final, const PairId& id, std::span<const MatchRecord> games) {
+  Tournament::Pair* pair = find_active(final, id);
+  if (pair == nullptr) return;
+  Running& running = *director_.find_playing(final.tournament);
+  games.empty() ? running.tournament.put_back(*pair) : running.tournament.played(*pair, games);
+  running.advance();
+}
+
+void Finals::forfeit_pair(const FinalRecord& final, const Running& running, const Tournament::Pair& pair) {
+  const PairOrder order = order_of(final, running, pair);
+  deals_.make(order.deal, [this, &final, order, id = pair.id](const SharedDeal& deal) {
+    if (find_active(final, id) == nullptr) return;
+    const auto is_broken = [&](size_t side) { return workers_.is_broken(programs_.version(order.versions.at(side))); };
+    const std::array broken{is_broken(0), is_broken(1)};
+    take_result(final, id, broken[0] || broken[1] ? pairs_.forfeit(order, deal, broken) : std::vector<MatchRecord>());
+  });
+}
+
+void Finals::keep_up() {
+  int forfeits = 0;
+  for (const FinalRecord& final : finals_) {
+    // Any step may finish it.
+    const auto running = [&] { return director_.find_playing(final.tournament); };
+    for (EntryId entry = 0; entry < final.versions.size() && running() != nullptr; ++entry) {
+      const Version& version = programs_.version(final.versions[entry]);
+      if (running()->tournament.over_for(entry)) continue;
+      if (programs_.is_kept_out(*programs_.find_author(version.record.author))) {
+        running()->tournament.withdraw(entry);
+        running()->advance();
+      }
+      for (; forfeits < forfeits_at_once && running() != nullptr && workers_.is_broken(version); ++forfeits) {
+        const Tournament::Pair* pair = running()->tournament.take(entry, [](EntryId /*opponent*/) { return true; });
+        if (pair == nullptr) break;
+        forfeit_pair(final, *running(), *pair);
+      }
     }
   }
-  return *final.view;
+}
+
+std::vector<VersionId> Finals::still_playing(const FinalRecord& final, const Running& running) {
+  std::vector<VersionId> versions;
+  for (EntryId entry = 0; entry < running.size(); ++entry) {
+    if (!running.tournament.over_for(entry)) versions.push_back(final.versions[entry]);
+  }
+  return versions;
+}
+
+std::vector<std::string> Finals::warnings_for(const std::vector<VersionId>& versions) {
+  if (workers_.slots() == 0) return {"no worker is connected, so the final cannot be played"};
+  std::set<std::string> languages;
+  for (const VersionId id : versions) languages.insert(programs_.version(id).record.language);
+  const auto is_offered = [&](const std::string& one, const std::string& another) {
+    return std::ranges::any_of(workers_.all(), [&](const auto& entry) {
+      return entry.second.offer.slots() > 0 && entry.second.has_language(one) && entry.second.has_language(another);
+    });
+  };
+  std::vector<std::string> sentences;
+  for (const std::string& one : languages) {
+    if (!is_offered(one, one)) {
+      sentences.push_back(fmt::format("no worker has the language {}, so its games in the final wait", one));
+      continue;
+    }
+    for (const std::string& another : languages) {
+      if (another <= one || !is_offered(another, another) || is_offered(one, another)) continue;
+      sentences.push_back(
+          fmt::format("no one worker has both {} and {}, so the final's games between them wait", one, another));
+    }
+  }
+  return sentences;
+}
+
+std::vector<std::string> Finals::warnings() {
+  std::vector<std::string> sentences;
+  for (const FinalRecord& final : finals_) {
+    if (const Running* running = director_.find_playing(final.tournament)) {
+      std::ranges::move(warnings_for(still_playing(final, *running)), std::back_inserter(sentences));
+    }
+  }
+  return sentences;
 }
 
 }  // namespace letterpile::server

@@ -1,53 +1,61 @@
-// The ladder's finals: round robins of the frozen versions, in which every pairing plays the same deals.
+// The ladder's finals. Each is one of the director's tournaments, whose players are the frozen versions, and whose
+// pairs the workers play. finals.cpp has them played, and final_requests.cpp answers the requests.
 #pragma once
 
-#include <bitset>
+#include <deque>
 
 #include "server/ladder/pair_games.hpp"
-#include "server/tournaments/scoreboard.hpp"
+#include "server/tournaments/director.hpp"
 
 namespace letterpile::server {
 
+/// Of a Swiss. A sixth of a round robin finds most of the best ten; a small field needs about as many as a knock-out.
+std::uint32_t usual_final_rounds(std::uint32_t entries);
+
 class Finals {
  public:
-  Finals(Context& context, Programs& programs, Workers& workers, PairGames& pairs, SavedLadder& saved);
+  Finals(Context& context, Programs& programs, LadderDeals& deals, Workers& workers, PairGames& pairs,
+         Director& director, SavedLadder& saved);
 
-  Refusable<v1::Final> start(const Request& request, const v1::StartFinal& order);
-  Refusable<v1::Final> stop(const Request& request, const v1::StopFinal& order);
-  Refusable<v1::Final> show(const Request& request, const v1::GetFinal& query);
-
-  /// Gives the opponents of a banned or erased author the pairs that it has left. No worker may hold one of them.
-  void forfeit_removed();
-  /// Call it when an author's name has changed.
-  void forget_views();
+  Later<v1::Final> start(const Request& request, const v1::StartFinal& order);
+  Later<v1::Final> stop(const Request& request, const v1::StopFinal& order);
+  Later<v1::Final> show(Request request, v1::GetFinal query);
+  Later<v1::Final> replay_forfeits(Request request, v1::ReplayForfeits order);
 
   /// A source of work.
-  std::optional<Task> next_pair(const Worker& worker);
-  std::uint32_t count() const { return static_cast<std::uint32_t>(finals_.size()); }
+  void claim(std::vector<Claim>& claims);
+  /// Withdraws the authors who are kept out, and forfeits some games of the versions that no longer build.
+  void keep_up();
+  /// For people: what holds up the finals that are being played.
+  std::vector<std::string> warnings();
+
+  const std::deque<FinalRecord>& all() const { return finals_; }
 
  private:
-  struct Final {
-    FinalRecord record;
-    Scoreboard scoreboard;
-    std::optional<v1::Final> view;  ///< Until the next change.
+  bool take_pair(const FinalRecord& final, EntryId entry, Worker& worker);
+  void forfeit_pair(const FinalRecord& final, const Running& running, const Tournament::Pair& pair);
+  static PairOrder order_of(const FinalRecord& final, const Running& running, const Tournament::Pair& pair);
+  /// Null unless the pair is still being played.
+  Tournament::Pair* find_active(const FinalRecord& final, const PairId& id);
+  void take_result(const FinalRecord& final, const PairId& id, std::span<const MatchRecord> games);
+  /// The versions that have games left in it.
+  static std::vector<VersionId> still_playing(const FinalRecord& final, const Running& running);
+  std::vector<std::string> warnings_for(const std::vector<VersionId>& versions);
 
-    bool over() const { return record.stopped || scoreboard.games_played() == scoreboard.games_total(); }
-  };
-
-  Final& add(FinalRecord record);
-  Final* running();
-  /// Queues the pairs of the last final that are not among `played`.
-  void queue_pairs(std::span<const FinalPairRecord> played);
-  void add_result(Final& final, const PairId& id, const PairingScore& score);
-  const v1::Final& view_of(Final& final);
+  // final_requests.cpp
+  Refusable<const FinalRecord*> require_final(std::uint32_t number) const;
+  Refusable<std::vector<VersionId>> entries_for(const v1::StartFinal& order);
+  Refusable<v1::TournamentRules> rules_for(const v1::StartFinal& order, size_t entries) const;
+  /// Adds the time that it takes each version to play so many games.
+  void estimate(const std::vector<std::pair<VersionId, std::uint32_t>>& games, v1::Final& view);
 
   Context& context_;
   Programs& programs_;
+  LadderDeals& deals_;
   Workers& workers_;
   PairGames& pairs_;
-  std::deque<Final> finals_;
-  /// The pairings that have pairs left to hand out, with a bit for each of those. They take turns.
-  std::deque<std::pair<PairingId, std::bitset<most_final_pairs>>> queue_;
+  Director& director_;
+  std::deque<FinalRecord> finals_;
 };
 
 }  // namespace letterpile::server

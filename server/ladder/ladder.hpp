@@ -11,9 +11,14 @@ namespace letterpile::server {
 
 class Ladder {
  public:
-  Ladder(Context& context, Referee& referee, Lobby& lobby, SavedLadder saved);
+  Ladder(Context& context, Referee& referee, Lobby& lobby, Director& director, SavedLadder saved);
 
   void tick();
+  /// For the host: the work that waits for more than a free slot, and why.
+  std::vector<std::string> warnings();
+  v1::Workers list_workers(const Request& request, const v1::ListWorkers& query);
+  /// The versions that were last handed in before that date, and that nothing needs any more.
+  std::vector<VersionId> unneeded_versions(Date before);
 
   Programs programs;
   LadderDeals deals;

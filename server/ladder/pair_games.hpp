@@ -1,6 +1,7 @@
-// A pair of games between two versions as a worker's task, for the ladder and for its final.
+// A pair of games between two versions, for the ladder and for its final.
 #pragma once
 
+#include "server/ladder/turns.hpp"
 #include "server/ladder/workers.hpp"
 #include "server/matches/referee.hpp"
 
@@ -8,28 +9,30 @@ namespace letterpile::server {
 
 struct PairOrder {
   std::array<VersionId, 2> versions{};  ///< Side 0 moves first in the first game.
-  SeededDeal deal;
+  LadderDeal deal;
   TimeControl clock;
-  v1::MatchPurpose purpose = v1::MATCH_PURPOSE_LADDER;
+  TournamentId tournament = 0;  ///< Of a final.
 };
+
+/// The reason of a game that is forfeited for that. "{}" stands for the program's name.
+inline constexpr std::string_view no_longer_builds = "{} no longer builds";
 
 class PairGames {
  public:
-  /// Gets the score of the two games, whose matches are saved together with what it changes, or nothing if the pair
-  /// was not played.
-  using Done = std::function<void(const std::optional<PairingScore>&)>;
+  /// Gets the two matches, which are saved together with what it changes, or none if the pair was not played.
+  using Done = std::function<void(std::span<const MatchRecord>)>;
 
   PairGames(Context& context, Programs& programs, Referee& referee)
       : context_(context), programs_(programs), referee_(referee) {}
 
-  /// Whether the worker may be given this version now.
-  bool can_play(const Worker& worker, VersionId id);
-  /// A result that comes when `wanted` says no is dropped.
+  /// The pair is given up once an author is banned, or `wanted` says no.
   Task task(const PairOrder& order, const Done& done, std::function<bool()> wanted = {});
+  /// Saves both games as lost by the sides that are `broken`, without a move. If both are, each loses one.
+  std::vector<MatchRecord> forfeit(const PairOrder& order, const SharedDeal& deal, std::array<bool, 2> broken);
 
  private:
   MatchRecord new_match(const PairOrder& order, size_t first_side, const SharedDeal& deal);
-  Refusable<PairingScore> record(const PairOrder& order, const v1::PairReport& report, const SharedDeal& deal);
+  std::vector<MatchRecord> save(const PairOrder& order, std::vector<ReplayedGame> games);
 
   Context& context_;
   Programs& programs_;

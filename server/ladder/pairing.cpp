@@ -11,8 +11,8 @@
 namespace letterpile::server {
 namespace {
 
-/// What a pair that the fit has not seen is expected to add. An even pair adds 1/2.
-constexpr double information_of_a_pair = 0.4;
+/// What a pair that the fit has not seen is expected to add. An even pair adds 1/4.
+constexpr double information_of_a_pair = 0.2;
 /// A game against a settled opponent teaches about one version only.
 constexpr double settled_appeal = 0.2;
 
@@ -30,25 +30,15 @@ bool Candidate::settled() const {
   return expected > 0 && interval_from(expected) <= settled_interval;
 }
 
-std::optional<std::pair<size_t, size_t>> choose_pairing(std::span<const Candidate> candidates,
-                                                        const PairsBetween& pairs_between, Random& random) {
-  std::optional<size_t> seeker;
-  for (size_t index = 0; index < candidates.size(); ++index) {
-    if (!candidates[index].settled() && (!seeker || candidates[index].pairs < candidates[*seeker].pairs))
-      seeker = index;
-  }
-  if (!seeker) return std::nullopt;
-
+std::optional<size_t> choose_opponent(const Candidate& seeker, std::span<const Candidate> opponents,
+                                      const std::function<std::uint32_t(size_t)>& pairs_against, Random& random) {
   std::vector<double> sums;
+  sums.reserve(opponents.size());
   double sum = 0;
-  for (size_t index = 0; index < candidates.size(); ++index) {
-    if (index != *seeker) sum += appeal(candidates[*seeker], candidates[index], pairs_between(*seeker, index));
-    sums.push_back(sum);
-  }
-  const double drawn = sum * std::ldexp(static_cast<double>(random.next() >> 12), -52);
-  const auto opponent = std::ranges::upper_bound(sums, drawn);
-  if (opponent == sums.end()) return std::nullopt;
-  return std::pair(*seeker, static_cast<size_t>(opponent - sums.begin()));
+  for (const Candidate& opponent : opponents)
+    sums.push_back(sum += appeal(seeker, opponent, pairs_against(sums.size())));
+  const auto chosen = std::ranges::upper_bound(sums, sum * std::ldexp(static_cast<double>(random.next() >> 12), -52));
+  return chosen == sums.end() ? std::nullopt : std::optional<size_t>(chosen - sums.begin());
 }
 
 }  // namespace letterpile::server

@@ -1,10 +1,9 @@
-// Who plays whom next on the ladder: the version that has played least, against one of a near rating.
+// Whether a version needs more games on the ladder, and whom it plays: one of a near rating.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <span>
-#include <utility>
 
 #include "game/random.hpp"
 
@@ -24,11 +23,9 @@ struct Candidate {
   bool settled() const;
 };
 
-/// How many pairs two candidates have played or been given.
-using PairsBetween = std::function<std::uint32_t(size_t, size_t)>;
-
-/// The places of a candidate that needs games and of its opponent, or nothing once the ladder can rest.
-std::optional<std::pair<size_t, size_t>> choose_pairing(std::span<const Candidate> candidates,
-                                                        const PairsBetween& pairs_between, Random& random);
+/// The place of one of `opponents`, if there is any. `pairs_against` says how many pairs the seeker has played against
+/// the one at a place.
+std::optional<size_t> choose_opponent(const Candidate& seeker, std::span<const Candidate> opponents,
+                                      const std::function<std::uint32_t(size_t)>& pairs_against, Random& random);
 
 }  // namespace letterpile::server

@@ -1,9 +1,11 @@
 #include "server/ladder/programs.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "proto/name.hpp"
+#include "server/tournaments/scoreboard.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -41,24 +43,21 @@ Programs::Programs(Context& context, SavedLadder& saved)
     versions_[id] = {.record = {.id = id, .state = VersionRecord::State::accepted},
                      .strength = {.rating = anchor_of(id).rating}};
   }
-  std::map<std::uint32_t, std::pair<PlayerId, Moment>> actions;
   for (const VersionRecord& record : saved.versions) {
-    Author& author = authors_[record.author];
-    author.id = record.author;
-    author.player = record.player;
-    author.versions.push_back(record.id);
-    versions_[record.id].record = record;
-    actions[record.submitted.order] = {record.author, record.submitted};
+    add_author(record.author, record.player).versions.push_back(record.id);
+    versions_[record.id] = {record};
   }
   for (const ChoiceRecord& choice : saved.choices) {
     authors_.at(choice.author).choices.push_back(choice);
-    actions[choice.made.order] = {choice.author, choice.made};
-  }
-  for (const auto& [order, action] : actions) {
-    last_order_ = std::max(last_order_, order);
-    authors_.at(action.first).actions.push_back(action.second);
+    last_order_ = std::max(last_order_, choice.made.order);
   }
   for (const MeetingRecord& games : saved.meetings) count(meetings_[games.versions] = games);
+}
+
+Author& Programs::add_author(PlayerId id, PlayerId player) {
+  const auto [author, added] = authors_.try_emplace(id, Author{id, player});
+  if (added && person_of(id) != id) further_bots_.emplace(person_of(id), id);
+  return author->second;
 }
 
 Version* Programs::find_version(VersionId id) {
@@ -86,15 +85,67 @@ Player& Programs::player_of(const Version& version) {
   return hosted_player(context_.players, name_of(version) + std::string(anchor_suffix));
 }
 
+PlayerId Programs::person_of(PlayerId player) const {
+  const PlayerId owner = context_.players.find(player)->account.owner;
+  return owner != 0 ? owner : player;
+}
+
+std::vector<const Author*> Programs::names_of(PlayerId player) const {
+  const PlayerId person = person_of(player);
+  std::vector<const Author*> names;
+  if (const auto own = authors_.find(person); own != authors_.end()) names.push_back(&own->second);
+  for (auto [bot, end] = further_bots_.equal_range(person); bot != end; ++bot) {
+    if (person_of(bot->second) == person) names.push_back(&authors_.at(bot->second));
+  }
+  return names;
+}
+
+const ChoiceRecord* Programs::last_choice(PlayerId player, const Counts& counts) const {
+  const ChoiceRecord* last = nullptr;
+  for (const Author* author : names_of(player)) {
+    const auto found = std::find_if(author->choices.rbegin(), author->choices.rend(), counts);
+    if (found != author->choices.rend() && (last == nullptr || found->made.order > last->made.order)) last = &*found;
+  }
+  return last;
+}
+
+const ChoiceRecord* Programs::last_choice(PlayerId player) const {
+  return last_choice(player, [](const ChoiceRecord& /*choice*/) { return true; });
+}
+
+VersionId Programs::entry_of(const Author& author, const Counts& counts) const {
+  const ChoiceRecord* last = last_choice(author.id, counts);
+  const bool own = last != nullptr && last->author == author.id && last->version != 0;
+  return own && !versions_.at(last->version).removed() ? last->version : 0;
+}
+
+bool Programs::is_playable(const ChoiceRecord& choice) const {
+  return choice.version == 0 || versions_.at(choice.version).accepted();
+}
+
 VersionId Programs::current(const Author& author) const {
-  return author.choices.empty() || context_.players.find(author.id)->account.banned ? 0 : author.choices.back().version;
+  if (context_.players.find(author.id)->account.banned) return 0;
+  return entry_of(author, [this](const ChoiceRecord& choice) { return is_playable(choice); });
 }
 
 VersionId Programs::frozen(const Author& author) const {
-  if (!is_frozen() || context_.players.find(author.id)->account.banned) return 0;
-  const auto last = std::find_if(author.choices.rbegin(), author.choices.rend(),
-                                 [this](const ChoiceRecord& choice) { return before_freeze(choice.made); });
-  return last == author.choices.rend() ? 0 : last->version;
+  if (!is_frozen() || is_kept_out(author)) return 0;
+  return entry_of(author,
+                  [this](const ChoiceRecord& choice) { return before_freeze(choice.made) && is_playable(choice); });
+}
+
+VersionId Programs::frozen_or_waiting(const Author& author) const {
+  if (!is_frozen() || is_kept_out(author)) return 0;
+  return entry_of(author, [this](const ChoiceRecord& choice) {
+    return before_freeze(choice.made) && (is_playable(choice) || versions_.at(choice.version).waiting());
+  });
+}
+
+bool Programs::is_kept_out(const Author& author) const {
+  if (context_.players.find(author.id)->account.banned) return true;
+  if (!is_frozen()) return false;
+  const ChoiceRecord* last = last_choice(author.id, &ChoiceRecord::by_host);
+  return last != nullptr && last->version == 0 && !before_freeze(last->made);
 }
 
 std::vector<Version*> Programs::on_ladder() {
@@ -106,44 +157,81 @@ std::vector<Version*> Programs::on_ladder() {
   return current_ones;
 }
 
-Refusable<Moment> Programs::act(const Player& owner, bool free) {
-  const PlayerId id = owner.account.id;
-  if (!authors_.contains(id)) {
-    if (authors_.size() >= most_ladder_authors) {
-      return refuse(v1::ERROR_CODE_LIMIT, "this ladder is full: it has {} authors", authors_.size());
-    }
-    const std::string name = owner.name() + std::string(ladder_suffix);
-    const Player& player = hosted_player(context_.players, name);
-    authors_[id] = {.id = id, .player = player.account.id};
-  }
-  std::deque<Moment>& actions = authors_.at(id).actions;
-  const Date now = context_.edge.date();
-  while (!actions.empty() && actions.front().date + seconds_in_an_hour <= now) actions.pop_front();
-  if (const std::uint32_t most = context_.limits().submissions_per_hour; actions.size() >= most && !free) {
-    return refuse(v1::ERROR_CODE_LIMIT, "you may hand in or choose {} an hour; try again in {}",
-                  counted(most, "version"),
-                  counted((actions.front().date + seconds_in_an_hour - now + 59) / 60, "minute"));
-  }
-  return actions.emplace_back(Moment{now, ++last_order_});
+Handled Programs::require_place(PlayerId player) {
+  const auto has_entry = [this](const Author* author) { return current(*author) != 0; };
+  if (std::ranges::any_of(names_of(player), has_entry)) return {};
+  const size_t entries = on_ladder().size() - all_anchors.size();
+  if (entries < most_ladder_authors) return {};
+  return refuse(v1::ERROR_CODE_LIMIT, "this ladder is full: it has {} authors", entries);
 }
 
-Version& Programs::add_version(Author& author, std::string hash) {
+Handled Programs::require_calm(PlayerId player) const {
+  const Date now = context_.edge.date();
+  std::vector<Date> recent;
+  for (const Author* author : names_of(player)) {
+    for (const ChoiceRecord& choice : author->choices | std::views::reverse) {
+      if (choice.made.date + seconds_in_an_hour <= now) break;
+      recent.push_back(choice.made.date);
+    }
+  }
+  const std::uint32_t most = context_.limits().submissions_per_hour;
+  if (recent.size() < most) return {};
+  std::ranges::sort(recent, std::greater());
+  const Date wait = most == 0 ? seconds_in_an_hour : recent[most - 1] + seconds_in_an_hour - now;
+  return refuse(v1::ERROR_CODE_LIMIT, "you may hand in or choose {} an hour; try again in {}", counted(most, "version"),
+                counted((wait + 59) / 60, "minute"));
+}
+
+Version& Programs::add_version(const Player& owner, std::string hash) {
+  const Player& player = hosted_player(context_.players, owner.name() + std::string(ladder_suffix));
+  Author& author = add_author(owner.account.id, player.account.id);
   author.versions.push_back(++last_version_);
-  Version& added = versions_[last_version_];
-  added.record = {last_version_, author.id, author.player, static_cast<std::uint32_t>(author.versions.size()),
-                  std::move(hash)};
-  return added;
+  return versions_[last_version_] = {{last_version_, author.id, author.player,
+                                      static_cast<std::uint32_t>(author.versions.size()), std::move(hash)}};
 }
 
 void Programs::save(const Version& version, std::string log) {
   changes().versions.push_back({version.record, std::move(log)});
 }
 
-void Programs::choose(Author& author, VersionId version, Moment made) {
-  // A version counts from when it was handed in, and its build may end after a later choice.
-  const auto place =
-      std::ranges::upper_bound(author.choices, made.order, {}, [](const ChoiceRecord& one) { return one.made.order; });
-  changes().choices.push_back(*author.choices.insert(place, {author.id, version, made}));
+Moment Programs::choose(Author& author, VersionId version, bool by_host) {
+  author.choices.push_back({author.id, version, {context_.edge.date(), ++last_order_}, by_host});
+  changes().choices.push_back(author.choices.back());
+  return author.choices.back().made;
+}
+
+void Programs::remove_files(Version& version) {
+  version.record.hash.clear();
+  version.failures = {};
+  changes().removed_versions.push_back(version.record.id);
+}
+
+void Programs::note_pair_time(Version& version, Millis time) {
+  constexpr int pairs_averaged = 8;
+  if (is_anchor(version.record.id)) return;
+  Millis& usual = version.pair_time;
+  usual = std::max(usual == Millis(0) ? time : usual + (time - usual) / pairs_averaged, Millis(1));
+  if (std::chrono::abs(usual - version.record.pair_time) * 4 < usual) return;
+  version.record.pair_time = usual;
+  context_.outbox.changes().ladder.pair_times.emplace_back(version.record.id, usual);
+}
+
+void Programs::save_game(HostedGameRecord game) {
+  // Beyond this, an author's new games only push their old ones' standard error out.
+  constexpr size_t most_bytes = kept_error_bytes * games_with_errors_kept;
+  size_t& counted_bytes = authors_.at(game.author).error_bytes;
+  size_t bytes = 0;
+  for (const std::string& errors : game.errors) bytes += errors.size();
+  bytes = std::min(bytes, most_bytes - counted_bytes);
+  if (version(game.version).removed()) {
+    game.errors.clear();
+  } else if (bytes == 0 || context_.disk.take(Quota::own, bytes, context_.edge.now(), logs_part_of_disk)) {
+    counted_bytes += bytes;
+  } else {
+    game.errors.clear();
+    game.errors_dropped = true;
+  }
+  context_.outbox.changes().ladder.games.push_back(std::move(game));
 }
 
 MeetingRecord& Programs::meeting(VersionId one, VersionId another) {
@@ -159,7 +247,7 @@ v1::GameCounts Programs::games_between(VersionId one, VersionId another) const {
   return counts;
 }
 
-void Programs::add_games(VersionId one, VersionId another, const PairingScore& games) {
+void Programs::add_pair(VersionId one, VersionId another, const PairingScore& games) {
   count({{one, another}, games.wins, games.forfeits, games.draws});
   MeetingRecord& whole = meeting(one, another);
   for (const size_t side : {0U, 1U}) {
@@ -168,6 +256,8 @@ void Programs::add_games(VersionId one, VersionId another, const PairingScore& g
     whole.faults.at(side) += games.forfeits.at(theirs);
   }
   whole.draws += games.draws;
+  const PairingScore pair = decide_pair(games);
+  whole.quarter_points += 2 * pair.wins.at(one < another ? 0 : 1) + pair.draws;
   changes().meetings.push_back(whole);
 }
 

@@ -35,8 +35,7 @@ FitInput fit_input(Programs& programs) {
   };
   for (const auto& [versions, met] : programs.meetings()) {
     if (met.games() == 0) continue;
-    input.meetings.push_back(
-        {place(versions[0]), place(versions[1]), 1.0 * met.games(), met.wins[0] + met.draws / 2.0});
+    input.meetings.push_back({place(versions[0]), place(versions[1]), met.games() / 2.0, met.quarter_points / 4.0});
   }
   return input;
 }
@@ -62,58 +61,81 @@ Standings::Standings(Context& context, Programs& programs, LadderDeals& deals, W
       stale_(!programs.meetings().empty()),
       fitted_(!stale_) {}
 
-std::optional<PairOrder> Standings::choose_pair(const Worker& worker) {
-  const auto again = std::ranges::find_if(unfinished_, [&](const PairOrder& order) {
-    return pairs_.can_play(worker, order.versions[0]) && pairs_.can_play(worker, order.versions[1]);
-  });
-  if (again != unfinished_.end()) {
-    const PairOrder order = *again;
-    unfinished_.erase(again);
-    return order;
+bool Standings::has_room_to_play() {
+  return context_.disk.allows(Quota::own, stored_bytes_per_pair, context_.edge.now(), large_things_part_of_disk);
+}
+
+void Standings::claim(std::vector<Claim>& claims) {
+  if (!fitted_ || !has_room_to_play()) return;
+  std::vector<Version*> seekers = programs_.on_ladder();
+  std::erase_if(seekers, [](const Version* version) { return version->candidate().settled(); });
+  // Among people who have had the same time, the version that has played least goes first.
+  std::ranges::stable_sort(seekers, {}, [](const Version* version) { return version->candidate().pairs; });
+  for (Version* seeker : seekers) {
+    claims.push_back({programs_.person_of(*seeker), Millis(0),
+                      [this, seeker](Worker& worker) { return take_pair(*seeker, worker); }});
+  }
+}
+
+std::optional<PairOrder> Standings::choose_pair(const Version& seeker, const Worker& worker) {
+  const VersionId id = seeker.record.id;
+  const auto suits = [&](const Version& other) {
+    return &other != &seeker && workers_.can_take(worker, other) &&
+           workers_.may_oppose(other, programs_.person_of(seeker));
+  };
+  if (const auto again = unfinished_.extract(id); again && suits(programs_.version(again.mapped().versions[1]))) {
+    return again.mapped();
   }
 
   std::vector<VersionId> ids;
   std::vector<Candidate> candidates;
   for (const Version* version : programs_.on_ladder()) {
-    if (!pairs_.can_play(worker, version->record.id)) continue;
+    if (!suits(*version)) continue;
     ids.push_back(version->record.id);
     candidates.push_back(version->candidate());
   }
-  const auto pairs_between = [this](VersionId one, VersionId another) {
-    const v1::GameCounts games = programs_.games_between(one, another);
+  const auto pairs_against = [&](VersionId other) {
+    const v1::GameCounts games = programs_.games_between(id, other);
     return (games.wins() + games.draws() + games.losses()) / 2;
   };
-  const auto chosen = choose_pairing(
-      candidates, [&](size_t one, size_t another) { return pairs_between(ids[one], ids[another]); }, random_);
+  const auto chosen =
+      choose_opponent(seeker.candidate(), candidates, [&](size_t place) { return pairs_against(ids[place]); }, random_);
   if (!chosen) return std::nullopt;
 
-  const Version& seeker = programs_.version(ids[chosen->first]);
-  VersionId opponent = ids[chosen->second];
+  VersionId opponent = ids[*chosen];
   // Up to half of a version's first pairs are against the one before it.
-  if (const VersionId previous = seeker.record.previous; previous != 0 && pairs_.can_play(worker, previous)) {
-    const std::uint32_t given = pairs_between(seeker.record.id, previous) + programs_.version(previous).pairs_out;
+  if (const VersionId previous = seeker.record.previous; previous != 0 && suits(programs_.version(previous))) {
+    const std::uint32_t given = pairs_against(previous) + programs_.version(previous).pairs_out;
     if (given < pairs_against_previous && 2 * given <= seeker.candidate().pairs) opponent = previous;
   }
-  DealId& last_deal = programs_.meeting(seeker.record.id, opponent).last_deal;
-  const LadderDealRecord deal = deals_.next(last_deal, std::max(seeker.record.id, opponent), programs_.last_version());
+  DealId& last_deal = programs_.meeting(id, opponent).last_deal;
+  const LadderDealRecord deal = deals_.next(last_deal, std::max(id, opponent), programs_.last_version());
   last_deal = deal.id;
-  return PairOrder{{seeker.record.id, opponent}, deal.deal, context_.options.ladder->clock};
+  return PairOrder{{id, opponent}, deal.deal, context_.options.ladder->clock};
 }
 
-std::optional<Task> Standings::next_pair(const Worker& worker) {
-  const std::optional<PairOrder> order = fitted_ ? choose_pair(worker) : std::nullopt;
-  if (!order) return std::nullopt;
+bool Standings::take_pair(Version& seeker, Worker& worker) {
+  const std::optional<PairOrder> order = workers_.can_take(worker, seeker) ? choose_pair(seeker, worker) : std::nullopt;
+  if (!order) return false;
   for (const VersionId id : order->versions) ++programs_.version(id).pairs_out;
-  return pairs_.task(*order, [this, order = *order](const std::optional<PairingScore>& score) {
+  const auto done = [this, order = *order](std::span<const MatchRecord> games) {
+    const auto [one, another] = order.versions;
     for (const VersionId id : order.versions) --programs_.version(id).pairs_out;
-    if (score) {
-      programs_.add_games(order.versions[0], order.versions[1], *score);
-      stale_ = true;
-      refit();
-    } else if (std::ranges::all_of(order.versions, [&](VersionId id) { return programs_.version(id).failures < 2; })) {
-      unfinished_.push_back(order);
+    if (games.empty()) {
+      // The opponent may have been banned, or may be the cause of the failure.
+      Version& opponent = programs_.version(another);
+      const bool sound = is_anchor(another) || (opponent.failures.jobs + opponent.failures.builds < 2 &&
+                                                !context_.players.find(opponent.record.author)->account.banned);
+      if (sound) unfinished_.emplace(one, order);
+      return;
     }
-  });
+    context_.disk.spend(Quota::own, stored_bytes_per_pair, context_.edge.now());
+    programs_.add_pair(one, another, score_games(games));
+    stale_ = true;
+    refit();
+  };
+  workers_.assign(worker, pairs_.task(*order, done));
+  return true;
 }
 
 void Standings::refit() {
@@ -175,6 +197,7 @@ const v1::Ladder& Standings::view() {
       *entry.mutable_rating() = rating_view(version->strength);
       if (anchor && version->fitted_pairs == 0) entry.mutable_rating()->clear_interval();
       *entry.mutable_games() = version->games;
+      entry.set_trouble(workers_.trouble_of(*version));
       entry.set_settled(version->candidate().settled() && (anchor || version->pairs_out == 0));
     }
     for (const auto& [id, version] : programs_.versions()) view_.set_games(view_.games() + version.pairs());
@@ -187,7 +210,7 @@ const v1::Ladder& Standings::view() {
   }
   view_.set_slots(workers_.slots());
   view_.set_busy_slots(workers_.busy_slots());
-  view_.set_finals(finals_.count());
+  view_.set_finals(static_cast<std::uint32_t>(finals_.all().size()));
   return view_;
 }
 
@@ -214,6 +237,7 @@ Refusable<v1::LadderHistory> Standings::history(const Request& /*request*/, cons
     const Author* author = programs_.find_author(id);
     if (author == nullptr) continue;
     for (const auto& choice : std::span(author->choices).last(std::min(author->choices.size(), versions_in_a_list))) {
+      if (choice.version != 0 && !programs_.version(choice.version).accepted()) continue;
       v1::RatingPoint& point = *series.add_points();
       point.set_at(choice.made.date);
       if (choice.version == 0) continue;

@@ -11,7 +11,9 @@ class Standings {
             const Finals& finals);
 
   /// A source of work.
-  std::optional<Task> next_pair(const Worker& worker);
+  void claim(std::vector<Claim>& claims);
+  /// Whether the store's budget allows another pair.
+  bool has_room_to_play();
   /// Has the ratings fitted again, if there are new games and the last fit is not too recent.
   void refit();
   /// Call it when an author has gone, so that the next reply is made afresh.
@@ -22,7 +24,8 @@ class Standings {
   Refusable<v1::LadderHistory> history(const Request& request, const v1::GetLadderHistory& query);
 
  private:
-  std::optional<PairOrder> choose_pair(const Worker& worker);
+  bool take_pair(Version& seeker, Worker& worker);
+  std::optional<PairOrder> choose_pair(const Version& seeker, const Worker& worker);
   /// Best first; those without a game come last.
   std::vector<Version*> ranked();
   const v1::Ladder& view();
@@ -34,8 +37,8 @@ class Standings {
   PairGames& pairs_;
   const Finals& finals_;
   Random random_;
-  /// Pairs that a worker did not finish. They are played before any other.
-  std::deque<PairOrder> unfinished_;
+  /// Pairs that a worker did not finish. Each is its seeker's next.
+  std::multimap<VersionId, PairOrder> unfinished_;
 
   bool stale_;  ///< There are games that no fit has been given.
   bool fitting_ = false;

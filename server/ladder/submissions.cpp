@@ -45,43 +45,49 @@ Later<v1::Version> Submissions::submit(const Request& request, const v1::Submit&
 Later<v1::Version> Submissions::enter(Request request, std::string language, Later<LadderChanges::Bundle> unpacking) {
   LadderChanges::Bundle bundle = co_await std::move(unpacking);
   const Player& owner = *request.session.player;
-  Version* version = nullptr;
-  bool resent = false;
-  if (const Author* author = programs_.find_author(owner.account.id)) {
-    for (const VersionId id : author->versions) {
-      Version& known = programs_.version(id);
-      const bool same_language =
-          language.empty() || language == known.record.language || known.record.state == VersionRecord::State::rejected;
-      if (known.record.hash == bundle.hash && same_language) version = &known;
-    }
-    // The author's last act was to hand in these very files, and they were not rejected.
-    const std::uint32_t last = author->actions.empty() ? 0 : author->actions.back().order;
-    resent = version != nullptr &&
-             (builds_.contains(version->record.id)
-                  ? version->record.submitted.order == last
-                  : programs_.current(*author) == version->record.id && author->choices.back().made.order >= last);
+  Version* version = find_same(owner, bundle.hash, language);
+  // The person's last act was to hand in these very files, and they were not rejected.
+  const ChoiceRecord* last = programs_.last_choice(owner.account.id);
+  if (version != nullptr && last->version == version->record.id && (version->accepted() || version->waiting())) {
+    co_return view(*version);
   }
-
-  if (!resent) {
-    const auto moment = programs_.act(owner);
-    if (!moment) co_return refuse(moment.error());
-    Author& author = *programs_.find_author(owner.account.id);
-    if (version == nullptr) {
-      version = &programs_.add_version(author, bundle.hash);
-      context_.outbox.changes().ladder.bundles.push_back(std::move(bundle));
+  const Handled allowed =
+      programs_.require_calm(owner.account.id).and_then([&] { return programs_.require_place(owner.account.id); });
+  if (!allowed) co_return refuse(allowed.error());
+  if (version == nullptr) {
+    const double part = bundle.bytes.size() > ordinary_bundle_bytes ? large_things_part_of_disk : 1;
+    if (!context_.disk.take(ip_of(request.session.peer), bundle.bytes.size(), context_.edge.now(), part)) {
+      co_return refuse(
+          v1::ERROR_CODE_LIMIT,
+          "this server has stored as many {}programs as it allows for now; try again later, or ask the host "
+          "to raise --max-stored",
+          part < 1 ? "large " : "");
     }
-    if (version->accepted()) {
-      programs_.choose(author, version->record.id, *moment);
-    } else {
-      if (builds_.try_emplace(version->record.id).second) version->record.language = language;
-      version->record.state = VersionRecord::State::waiting;
-      version->record.submitted = *moment;
-      programs_.save(*version);
-    }
-    log(LogLevel::info, "version_submitted", {{"author", owner.name()}, {"version", version->record.number}});
-    workers_.dispatch();
+    version = &programs_.add_version(owner, bundle.hash);
+    context_.outbox.changes().ladder.bundles.push_back(std::move(bundle));
   }
+  const Moment moment = programs_.choose(*programs_.find_author(owner.account.id), version->record.id);
+  workers_.try_afresh(*version);
+  if (!version->accepted()) {
+    if (builds_.try_emplace(version->record.id).second) version->record.language = language;
+    version->record.state = VersionRecord::State::waiting;
+    version->record.submitted = moment;
+    programs_.save(*version);
+  }
+  log(LogLevel::info, "version_submitted", {{"author", owner.name()}, {"version", version->record.number}});
+  workers_.dispatch();
   co_return view(*version);
+}
+
+Version* Submissions::find_same(const Player& owner, const std::string& hash, const std::string& language) const {
+  const Author* author = programs_.find_author(owner.account.id);
+  for (size_t number = author != nullptr ? author->versions.size() : 0; number > 0; --number) {
+    Version& known = programs_.version(author->versions[number - 1]);
+    const bool same_language =
+        language.empty() || language == known.record.language || known.record.state == VersionRecord::State::rejected;
+    if (known.record.hash == hash && same_language) return &known;
+  }
+  return nullptr;
 }
 
 Refusable<v1::Versions> Submissions::choose(const Request& request, const v1::ChooseVersion& choice) {
@@ -94,69 +100,82 @@ Refusable<v1::Versions> Submissions::choose(const Request& request, const v1::Ch
     if (!(*version)->accepted()) {
       return refuse(v1::ERROR_CODE_INVALID, "version {} has not been accepted", choice.number());
     }
+    if ((*version)->removed()) {
+      return refuse(v1::ERROR_CODE_INVALID, "the host has removed the files of version {}", choice.number());
+    }
     chosen = (*version)->record.id;
   }
   Author* author = programs_.find_author((*owner)->account.id);
-  const auto waits = [this](VersionId id) { return builds_.contains(id); };
-  if (author != nullptr && (programs_.current(*author) != chosen || std::ranges::any_of(author->versions, waits))) {
-    // Nobody is kept on the ladder against their will, and a second withdrawal changes nothing.
-    const bool withdrawn =
-        !author->choices.empty() && author->choices.back().version == 0 &&
-        (author->actions.empty() || author->actions.back().order == author->choices.back().made.order);
-    if (chosen != 0 || !withdrawn) {
-      const auto moment = programs_.act(**owner, chosen == 0 || request.session.host);
-      if (!moment) return refuse(moment.error());
-      programs_.choose(*author, chosen, *moment);
-      workers_.dispatch();
+  if (author == nullptr) return versions_of(author);
+  const bool by_host = request.session.host && !choice.author().empty();
+  // A second withdrawal, or a second choice of the same version, changes nothing.
+  const ChoiceRecord& last = *programs_.last_choice(author->id);
+  if (last.version == chosen && !by_host) return versions_of(author);
+  // Nobody is kept on the ladder against their will.
+  if (chosen != 0) {
+    const Handled calm = request.session.host ? Handled() : programs_.require_calm(author->id);
+    if (const Handled allowed = calm.and_then([&] { return programs_.require_place(author->id); }); !allowed) {
+      return refuse(allowed.error());
     }
   }
+  programs_.choose(*author, chosen, by_host);
+  workers_.dispatch();
   return versions_of(author);
 }
 
-bool Submissions::all_unable(const Build& build) const {
-  return std::ranges::all_of(workers_.all(), [&](const auto& entry) {
-    return entry.second.offer.slots() == 0 || build.unable.contains(entry.first);
-  });
+void Submissions::claim(std::vector<Claim>& claims) {
+  // The newest first, since that is the one that its author waits for.
+  for (auto build = builds_.rbegin(); build != builds_.rend(); ++build) {
+    Version& version = programs_.version(build->first);
+    if (version.building || context_.players.find(version.record.author)->account.banned) continue;
+    claims.push_back({programs_.person_of(version), advance_for_a_wait,
+                      [this, &version](Worker& worker) { return take_build(version, worker); }});
+  }
 }
 
-std::optional<Task> Submissions::next_build(const Worker& worker) {
-  const auto found = std::ranges::find_if(builds_, [&](const auto& entry) {
-    const auto& [id, build] = entry;
-    return !programs_.version(id).building && (!build.unable.contains(worker.connection) || all_unable(build));
-  });
-  if (found == builds_.end()) return std::nullopt;
-  const VersionId id = found->first;
-  programs_.version(id).building = true;
+bool Submissions::take_build(Version& version, Worker& worker) {
+  const VersionId id = version.record.id;
+  const auto& known = workers_.known_languages().languages();
+  // Any worker can recognise a program, and tell that a language is unknown.
+  const bool needs_language =
+      builds_.at(id).language_missing || std::ranges::count(known, version.record.language, &v1::Language::name) > 0;
+  if (worker.leaves_alone(id, context_.edge.now()) || (needs_language && !worker.can_run(version))) return false;
+  version.building = true;
 
-  Task task{.deal = SeededDeal::usual(context_.options.ladder->letters, check_seed)};
+  Task task{.deal = SeededDeal::usual(context_.options.ladder->letters, check_seed),
+            .sides = {{id, programs_.person_of(version)}}};
   *task.job.mutable_time_control() = to_proto(context_.options.ladder->clock);
-  *task.job.mutable_build()->mutable_program() = program_of(programs_.version(id));
-  task.finish = [this, id, connection = worker.connection](const v1::FinishJob& report, const SharedDeal& /*deal*/) {
-    return take_report(id, connection, report);
-  };
-  task.returned = [this, id](const std::string& failure) {
-    programs_.version(id).building = false;
-    if (failure.empty() || ++builds_.at(id).failures < tries_for_a_job) return;
-    conclude(id, false, "It could not be built, through no fault of yours; tell the host. The worker said: " + failure);
-  };
-  return task;
+  v1::BuildJob& job = *task.job.mutable_build();
+  *job.mutable_program() = program_of(version);
+  *job.mutable_known_languages() = known;
+  for (v1::Language& language : *job.mutable_known_languages()) language.clear_starter();
+  task.finish = [this, id](const v1::FinishJob& report, const SharedDeal& /*deal*/) { return take_report(id, report); };
+  task.returned = [&version](const std::string& /*failure*/) { version.building = false; };
+  task.wanted = [&version] { return version.waiting(); };
+  workers_.assign(worker, std::move(task));
+  return true;
 }
 
-Handled Submissions::take_report(VersionId id, ConnectionId worker, const v1::FinishJob& report) {
+Handled Submissions::take_report(VersionId id, const v1::FinishJob& report) {
   const v1::BuildReport& built = report.build();
   const bool recognised = is_language_name(built.language());
-  if (!report.has_build() || (built.accepted() && !recognised)) {
+  if (!report.has_build() || ((built.accepted() || built.language_missing()) && !recognised)) {
     return refuse(v1::ERROR_CODE_INVALID, "the result of a build is a report, which names the language if it accepts");
   }
   Version& version = programs_.version(id);
-  version.building = false;
-  if (recognised) {
-    version.record.language = built.language();
-  } else {
-    builds_.at(id).unable.insert(worker);
-    if (!all_unable(builds_.at(id))) return {};
+  if (built.language_missing() && std::exchange(builds_.at(id).language_missing, true)) {
+    return refuse(v1::ERROR_CODE_INVALID, "this worker has offered the language {}", built.language());
   }
-  conclude(id, built.accepted(), printable_lines(std::string_view(built.log()).substr(0, kept_build_log_bytes)));
+  version.building = false;
+  if (recognised) version.record.language = built.language();
+  if (built.language_missing()) {
+    programs_.save(version);
+    for (const auto& [request, news] : std::exchange(builds_.at(id).waiting, {})) news.give({});
+    return {};
+  }
+  const Handled place = built.accepted() ? programs_.require_place(version.record.author) : Handled();
+  const std::string_view words = std::string_view(built.log()).substr(0, kept_build_log_bytes);
+  conclude(id, built.accepted() && place, place ? printable_lines(words) : place.error().message);
   return {};
 }
 
@@ -167,15 +186,17 @@ void Submissions::drop_build(VersionId id) {
 void Submissions::conclude(VersionId id, bool accepted, std::string log) {
   Version& version = programs_.version(id);
   VersionRecord& record = version.record;
-  Author& author = *programs_.find_author(record.author);
+  const Author& author = *programs_.find_author(record.author);
   record.state = accepted ? VersionRecord::State::accepted : VersionRecord::State::rejected;
   for (const ChoiceRecord& choice : author.choices) {
-    if (accepted && choice.version != 0 && choice.made.order < record.submitted.order) record.previous = choice.version;
+    if (!accepted || choice.version == 0 || choice.version == id || choice.made.order > record.submitted.order)
+      continue;
+    if (programs_.version(choice.version).accepted()) record.previous = choice.version;
   }
   // Until it has played, the best guess at where to look for its opponents.
   if (record.previous != 0) version.strength.rating = programs_.version(record.previous).strength.rating;
+  context_.disk.spend(Quota::own, static_cast<double>(log.size()), context_.edge.now());
   programs_.save(version, std::move(log));
-  if (accepted) programs_.choose(author, id, record.submitted);
   server::log(LogLevel::info, accepted ? "version_accepted" : "version_rejected",
               {{"author", programs_.name_of(version)}, {"version", record.number}, {"language", record.language}});
   const auto build = builds_.extract(id);

@@ -15,8 +15,8 @@ class Submissions {
   Later<v1::Version> submit(const Request& request, const v1::Submit& submission);
   Refusable<v1::Versions> choose(const Request& request, const v1::ChooseVersion& choice);
   /// A source of work.
-  std::optional<Task> next_build(const Worker& worker);
-  /// Rejects a version if it waits for its build. No worker may hold that job.
+  void claim(std::vector<Claim>& claims);
+  /// Rejects a version if it waits for its build.
   void drop_build(VersionId id);
 
   // projects/choose_request.cpp
@@ -32,15 +32,16 @@ class Submissions {
  private:
   /// A version that is neither accepted nor rejected.
   struct Build {
-    std::set<ConnectionId> unable;  ///< The workers that know no language for it.
-    int failures = 0;
+    bool language_missing = false;  ///< A worker has said that it does not have the version's language.
     std::list<std::pair<Request, Later<>>> waiting;
   };
 
   Later<v1::Version> enter(Request request, std::string language, Later<LadderChanges::Bundle> unpacking);
-  Handled take_report(VersionId id, ConnectionId worker, const v1::FinishJob& report);
+  /// The author's version with these files, if they have handed them in before.
+  Version* find_same(const Player& owner, const std::string& hash, const std::string& language) const;
+  bool take_build(Version& version, Worker& worker);
+  Handled take_report(VersionId id, const v1::FinishJob& report);
   void conclude(VersionId id, bool accepted, std::string log);
-  bool all_unable(const Build& build) const;
 
   /// The player of that name, or the caller's own for an empty one.
   Refusable<Player*> require_player(const Request& request, const std::string& name) const;

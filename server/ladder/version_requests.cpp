@@ -55,6 +55,8 @@ v1::Version Submissions::view(const Version& version) const {
   view.set_submitted_at(record.submitted.date);
   view.set_current(programs_.current(author) == record.id);
   view.set_frozen(programs_.frozen(author) == record.id);
+  view.set_trouble(workers_.trouble_of(version));
+  view.set_removed(version.removed());
   if (!version.accepted()) return view;
   *view.mutable_rating() = rating_view(version.strength);
   *view.mutable_games() = version.games;
@@ -79,8 +81,8 @@ Later<v1::Version> Submissions::show(Request request, v1::GetVersion query) {
   });
   if (!version) co_return refuse(version.error());
   const VersionId id = (*version)->record.id;
-  if (const auto build = builds_.find(id); query.wait() && build != builds_.end()) {
-    auto& waiting = build->second.waiting;
+  while (query.wait() && builds_.contains(id) && (!query.until_trouble() || workers_.trouble_of(**version).empty())) {
+    auto& waiting = builds_.at(id).waiting;
     waiting.remove_if([](const auto& one) { return one.first.abandoned(); });
     if (waiting.size() >= waits_for_a_build) {
       co_return refuse(v1::ERROR_CODE_LIMIT, "{} requests already wait for this version", waiting.size());
@@ -88,11 +90,16 @@ Later<v1::Version> Submissions::show(Request request, v1::GetVersion query) {
     Later<> built = waiting.emplace_back(request, Later<>()).second;
     co_await std::move(built);
   }
+  if (query.with_bundle() && (*version)->removed()) {
+    co_return refuse(v1::ERROR_CODE_NOT_FOUND, "the host has removed the files of version {}", query.number());
+  }
   v1::Version whole = view(**version);
+  const std::string& failed_build = (*version)->failures.build_log;
+  const std::string later_words = failed_build.empty() ? "" : "It no longer builds:\n" + failed_build;
   whole.set_hash((*version)->record.hash);
   co_await context_.jobs.saved(request);
   co_return co_await context_.jobs.read(request, [&](Archive& archive) {
-    whole.set_log(read_build_log(archive, id));
+    whole.set_log(read_build_log(archive, id) + later_words);
     if (query.with_bundle() &&
         !whole.mutable_bundle()->ParseFromString(read_bundle(archive, whole.hash()).value_or("?"))) {
       throw Damage(fmt::format("the bundle {} is damaged", whole.hash()));
@@ -111,7 +118,8 @@ Refusable<v1::Versions> Submissions::list_entries(const Request& /*request*/, co
   if (query.frozen() && !programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
   v1::Versions list;
   for (const auto& [id, author] : programs_.authors()) {
-    const VersionId chosen = query.frozen() ? programs_.frozen(author) : programs_.current(author);
+    VersionId chosen = query.frozen() ? programs_.frozen(author) : programs_.current(author);
+    if (chosen == 0 && query.everyone() && !context_.players.find(id)->erased()) chosen = author.versions.back();
     if (chosen != 0) *list.add_versions() = view(programs_.version(chosen));
   }
   return list;
@@ -137,6 +145,10 @@ Later<v1::VersionGames> Submissions::list_games(Request request, v1::ListVersion
         line.set_seat(to_proto(game.seat));
         line.set_opponent_version(game.opponent);
         line.set_purpose(game.purpose);
+        if (game.pair == 0) continue;
+        line.mutable_pair()->set_first_match_id(game.pair);
+        line.mutable_pair()->set_points(game.half_points / 2.0);
+        line.mutable_pair()->set_margin(game.pair_margin);
       }
     }
     return page;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "server/ladder/turns.hpp"
 #include "server/ladder/workers.hpp"
 #include "server/log/log.hpp"
 #include "server/store/tables/ladder_tables.hpp"
@@ -20,6 +21,11 @@ Handled check_offer(const v1::OfferSlots& offer) {
                     "{} cannot name a language; use lower-case letters, digits, '-', '+' and '_'",
                     quote(language.name()));
     }
+    const auto is_long = [](const std::string& extension) { return extension.size() > max_language_bytes; };
+    if (language.extensions_size() > most_extensions || std::ranges::any_of(language.extensions(), is_long)) {
+      return refuse(v1::ERROR_CODE_INVALID, "a language may have {} extensions of up to {} bytes", most_extensions,
+                    max_language_bytes);
+    }
     if (language.starter().content().size() > max_starter_bytes || language.starter().path().size() > max_path_bytes) {
       return refuse(v1::ERROR_CODE_INVALID, "the starter for {} is larger than {} KiB", language.name(),
                     max_starter_bytes >> 10);
@@ -28,10 +34,11 @@ Handled check_offer(const v1::OfferSlots& offer) {
   return {};
 }
 
-v1::Languages languages_of(const std::map<ConnectionId, Worker>& workers) {
+/// In order of name. Of two with one name, that of `newer` stays.
+v1::Languages merged(const v1::Languages& older, const google::protobuf::RepeatedPtrField<v1::Language>& newer) {
   std::map<std::string_view, const v1::Language*> by_name;
-  for (const auto& [connection, worker] : workers) {
-    for (const v1::Language& language : worker.offer.languages()) by_name[language.name()] = &language;
+  for (const auto* list : {&older.languages(), &newer}) {
+    for (const v1::Language& language : *list) by_name[language.name()] = &language;
   }
   v1::Languages all;
   for (const auto& [name, language] : by_name) {
@@ -41,11 +48,6 @@ v1::Languages languages_of(const std::map<ConnectionId, Worker>& workers) {
 }
 
 }  // namespace
-
-bool is_language_name(std::string_view name) {
-  return !name.empty() && name.size() <= max_language_bytes &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-+_") == std::string_view::npos;
-}
 
 Handled Workers::offer_slots(const Request& request, const v1::OfferSlots& offer) {
   if (auto usable = check_offer(offer); !usable) return usable;
@@ -58,7 +60,8 @@ Handled Workers::offer_slots(const Request& request, const v1::OfferSlots& offer
   }
   log(LogLevel::info, "worker_offers",
       {{"name", worker.offer.name()}, {"peer", request.session.peer}, {"slots", offer.slots()}});
-  if (!offer.languages().empty()) programs_.save_languages(languages_of(workers_).SerializeAsString());
+  known_languages_ = merged(known_languages_, worker.offer.languages());
+  programs_.save_languages(known_languages_.SerializeAsString());
   dispatch();
   return {};
 }
@@ -79,38 +82,41 @@ Handled Workers::require_job(const Request& request, JobId id) const {
 
 Handled Workers::finish_job(const Request& request, const v1::FinishJob& report) {
   if (auto own = require_job(request, report.job_id()); !own) return own;
-  const Held held = release(report.job_id());
-  if (report.result_case() == v1::FinishJob::kFailure) {
+  const JobId id = report.job_id();
+  if (const Task& task = jobs_held_.at(id).task; task.wanted && !task.wanted()) {
+    release(id).task.returned("");
+    dispatch();
+    return {};
+  }
+  // What a worker's failure has cost is nobody's to pay.
+  if (!report.has_failure()) charge(jobs_held_.at(id), report);
+  const Held held = release(id);
+  if (report.has_failure()) {
     failed(held, report.failure());
+    return {};
+  }
+  const Task::Side& side = report.broken().another() ? held.task.sides.back() : held.task.sides.front();
+  if (Version& version = programs_.version(side.version);
+      report.has_broken() && version.accepted() && !is_anchor(side.version)) {
+    version.failures.build_log =
+        printable_lines(std::string_view(report.broken().log()).substr(0, kept_build_log_bytes));
+    failed(held, "a version that was accepted does not build here", side.version);
     return {};
   }
   if (auto taken = held.task.finish(report, held.deal); !taken) {
     failed(held, taken.error().message);
     return taken;
   }
+  succeeded(held);
   ++workers_.at(held.worker).jobs_done;
   dispatch();
   return {};
 }
 
-v1::Workers Workers::list(const Request& /*request*/, const v1::ListWorkers& /*query*/) {
-  v1::Workers list;
-  for (const auto& [connection, worker] : workers_) {
-    v1::WorkerStatus& status = *list.add_workers();
-    status.set_name(worker.offer.name());
-    status.set_address(context_.players.session(connection)->peer);
-    status.set_slots(worker.offer.slots());
-    status.set_jobs(static_cast<std::uint32_t>(worker.jobs.size()));
-    for (const v1::Language& language : worker.offer.languages()) status.add_languages(language.name());
-    status.set_jobs_done(worker.jobs_done);
-    status.set_last_failure(worker.last_failure);
-  }
-  return list;
-}
-
 v1::Languages Workers::languages(const Request& /*request*/, const v1::GetLanguages& /*query*/) {
   v1::Languages all;
-  return all.ParseFromString(programs_.settings().languages) ? all : v1::Languages();
+  for (const auto& [connection, worker] : workers_) all = merged(all, worker.offer.languages());
+  return all.languages().empty() ? known_languages_ : all;
 }
 
 }  // namespace letterpile::server

@@ -4,12 +4,9 @@ namespace letterpile::server {
 namespace {
 
 constexpr double bytes_per_mb = 1e6;
-constexpr double large_deals_part_of_disk = 0.8;
 constexpr size_t dictionaries_remembered = 1000;
 
 }  // namespace
-
-Budgets::Budgets(Context& context) : context_(context), disk_(context.limits().stored_mb_per_day * bytes_per_mb) {}
 
 Handled Budgets::check_memory(bool own, size_t more_bytes) const {
   const double most = context_.limits().deal_memory_mb * bytes_per_mb / (own ? 2 : 1);
@@ -37,7 +34,8 @@ Handled Budgets::check_new(const Offer& offer, size_t own_bytes) const {
 Handled Budgets::check_deal(const Offer& offer, const PackedDeal& deal) {
   if (auto room = deal.ordinary() ? Handled() : check_memory(!offer.order && !offer.earlier_spec, 0); !room)
     return room;
-  if (disk_.allows(offer.ip, stored_bytes(deal), context_.edge.now(), deal.ordinary() ? 1 : large_deals_part_of_disk))
+  if (context_.disk.allows(offer.ip, stored_bytes(deal), context_.edge.now(),
+                           deal.ordinary() ? 1 : large_things_part_of_disk))
     return {};
   return refuse(v1::ERROR_CODE_LIMIT,
                 "this server has stored as many {} as it allows for now; try again later, or ask the host to raise "
@@ -64,11 +62,11 @@ void Budgets::removed(const Offer& offer) {
 
 void Budgets::kept(const Offer& offer) {
   if (!offer.deal->ordinary())
-    disk_.spend(offer.ip, static_cast<double>(offer.deal->text_bytes()), context_.edge.now());
+    context_.disk.spend(offer.ip, static_cast<double>(offer.deal->text_bytes()), context_.edge.now());
 }
 
 void Budgets::stored(const Offer& offer) {
-  disk_.spend(offer.ip, stored_bytes(*offer.deal), context_.edge.now());
+  context_.disk.spend(offer.ip, stored_bytes(*offer.deal), context_.edge.now());
   if (offer.deal->small()) return;
   if (stored_dictionaries_.size() == dictionaries_remembered) stored_dictionaries_.clear();
   stored_dictionaries_.insert(offer.deal->hash());

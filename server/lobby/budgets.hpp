@@ -11,7 +11,7 @@ namespace letterpile::server {
 /// Large deals run out first, so that whoever fills a budget with them stops no ordinary match.
 class Budgets {
  public:
-  explicit Budgets(Context& context);
+  explicit Budgets(Context& context) : context_(context) {}
 
   /// Before an offer is kept. `own_bytes` is the size of the deal that it brings, as a message.
   Handled check_new(const Offer& offer, size_t own_bytes) const;
@@ -30,7 +30,6 @@ class Budgets {
   double stored_bytes(const PackedDeal& deal) const;
 
   Context& context_;
-  Quota disk_;
   /// Large dictionaries that are known to be in the store, and so cost nothing more.
   std::unordered_set<std::string> stored_dictionaries_;
   size_t invitations_ = 0;

@@ -16,7 +16,7 @@ namespace letterpile::server {
 using VersionId = std::uint32_t;
 inline constexpr VersionId first_version_id = 100;
 inline constexpr VersionId anchor_count = 8;
-/// From 1, in the order of drawing.
+/// From 1, in the order in which they were made.
 using DealId = std::uint32_t;
 
 /// When an author acted.
@@ -38,19 +38,21 @@ struct VersionRecord {
   State state = State::waiting;
   Moment submitted;
   VersionId previous = 0;
+  std::chrono::milliseconds pair_time{0};  ///< About how long it holds a slot in a pair of games; 0 if unknown.
 };
 
-/// An author put a version on the ladder, or withdrew.
+/// An author handed a version in, put it back on the ladder, or withdrew.
 struct ChoiceRecord {
   PlayerId author = 0;
   VersionId version = 0;
   Moment made;
+  bool by_host = false;
 };
 
 struct LadderDealRecord {
   DealId id = 0;
   SeededDeal deal;
-  /// The last version to have been handed in when it was drawn. It serves no later one.
+  /// The last version to have been handed in when it was made. It serves no later one.
   VersionId last_version = 0;
 };
 
@@ -60,7 +62,8 @@ struct MeetingRecord {
   std::array<std::uint32_t, 2> wins{};
   std::array<std::uint32_t, 2> faults{};
   std::uint32_t draws = 0;
-  DealId last_deal = 0;  ///< The highest that they were given.
+  DealId last_deal = 0;              ///< The highest that they were given.
+  std::uint32_t quarter_points = 0;  ///< The first one's in pairs, times four. The ratings rest on these.
 
   std::uint32_t games() const { return wins[0] + wins[1] + draws; }
 };
@@ -73,7 +76,9 @@ struct HostedGameRecord {
   VersionId version = 0;
   VersionId opponent = 0;  ///< 0 for a challenger.
   v1::MatchPurpose purpose = v1::MATCH_PURPOSE_UNSPECIFIED;
-  int half_points = 0;
+  int half_points = 0;  ///< For its pair, if it has one.
+  MatchId pair = 0;     ///< The first match of that pair.
+  std::int64_t pair_margin = 0;
   /// Its turns are at every second ply from this one.
   int first_ply = 0;
   std::vector<std::uint32_t> cpu_ms;
@@ -95,15 +100,11 @@ struct FinalRecord {
   std::vector<VersionId> versions;  ///< One for each entry.
   std::vector<std::uint64_t> seeds;
   int slope = 0;  ///< Of its deals.
-  bool stopped = false;
+  TournamentId tournament = 0;
 
+  /// Each round of a Swiss has its own.
+  size_t deal_count() const { return size_t{rules.pairs()} * std::max(rules.rounds(), 1U); }
   SeededDeal deal(size_t index) const { return {static_cast<int>(rules.deal().letters()), seeds.at(index), slope}; }
-};
-
-struct FinalPairRecord {
-  std::uint32_t final_number = 0;
-  PairId id;
-  PairingScore score;
 };
 
 struct LadderChanges {
@@ -128,7 +129,8 @@ struct LadderChanges {
   std::vector<MeetingRecord> meetings;
   std::vector<HostedGameRecord> games;
   std::vector<FinalRecord> finals;
-  std::vector<FinalPairRecord> final_pairs;
+  std::vector<std::pair<VersionId, std::chrono::milliseconds>> pair_times;
+  std::vector<VersionId> removed_versions;
   std::optional<LadderSettings> settings;
 };
 
@@ -139,7 +141,6 @@ struct SavedLadder {
   std::vector<LadderDealRecord> deals;
   std::vector<MeetingRecord> meetings;
   std::vector<FinalRecord> finals;
-  std::vector<FinalPairRecord> final_pairs;
   LadderSettings settings;
   VersionId last_version = 0;
 };

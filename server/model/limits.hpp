@@ -58,7 +58,7 @@ struct ServiceLimits {
 
   /// For the large deals of offers and live matches. Deals that players bring may use half of it.
   std::uint32_t deal_memory_mb = 64;
-  /// What matches outside tournaments may add to the store in a day. Large deals may use four fifths of it.
+  /// What programs, their logs, and matches outside tournaments may add to the store in a day.
   std::uint32_t stored_mb_per_day = 2'000;
   /// Names on the roster are not counted.
   std::uint32_t new_names_per_day = 50'000;
@@ -133,6 +133,8 @@ inline constexpr std::size_t bytes_in_a_backup_part = 256 << 10;
 inline constexpr std::chrono::minutes transfer_time{10};
 /// The host is warned when the disk has less room than this, beyond that for a copy of the store.
 inline constexpr std::uint64_t low_disk_bytes = 200 << 20;
+/// Kept free for erasing and removing.
+inline constexpr std::uint64_t reserved_disk_bytes = 4 << 20;
 
 // The I/O thread.
 
@@ -161,6 +163,14 @@ inline constexpr std::size_t most_held_bytes = 8 << 20;
 inline constexpr std::size_t ordinary_deal_bytes = 4 << 10;
 /// What a match adds to the store beside its words.
 inline constexpr std::size_t stored_bytes_per_match = 250;
+/// The same for a pair of the ladder's games, beside their standard error.
+inline constexpr double stored_bytes_per_pair = 2'200;
+/// A larger program is a large one, for the budget of the store.
+inline constexpr std::size_t ordinary_bundle_bytes = 32 << 10;
+/// Of that budget, the part that is open to large deals, large programs and the ladder's games, and the part that is
+/// open to standard error. So whoever fills it with those stops no ordinary match or submission.
+inline constexpr double large_things_part_of_disk = 0.8;
+inline constexpr double logs_part_of_disk = 0.5;
 /// The period to which `ServiceLimits::engine_time` applies.
 inline constexpr std::chrono::seconds engine_period{60};
 /// How many of a player's ended matches are remembered by their keys, for a client that sends an offer again.
@@ -281,6 +291,7 @@ inline constexpr int most_project_rounds = 64;
 /// What is unpacked to choose a program: by the server from one request, and by a command from its user's files.
 inline constexpr std::uint64_t submitted_unpacked_bytes = 16 << 20;
 inline constexpr std::uint64_t locally_unpacked_bytes = std::uint64_t{2} << 30;
+/// With a version on the ladder.
 inline constexpr std::size_t most_ladder_authors = 500;
 /// Of the words of the compiler and the check.
 inline constexpr std::size_t kept_build_log_bytes = 16 << 10;
@@ -296,18 +307,18 @@ inline constexpr int series_in_a_history = 20;
 /// The CPU time of a program's first turn that is not charged.
 inline constexpr std::chrono::milliseconds hosted_start_time{1'000};
 /// A version has played enough once its own games give it this interval, in Elo, or after this many pairs.
-inline constexpr double settled_interval = 51;
-inline constexpr std::uint32_t most_ladder_pairs = 130;
+inline constexpr double settled_interval = 102;
+inline constexpr std::uint32_t most_ladder_pairs = 65;
 inline constexpr std::uint32_t pairs_against_previous = 5;
 inline constexpr std::chrono::milliseconds longest_fit_rest{5'000};
 /// Deals that stay in memory for the next pairings.
 inline constexpr std::size_t ladder_deals_kept = 16;
 inline constexpr std::uint32_t default_final_pairs = 5;
 inline constexpr std::size_t most_final_pairs = 100;
-/// Challenges to hosted programs may have this share of the slots. With one slot that is a share of its time, of which
-/// they may take some in advance.
-inline constexpr double challenge_share = 0.5;
-inline constexpr std::chrono::minutes challenge_time_in_advance{30};
+/// The pairs of programs that no longer build that finals forfeit in one step.
+inline constexpr int forfeits_at_once = 50;
+/// Challenges to hosted programs that a worker holds for each of its slots. A paused program needs only memory.
+inline constexpr std::uint32_t seats_per_slot = 2;
 /// The longest clock of such a challenge.
 inline constexpr std::chrono::milliseconds longest_hosted_base{600'000};
 inline constexpr std::chrono::milliseconds longest_hosted_increment{10'000};
@@ -316,16 +327,30 @@ inline constexpr std::chrono::milliseconds longest_hosted_increment{10'000};
 
 inline constexpr std::uint32_t most_worker_slots = 1024;
 inline constexpr int most_languages = 64;
+inline constexpr int most_extensions = 16;
 inline constexpr std::size_t max_language_bytes = 32;
 inline constexpr std::size_t max_starter_bytes = 16 << 10;
 /// A job is taken back from a worker that is silent about it for this long, plus this many times both whole clocks.
 inline constexpr std::chrono::milliseconds job_patience{300'000};
 inline constexpr int job_patience_in_clocks = 50;
-/// How often workers may fail at a build or a challenge before it is given up.
+/// How often a challenge may fail before it is called off, and an accepted version's build before it forfeits.
 inline constexpr int tries_for_a_job = 3;
-/// For the worker. The versions in a failed pair wait twice as long after each failure, up to this many times.
-inline constexpr std::chrono::milliseconds pause_after_failed_job{1'000};
-inline constexpr int most_pause_doublings = 10;
+/// How long a worker leaves a version alone after failing at it, and how long it gets no job after being silent about
+/// one. Each doubles with every further failure, up to the third.
+inline constexpr std::chrono::milliseconds pause_after_failed_job{2'000};
+inline constexpr std::chrono::milliseconds pause_after_silence{30'000};
+inline constexpr std::chrono::milliseconds longest_pause_after_failures = std::chrono::minutes(10);
+
+// The ladder: each person's share of the workers' time.
+
+/// How far a build or a challenge's move may run ahead of that share, and how far a final's pair.
+inline constexpr std::chrono::milliseconds advance_for_a_wait{20'000};
+inline constexpr std::chrono::milliseconds advance_for_a_final{10'000};
+/// A version is nobody's opponent while its author is further ahead of them than this.
+inline constexpr std::chrono::milliseconds opponents_lead{5'000};
+/// What a job counts for while it runs: at first as much as the person's last one, or this, and at most the second.
+inline constexpr std::chrono::milliseconds first_job_estimate{1'000};
+inline constexpr std::chrono::milliseconds longest_unfinished_charge{60'000};
 
 /// For each search of a house bot, a hint or a review. More would not speed up a contest deal, and a block this small
 /// needs no mapping of its own.

@@ -52,6 +52,12 @@ struct TournamentRecord {
   std::uint32_t seen_at = 0;
   /// In a Swiss: the most games that an early end has dropped from a meeting of the last round.
   std::uint32_t cut_short_by = 0;
+  std::uint32_t games_planned = 0;  ///< Set when the host ends it early.
+
+  /// Whether it is one of the ladder's, whose pairs the workers play whole.
+  bool is_final() const { return rules.final_number() != 0; }
+  /// How many games a replay has.
+  std::uint32_t games_in_a_replay() const { return is_final() ? 2 : 1; }
 };
 
 /// A tournament's message as it is stored.
@@ -112,7 +118,7 @@ struct RoundRecord {
 };
 
 struct PairId {
-  /// Numbers from here on are for single games that replace annulled ones.
+  /// Numbers from here on are for games that replace annulled ones.
   static constexpr std::uint32_t first_replay = 1U << 30;
 
   PairingId pairing;

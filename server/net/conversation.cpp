@@ -209,7 +209,7 @@ void Conversation::send(std::string_view message) {
 }
 
 void Conversation::check_time() {
-  if (over_ || trusted_) return;
+  if (over_ || (trusted_ && !must_answer_)) return;
   const NetworkLimits& limits = shared_.limits;
   if (paused() || behind_) heard_ = message_began_ = shared_.now;
   if (input_ended_) {

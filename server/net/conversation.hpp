@@ -75,7 +75,10 @@ class Conversation {
   /// Whether its next request waits for the server: for a hold, or for another thread. No time-out counts that wait.
   bool paused() const { return !over_ && (holds_ > 0 || unconverted_bytes() > most_unconverted_bytes); }
 
-  void admit() { admitted_ = true; }
+  void admit(bool must_answer = false) {
+    admitted_ = true;
+    must_answer_ = must_answer;
+  }
   void send(std::string_view message);
   /// Sends heartbeats, and ends it when a time has run out.
   void check_time();
@@ -159,6 +162,7 @@ class Conversation {
   std::uint32_t unfinished_bytes_ = 0;  ///< Taken in since the last message was dealt with.
   bool json_ = false;                   ///< It is JSON lines, or a WebSocket of JSON.
   bool trusted_ = false;
+  bool must_answer_ = false;
   bool opened_ = false;
   bool admitted_ = false;
   bool behind_ = false;

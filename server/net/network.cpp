@@ -163,8 +163,8 @@ class AsioNetwork final : public Network {
                }));
   }
 
-  void admit(ConnectionId id) override {
-    if (Connection* connection = find(id)) connection->talk.admit();
+  void admit(ConnectionId id, bool must_answer) override {
+    if (Connection* connection = find(id)) connection->talk.admit(must_answer);
   }
 
   void hold(ConnectionId id) override {

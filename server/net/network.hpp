@@ -85,8 +85,8 @@ class Network {
 
   /// Takes over one end of a socket pair as a connection of protobuf frames, without TLS, heartbeats or limits.
   virtual void adopt(int descriptor) = 0;
-  /// Lifts the limits of a connection that has not said hello.
-  virtual void admit(ConnectionId connection) = 0;
+  /// Lifts the limits of a connection that has not said hello. With `must_answer`, even an adopted one gets heartbeats.
+  virtual void admit(ConnectionId connection, bool must_answer) = 0;
   /// Delivers no more of its requests until each `hold` has had its `release`.
   virtual void hold(ConnectionId connection) = 0;
   virtual void release(ConnectionId connection) = 0;

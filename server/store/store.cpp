@@ -18,6 +18,7 @@
 #include "server/model/limits.hpp"
 #include "server/store/checks/checks.hpp"
 #include "server/store/files/opening.hpp"
+#include "server/store/files/reserve.hpp"
 #include "server/store/tables/console_tables.hpp"
 #include "server/store/tables/correction_tables.hpp"
 #include "server/store/tables/daily_tables.hpp"
@@ -72,6 +73,7 @@ class SqliteStore final : public Store {
       : lock_(std::move(lock)),
         path_(std::move(path)),
         mark_(options.directory),
+        reserve_(options.directory),
         database_(std::move(writer)),
         archive_(std::move(readers[0])),
         second_archive_(std::move(readers[1])),
@@ -124,11 +126,16 @@ class SqliteStore final : public Store {
       return {};
     } catch (const std::exception& error) {
       database_->tryExec("ROLLBACK");  // It fails only where SQLite has rolled back by itself.
+      const auto removes = [](const Batch& batch) {
+        return !batch.corrections.erasures.empty() || !batch.ladder.removed_versions.empty();
+      };
+      if (std::ranges::any_of(batches, removes)) reserve_.release();  // For the next try.
       return fail("{}: {}", printable(path_), printable(error.what()));
     }
   }
 
   Result<void> change(const std::function<void(SQLite::Database&)>& change) override {
+    reserve_.release();
     try {
       begin();
       change(*database_);
@@ -141,6 +148,14 @@ class SqliteStore final : public Store {
   }
 
   Result<void> wipe_traces() override {
+    return rewrite().map([this] { reserve_.keep(); });
+  }
+
+  Archive& archive() override { return archive_; }
+  Archive& second_archive() override { return second_archive_; }
+
+ private:
+  Result<void> rewrite() {
     try {
       if (!has_traces(*database_)) return {};
       // No index leads from a dictionary to its matches, so each check of that reference would read all of them.
@@ -159,10 +174,6 @@ class SqliteStore final : public Store {
     return change([](SQLite::Database& database) { set_traces(database, false); });
   }
 
-  Archive& archive() override { return archive_; }
-  Archive& second_archive() override { return second_archive_; }
-
- private:
   void begin() {
     with(begin_).exec();
     changes_before_ = static_cast<unsigned>(database_->getTotalChanges());
@@ -241,6 +252,7 @@ class SqliteStore final : public Store {
   std::unique_ptr<DirectoryLock> lock_;
   std::string path_;
   Mark mark_;
+  Reserve reserve_;
   SharedDatabase database_;
   std::int64_t commits_ = read_progress(*database_).commits;
   unsigned changes_before_ = 0;

@@ -37,7 +37,8 @@ class Store {
   /// may be tried again.
   virtual Result<void> commit(std::span<const Batch> batches) = 0;
 
-  /// Runs `change` in a transaction of its own, for what the service does not hold in memory.
+  /// Runs `change` in a transaction of its own, for what the service does not hold in memory. It uses up the reserve,
+  /// until `wipe_traces` succeeds.
   virtual Result<void> change(const std::function<void(SQLite::Database&)>& change) = 0;
   /// If the host has removed something, rewrites the file and empties its write-ahead log, so that no byte of it is
   /// left. That takes about as long as a backup, and fails while anything reads the store. `load` tries it too.

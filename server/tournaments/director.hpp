@@ -16,7 +16,7 @@ class Director {
   Later<v1::Tournament> create(Request request, v1::CreateTournament order);
   Later<v1::Tournament> edit(Request request, v1::EditTournament order);
   Later<v1::Tournament> start(const Request& request, const v1::StartTournament& order);
-  Handled remove(const Request& request, const v1::DeleteTournament& order);
+  Later<v1::Ok> remove(Request request, v1::DeleteTournament order);
   Later<v1::Tournament> annul(const Request& request, const v1::AnnulMatch& order);
   Later<v1::Tournament> disqualify(const Request& request, const v1::Disqualify& order);
   Later<v1::Tournament> close(const Request& request, const v1::CloseTournament& order);
@@ -25,6 +25,13 @@ class Director {
   Later<v1::Tournament> leave(const Request& request, const v1::LeaveTournament& leave);
   Later<v1::Tournament> show(const Request& request, const v1::GetTournament& query);
   v1::Tournaments list(const Request& request, const v1::ListTournaments& query);
+
+  // For the ladder's finals, whose pairs are played elsewhere.
+  static Handled check_size(const v1::TournamentRules& rules, size_t players);
+  TournamentId open_final(const v1::TournamentRules& rules, std::vector<std::string> players);
+  /// One that has not finished, or null.
+  Running* find_playing(TournamentId id);
+  Later<v1::Tournament> show_standings(const Request& request, TournamentId id);
 
   /// Whether a tournament that is being played has an entry for a name with this `name_key` that nobody has claimed.
   bool awaits(const std::string& key) const;
@@ -41,8 +48,6 @@ class Director {
  private:
   Running& load(SavedTournament saved);
   Running* find(TournamentId id);
-  /// One that has not finished.
-  Running* find_playing(TournamentId id);
 
   // director_setup.cpp
   using Names = google::protobuf::RepeatedPtrField<std::string>;
@@ -50,7 +55,6 @@ class Director {
   /// Those whom the host enters, with a champion first.
   Refusable<std::vector<std::string>> check_players(const v1::TournamentRules& rules, const Names& listed,
                                                     const Names& house_bots) const;
-  static Handled check_size(const v1::TournamentRules& rules, size_t players);
   /// Makes one deal on trial, so that rules that no deal fits are refused at once.
   Later<SharedDeal> try_deal(const Request& request, const v1::TournamentRules& rules);
   /// The tournament that a key has created, or 0.
@@ -60,15 +64,14 @@ class Director {
   Refusable<v1::Tournament> replace(const v1::EditTournament& order, const v1::TournamentRules& rules);
 
   // director_corrections.cpp
-  /// It gets the finished match that it is about, if it is about one.
-  using Correction = std::function<Handled(Running&, const MatchRecord*)>;
+  /// It gets the finished match that it is about, if it is about one; in a final, both of that pair.
+  using Correction = std::function<Handled(Running&, std::span<const MatchRecord>)>;
   /// Applies it to a tournament, or to the tournament of a match, which is loaded if it has finished.
   Later<v1::Tournament> correct(Request request, TournamentId id, MatchId match, Correction correction);
 
   // director_requests.cpp
   static tl::unexpected<Refusal> not_found(TournamentId id);
   static tl::unexpected<Refusal> not_entered(std::string_view name, TournamentId id);
-  Later<v1::Tournament> show_standings(const Request& request, TournamentId id);
   /// Shows a tournament that is not being played, to one of its players if `entrant` is set.
   Later<v1::Tournament> show_finished(Request request, TournamentId id, const Player* entrant);
 

@@ -13,6 +13,7 @@ namespace {
 struct Subject {
   TournamentId id = 0;
   std::optional<MatchRecord> match;
+  std::vector<MatchRecord> beside;  ///< For a match of a final: those before and after it.
   std::optional<SavedTournament> finished;
   bool exists = false;
 };
@@ -20,10 +21,24 @@ struct Subject {
 Subject read_subject(Archive& archive, TournamentId id, MatchId match) {
   Subject subject{id, match != 0 ? archive.match(match) : std::nullopt};
   if (subject.match) subject.id = subject.match->tournament;
+  for (const MatchId other : {match - 1, match + 1}) {
+    if (!subject.match || subject.match->origin.purpose != v1::MATCH_PURPOSE_FINAL) break;
+    if (auto found = archive.match(other)) subject.beside.push_back(std::move(*found));
+  }
   subject.exists = archive.has_tournament(subject.id);
   subject.finished = archive.finished_tournament(subject.id);
   if (subject.finished) Tournament::check(*subject.finished);
   return subject;
+}
+
+/// A final's pair is saved as two matches in a row, in the first of which the earlier entry moves first.
+std::vector<MatchRecord> games_of(const Subject& subject, const Tournament& tournament) {
+  if (!subject.match) return {};
+  const MatchRecord& match = *subject.match;
+  const bool is_first = tournament.find(match.players.first.id) < tournament.find(match.players.second.id);
+  const auto twin = std::ranges::find(subject.beside, is_first ? match.id + 1 : match.id - 1, &MatchRecord::id);
+  if (twin == subject.beside.end()) return {match};
+  return is_first ? std::vector{match, *twin} : std::vector{*twin, match};
 }
 
 Handled check_replay(const Running& running, const MatchRecord& match) {
@@ -42,7 +57,8 @@ Handled check_replay(const Running& running, const MatchRecord& match) {
   return {};
 }
 
-Handled annul_game(Running& running, const MatchRecord& match, v1::Annulment wanted) {
+Handled annul_games(Running& running, std::span<const MatchRecord> games, v1::Annulment wanted) {
+  const MatchRecord& match = games.front();
   const Outcome& outcome = *match.outcome;
   if (outcome.annulment == wanted) return {};
   if (outcome.reason == v1::END_REASON_ABORTED) {
@@ -57,7 +73,7 @@ Handled annul_game(Running& running, const MatchRecord& match, v1::Annulment wan
   if (entered && wanted == v1::ANNULMENT_REPLAYED) {
     if (auto possible = check_replay(running, match); !possible) return possible;
   }
-  if (!entered || !tournament.annul(match, wanted)) {
+  if (!entered || games.size() != tournament.record().games_in_a_replay() || !tournament.annul(games, wanted)) {
     return refuse(v1::ERROR_CODE_INVALID, "the standings of tournament {} do not hold match {}", match.tournament,
                   match.id);
   }
@@ -75,20 +91,22 @@ Later<v1::Tournament> Director::annul(const Request& request, const v1::AnnulMat
   }
   if (id == 0) return refuse(v1::ERROR_CODE_NOT_FOUND, "there is no match 0");
   const v1::Annulment wanted = order.replay() ? v1::ANNULMENT_REPLAYED : v1::ANNULMENT_VOID;
-  return correct(request, 0, id,
-                 [wanted](Running& running, const MatchRecord* match) { return annul_game(running, *match, wanted); });
+  return correct(request, 0, id, [wanted](Running& running, std::span<const MatchRecord> games) {
+    return annul_games(running, games, wanted);
+  });
 }
 
 Later<v1::Tournament> Director::disqualify(const Request& request, const v1::Disqualify& order) {
   if (const auto name = check_name(order.name()); !name) return refuse(v1::ERROR_CODE_BAD_NAME, name.error());
-  return correct(request, order.tournament_id(), 0, [order](Running& running, const MatchRecord* /*match*/) -> Handled {
-    const auto entry = running.find(order.name());
-    if (!entry) return not_entered(order.name(), order.tournament_id());
-    running.tournament.set_disqualified(*entry, !order.undo());
-    log(LogLevel::info, order.undo() ? "player_requalified" : "player_disqualified",
-        {{"tournament", order.tournament_id()}, {"name", order.name()}});
-    return {};
-  });
+  return correct(request, order.tournament_id(), 0,
+                 [order](Running& running, std::span<const MatchRecord> /*games*/) -> Handled {
+                   const auto entry = running.find(order.name());
+                   if (!entry) return not_entered(order.name(), order.tournament_id());
+                   running.tournament.set_disqualified(*entry, !order.undo());
+                   log(LogLevel::info, order.undo() ? "player_requalified" : "player_disqualified",
+                       {{"tournament", order.tournament_id()}, {"name", order.name()}});
+                   return {};
+                 });
 }
 
 bool Director::awaits(const std::string& key) const {
@@ -121,7 +139,7 @@ Later<v1::Tournament> Director::correct(Request request, TournamentId id, MatchI
   const bool in_memory = running_.contains(subject.id);
   Running& running = in_memory ? *find(subject.id) : load(std::move(*subject.finished));
   const bool was_finished = running.finished();
-  const Handled handled = correction(running, subject.match ? &*subject.match : nullptr);
+  const Handled handled = correction(running, games_of(subject, running.tournament));
   const bool untouched = running.finished();
   if (handled && !untouched) {
     ++revision_;

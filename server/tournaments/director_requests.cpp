@@ -27,7 +27,7 @@ Later<v1::Tournament> Director::start(const Request& request, const v1::StartTou
 
 Later<v1::Tournament> Director::close(const Request& request, const v1::CloseTournament& order) {
   if (Running* running = find_playing(order.tournament_id())) {
-    running->tournament.advance_to(order.finish() ? TournamentStage::stopping : TournamentStage::closed);
+    order.finish() ? running->stop() : running->tournament.advance_to(TournamentStage::closed);
     advance(*running);
   }
   return show_standings(request, order.tournament_id());
@@ -75,6 +75,9 @@ Later<v1::Tournament> Director::leave(const Request& request, const v1::LeaveTou
     return refuse(v1::ERROR_CODE_FORBIDDEN, "only the host may withdraw someone else");
   }
   if (Running* running = find_playing(leave.tournament_id())) {
+    if (running->tournament.record().is_final() && !request.session.host) {
+      return refuse(v1::ERROR_CODE_FORBIDDEN, "only the host may withdraw a program from a final");
+    }
     const auto entry = running->find(name);
     if (!entry) return not_entered(name, leave.tournament_id());
     // A connection that is withdrawn by another is still to be told.

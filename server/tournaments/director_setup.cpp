@@ -6,6 +6,7 @@
 #include "proto/name.hpp"
 #include "server/log/log.hpp"
 #include "server/matches/views.hpp"
+#include "server/store/tables/ladder_tables.hpp"
 #include "server/tournaments/director.hpp"
 #include "server/tournaments/formats.hpp"
 #include "server/tournaments/tournament_views.hpp"
@@ -14,6 +15,8 @@ namespace letterpile::server {
 
 Refusable<v1::TournamentRules> Director::check_rules(v1::TournamentRules rules) const {
   rules.DiscardUnknownFields();
+  rules.clear_final_number();
+  rules.clear_pairs_decide();
   if (clip(rules.title(), longest_title) != rules.title()) {
     return refuse(v1::ERROR_CODE_INVALID, "a title is one line of at most {} printable characters", longest_title);
   }
@@ -126,6 +129,12 @@ Later<v1::Tournament> Director::create(Request request, v1::CreateTournament ord
   co_return created;
 }
 
+TournamentId Director::open_final(const v1::TournamentRules& rules, std::vector<std::string> players) {
+  advance(open({.id = ++last_, .rules = rules, .stage = TournamentStage::closed, .started_at = context_.edge.date()},
+               std::move(players)));
+  return last_;
+}
+
 Running& Director::open(TournamentRecord record, std::vector<std::string> names) {
   if (record.rules.title().empty()) record.rules.set_title(fmt::format("Tournament {}", record.id));
   record.seen_at = context_.edge.date();
@@ -215,9 +224,13 @@ Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, con
   return edited;
 }
 
-Handled Director::remove(const Request& /*request*/, const v1::DeleteTournament& order) {
+Later<v1::Ok> Director::remove(Request request, v1::DeleteTournament order) {
   const TournamentId id = order.tournament_id();
-  if (id == 0 || id > last_) return not_found(id);
+  if (id == 0 || id > last_) co_return not_found(id);
+  co_await context_.jobs.saved(request);
+  const bool is_final = co_await context_.jobs.read(request, [&](Archive& archive) { return has_final(archive, id); });
+  if (is_final)
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "tournament {} is a final of the ladder, and those stay", id);
   ++revision_;
   finished_.erase(id);
   if (auto gone = running_.extract(id)) {
@@ -228,7 +241,7 @@ Handled Director::remove(const Request& /*request*/, const v1::DeleteTournament&
   }
   context_.outbox.changes().tournaments.remove(id);
   log(LogLevel::info, "tournament_deleted", {{"tournament", id}});
-  return {};
+  co_return v1::Ok();
 }
 
 }  // namespace letterpile::server

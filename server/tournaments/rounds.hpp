@@ -17,6 +17,7 @@ class Rounds : public Schedule {
   bool has_rounds_left() const final { return true; }
   bool ranks_by_total() const final { return true; }
   bool forfeits_absence() const final { return true; }
+  std::uint32_t round() const final { return round_; }
   std::optional<EntryId> last_opponent(EntryId entry) const final { return of(entry).last_opponent; }
 
   void keep_up(Running& running) final;
@@ -49,8 +50,6 @@ class Rounds : public Schedule {
 
   /// A bye is a pairing of a player with themselves.
   void add_round(Tournament& tournament, const std::vector<PairingId>& pairings);
-  /// The last one, or 0.
-  std::uint32_t round() const { return round_; }
   std::uint32_t games_in_a_meeting() const { return 2 * pairs_; }
   const Player& of(EntryId entry) const;
   /// Whether a wait for players that began then is over.

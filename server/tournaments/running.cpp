@@ -1,6 +1,7 @@
 #include "server/tournaments/running.hpp"
 
 #include "proto/name.hpp"
+#include "server/tournaments/tournament_views.hpp"
 
 namespace letterpile::server {
 
@@ -17,8 +18,11 @@ bool Running::can_begin(EntryId entry) const {
 }
 
 bool Running::available(EntryId entry) const {
-  return can_begin(entry) || (present(entry) && !attendees[entry].idle && tournament.is_busy(entry));
+  return tournament.record().is_final() || can_begin(entry) ||
+         (present(entry) && !attendees[entry].idle && tournament.is_busy(entry));
 }
+
+void Running::stop() { tournament.stop(tournament_summary(*this).games_total()); }
 
 EntryId Running::enter(std::string name, PlayerId player) {
   attendees.emplace_back();
@@ -26,7 +30,8 @@ EntryId Running::enter(std::string name, PlayerId player) {
 }
 
 std::optional<EntryId> Running::find(const std::string& name) const {
-  const Player* player = context.players.find(name);
+  const Player* player =
+      context.players.find(tournament.record().is_final() ? name + std::string(ladder_suffix) : name);
   const auto entry = player != nullptr ? tournament.find(player->account.id) : std::nullopt;
   return entry ? entry : tournament.find_unclaimed(name_key(name));
 }

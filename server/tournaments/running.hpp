@@ -36,8 +36,11 @@ struct Running final : TournamentContext {
   bool finished() const { return tournament.record().stage == TournamentStage::finished; }
   bool unstarted() const { return !tournament.started() && !tournament.winding_up(); }
   Time now() const { return context.edge.now(); }
+  /// Ends it once its live pairs have.
+  void stop();
   EntryId enter(std::string name, PlayerId player);
-  /// The entry of a player's present or former name, or of a name that nobody has claimed.
+  /// The entry of a player's present or former name, or of a name that nobody has claimed. In a final it is the
+  /// author's name.
   std::optional<EntryId> find(const std::string& name) const;
 
   Context& context;

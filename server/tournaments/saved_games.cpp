@@ -32,7 +32,7 @@ void check_saved_games(TournamentId id, const SavedTournament& saved, const Sche
     intact.require(count % 2 == 0 && count / 2 <= schedule.pairs(pairing), "the games of a pairing do not add up");
   }
   for (const PairRecord& pair : saved.pairs) {
-    const bool fits = pair.id.is_replay() ? pair.games_left == 1 && pair.deal_match != 0
+    const bool fits = pair.id.is_replay() ? pair.games_left == saved.record.games_in_a_replay() && pair.deal_match != 0
                                           : (pair.games_left == 1 || pair.games_left == 2) &&
                                                 pair.id.number < games[pair.id.pairing] / 2;
     intact.require(fits, "a pair of games is out of place");

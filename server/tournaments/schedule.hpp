@@ -47,6 +47,8 @@ class Schedule {
 
   /// Whether a player who stays away loses their games. If so, `keep_up` must be called as time passes.
   virtual bool forfeits_absence() const { return false; }
+  /// The last one so far, or 0.
+  virtual std::uint32_t round() const { return 0; }
   virtual std::optional<EntryId> last_opponent(EntryId /*entry*/) const { return std::nullopt; }
   /// Starts the tournament, pairs its players, gives up on those who are away, and ends its rounds, as far as is due.
   virtual void keep_up(Running& /*running*/) {}

@@ -42,6 +42,28 @@ PairingScore score_game(size_t first_side, v1::EndReason reason, std::optional<S
   return game;
 }
 
+PairingScore score_games(std::span<const MatchRecord> games, size_t first_side) {
+  PairingScore sum;
+  for (const MatchRecord& game : games) {
+    accumulate(sum, score_game(first_side, game.outcome->reason, game.outcome->winner, game.outcome->scores), 0);
+    first_side = 1 - first_side;
+  }
+  return sum;
+}
+
+PairingScore decide_pair(const PairingScore& games) {
+  const double lead = games.completed == 2 ? games.margin : 1.0 * games.forfeits[1] - games.forfeits[0];
+  PairingScore pair{.completed = games.completed, .margin = games.margin};
+  if (lead == 0) {
+    pair.draws = 2;
+    return pair;
+  }
+  const size_t loser = lead > 0 ? 1 : 0;
+  pair.wins[1 - loser] = 2;
+  if (games.forfeits[loser] > 0) pair.forfeits[loser] = 2;
+  return pair;
+}
+
 EntryId Scoreboard::add_entry() {
   ranking_.reset();
   totals_.emplace_back();
@@ -179,23 +201,23 @@ std::vector<EntryId> Scoreboard::add_standings(v1::Tournament& view) const {
     const PairingScore& total = totals[entry];
     v1::TournamentStanding& line = *view.add_standings();
     line.set_rank(ranks[place]);
-    line.set_points(points(entry, total));
-    line.set_wins(total.wins[0]);
-    line.set_draws(total.draws);
-    line.set_losses(total.wins[1] + total.both_lost);
-    line.set_forfeits(total.forfeits[0] + total.both_lost);
+    line.set_points(points(entry, total) / games_in_a_result_);
+    line.set_wins(total.wins[0] / games_in_a_result_);
+    line.set_draws(total.draws / games_in_a_result_);
+    line.set_losses((total.wins[1] + total.both_lost) / games_in_a_result_);
+    line.set_forfeits((total.forfeits[0] + total.both_lost) / games_in_a_result_);
     line.set_mean_margin(mean_margin(total));
     line.set_games_left(games_left(entry));
     line.set_disqualified(disqualified_.contains(entry));
     if (const auto byes = schedule_->byes(entry)) {
       line.set_byes(byes->rounds);
-      line.set_buchholz(buchholz(entry, totals));
+      line.set_buchholz(buchholz(entry, totals) / games_in_a_result_);
     }
     if (size() > cross_table_players) continue;
     for (const EntryId opponent : order) {
       const PairingScore games = counted_score(PairingId::of(entry, opponent));
-      line.add_points_against(points_of(games, entry < opponent ? 0 : 1));
-      line.add_games_against(games.results());
+      line.add_points_against(points_of(games, entry < opponent ? 0 : 1) / games_in_a_result_);
+      line.add_games_against(games.results() / games_in_a_result_);
     }
   }
   if (!unplayed_.empty()) add_forfeits(view);

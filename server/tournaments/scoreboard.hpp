@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "server/model/limits.hpp"
@@ -17,10 +18,17 @@ void accumulate(PairingScore& sum, const PairingScore& games, size_t side);
 /// One game as a score, where the side `first_side` moved first. The game must not be an aborted one.
 PairingScore score_game(size_t first_side, v1::EndReason reason, std::optional<Seat> winner, BySeat<Score> scores);
 
+/// One game or a pair, none of them aborted, where the side `first_side` moved first in the first.
+PairingScore score_games(std::span<const MatchRecord> games, size_t first_side = 0);
+/// The score of a pair with both games given to its winner: the side with fewer faults, or without a fault the one with
+/// the greater sum of scores. So the luck of the deal cancels out.
+PairingScore decide_pair(const PairingScore& games);
+
 class Scoreboard {
  public:
-  /// The schedule says how many games are due.
-  explicit Scoreboard(std::shared_ptr<const Schedule> schedule) : schedule_(std::move(schedule)) {}
+  /// The schedule says how many games are due. If `pairs_decide`, the standings count pairs.
+  explicit Scoreboard(std::shared_ptr<const Schedule> schedule, bool pairs_decide = false)
+      : schedule_(std::move(schedule)), games_in_a_result_(pairs_decide ? 2 : 1) {}
 
   EntryId add_entry();
   /// Adds newly settled games, and gives the pairing's whole score.
@@ -50,7 +58,7 @@ class Scoreboard {
     return static_cast<std::uint32_t>(2 * schedule_->pairs_in_all(size())) - dropped_;
   }
 
-  /// As in the standings.
+  /// As in the standings, but always for games.
   double points(EntryId entry) const;
 
   /// Adds a line for each entry to `view`, best first, and gives the entries in that order. The lines do not say who
@@ -77,6 +85,7 @@ class Scoreboard {
   const Ranking& ranking() const;
 
   std::shared_ptr<const Schedule> schedule_;
+  std::uint32_t games_in_a_result_;
   mutable std::optional<Ranking> ranking_;
   std::map<PairingId, PairingScore> pairings_;
   /// For each entry: itself as side 0, against all the others.

@@ -126,6 +126,12 @@ void Tournament::advance_to(TournamentStage stage) {
   }
 }
 
+void Tournament::stop(std::uint32_t games_planned) {
+  // One that was stopped before, and reopened for a replay, keeps its first plan.
+  if (!winding_up() && record_.games_planned == 0) record_.games_planned = games_planned;
+  advance_to(TournamentStage::stopping);
+}
+
 void Tournament::finish(v1::Tournament summary, v1::Tournament standings, std::vector<EntryId> ranking) {
   assert(over() && pairs_.empty());
   record_.stage = TournamentStage::finished;
@@ -170,7 +176,7 @@ std::optional<EntryId> Tournament::meeting(EntryId entry) const {
 std::uint32_t Tournament::meeting_games_left(PairingId pairing) const {
   const auto replays =
       std::distance(pairs_.lower_bound({pairing, PairId::first_replay}), pairs_.upper_bound({pairing, UINT32_MAX}));
-  return scoreboard_.games_left(pairing) - static_cast<std::uint32_t>(replays);
+  return scoreboard_.games_left(pairing) - record_.games_in_a_replay() * static_cast<std::uint32_t>(replays);
 }
 
 void Tournament::reopen() {
@@ -180,24 +186,29 @@ void Tournament::reopen() {
   end_rounds();
 }
 
-bool Tournament::annul(const MatchRecord& match, v1::Annulment annulment) {
+PairingScore Tournament::score_of(std::span<const MatchRecord> games, size_t first_side) const {
+  const PairingScore score = score_games(games, first_side);
+  return record_.rules.pairs_decide() ? decide_pair(score) : score;
+}
+
+bool Tournament::annul(std::span<const MatchRecord> games, v1::Annulment annulment) {
+  const MatchRecord& match = games.front();
+  const auto count = static_cast<std::uint32_t>(games.size());
   const EntryId first = *find(match.players.first.id);
   const PairingId pairing = PairingId::of(first, *find(match.players.second.id));
   const size_t first_side = first == pairing.earlier ? 0 : 1;
-  const Outcome& outcome = *match.outcome;
-  const PairingScore counted = outcome.annulment == v1::ANNULMENT_VOID
-                                   ? PairingScore{.dropped = 1}
-                                   : score_game(first_side, outcome.reason, outcome.winner, outcome.scores);
+  const PairingScore counted =
+      match.outcome->annulment == v1::ANNULMENT_VOID ? PairingScore{.dropped = count} : score_of(games, first_side);
   if (!scoreboard_.holds(pairing, counted)) return false;
   reopen();
-  context_.changes().annulments.emplace_back(match.id, annulment);
+  for (const MatchRecord& game : games) context_.changes().annulments.emplace_back(game.id, annulment);
   context_.changes().pairings.push_back({record_.id, pairing, scoreboard_.take_back(pairing, counted)});
   if (annulment == v1::ANNULMENT_VOID) {
-    add_score(pairing, {.dropped = 1});
+    add_score(pairing, {.dropped = count});
     return true;
   }
   // A pair's number decides its seats.
-  Pair replay{{record_.id, {pairing, PairId::first_replay}, 1, match.id, 0, match.deal}};
+  Pair replay{{record_.id, {pairing, PairId::first_replay}, count, match.id, 0, match.deal}};
   while (replay.first_side() != first_side || pairs_.contains(replay.id)) ++replay.id.number;
   context_.changes().pairs.push_back(pairs_[replay.id] = replay);
   wake(first);
@@ -252,23 +263,33 @@ Tournament::Pair* Tournament::next() {
   while ((started() || !record_.rules.wait_for_start()) && active_ < record_.rules.max_matches() && !awake_.empty()) {
     const EntryId id = awake_.front();
     awake_.pop_front();
-    Entry& seeker = entries_[id];
-    seeker.awake = false;
-    if (!is_free(id)) continue;
-    // Each player goes round its opponents, so that the pairings of a long tournament advance together.
-    const EntryId count = schedule_->opponent_count(id, scoreboard_.size());
-    for (EntryId step = 0; step < count; ++step) {
-      const EntryId index = (seeker.next_opponent + step) % count;
-      const EntryId opponent = schedule_->opponent(id, index);
-      Pair* pair = is_free(opponent) ? find_work(PairingId::of(id, opponent)) : nullptr;
-      if (pair == nullptr) continue;
-      seeker.next_opponent = index + 1;
-      set_active(*pair, true);
+    entries_[id].awake = false;
+    if (Pair* pair = is_free(id) ? take(id, [this](EntryId opponent) { return is_free(opponent); }) : nullptr) {
       wake(id);
       return pair;
     }
   }
   return nullptr;
+}
+
+Tournament::Pair* Tournament::take(EntryId seeker, const std::function<bool(EntryId)>& suits) {
+  // Each player goes round its opponents, so that the pairings of a long tournament advance together.
+  const EntryId count = schedule_->opponent_count(seeker, scoreboard_.size());
+  for (EntryId step = 0; step < count; ++step) {
+    const EntryId index = (entries_[seeker].next_opponent + step) % count;
+    const EntryId opponent = schedule_->opponent(seeker, index);
+    Pair* pair = suits(opponent) ? find_work(PairingId::of(seeker, opponent)) : nullptr;
+    if (pair == nullptr) continue;
+    entries_[seeker].next_opponent = index + 1;
+    set_active(*pair, true);
+    return pair;
+  }
+  return nullptr;
+}
+
+void Tournament::played(Pair& pair, std::span<const MatchRecord> games) {
+  add_score(pair.id.pairing, score_of(games, 0));
+  remove(pairs_.find(pair.id));
 }
 
 Tournament::Pair* Tournament::find_work(PairingId pairing) {

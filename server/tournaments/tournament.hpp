@@ -62,6 +62,8 @@ class Tournament {
   void start(Date date);
   /// Moves on to a later stage: closed, stopping or overdue. The last two settle the games of all but the live pairs.
   void advance_to(TournamentStage stage);
+  /// The same for the host's end, when `games_planned` were due.
+  void stop(std::uint32_t games_planned);
   /// Notes now and then that the server is running, if its minutes or its last date depend on that.
   void pulse(Date date);
   /// The server was down for so many `seconds` before `date`, which then count towards neither of those.
@@ -85,13 +87,18 @@ class Tournament {
 
   // The host's corrections. Each reopens a tournament that has finished.
 
-  /// Changes what a finished game between two entries counts for. Says whether the standings held its result.
-  bool annul(const MatchRecord& match, v1::Annulment annulment);
+  /// Changes what a finished game between two entries counts for, or a final's pair. Says whether the standings held
+  /// its result.
+  bool annul(std::span<const MatchRecord> games, v1::Annulment annulment);
   void set_disqualified(EntryId entry, bool disqualified);
 
   /// Makes a pair active, if there is a place and two players for one. Each result or arrival causes at most a few
   /// passes over the players.
   Pair* next();
+  /// Makes a pair of the seeker's active, against the next opponent who `suits` and has one to play.
+  Pair* take(EntryId seeker, const std::function<bool(EntryId)>& suits);
+  /// Takes the result of an active pair that was played whole elsewhere. Its side 0 moved first in the first game.
+  void played(Pair& pair, std::span<const MatchRecord> games);
   /// An active pair cannot begin its game after all.
   void put_back(Pair& pair);
   void began(Pair& pair, MatchId match);
@@ -147,13 +154,14 @@ class Tournament {
   void settle(PairingId pairing);
   /// Removes the pairs of a pairing that are not `kept`, and counts the games that are then left to no pair.
   std::uint32_t clear_pairs(PairingId pairing, const std::function<bool(const Pair&)>& kept);
+  PairingScore score_of(std::span<const MatchRecord> games, size_t first_side) const;
   void add_score(PairingId pairing, const PairingScore& games);
   Pairs::iterator remove(Pairs::iterator pair);
 
   TournamentContext& context_;
   TournamentRecord record_;
   std::shared_ptr<Schedule> schedule_;
-  Scoreboard scoreboard_{schedule_};
+  Scoreboard scoreboard_{schedule_, record_.rules.pairs_decide()};
   std::vector<Entry> entries_;
   std::unordered_map<PlayerId, EntryId> by_player_;
   std::unordered_map<std::string, EntryId> unclaimed_;

@@ -74,6 +74,10 @@ v1::Tournament tournament_summary(const Running& running) {
   for (EntryId entry = 0; entry < running.size(); ++entry) staying += tournament.entry(entry).withdrawn ? 0 : 1;
   brief.set_games_total(tournament.scoreboard().games_total() +
                         staying / 2 * tournament.schedule().games_to_come(running));
+  if (record.is_final() && record.games_planned != 0) {
+    brief.set_stopped(true);
+    brief.set_games_total(record.games_planned);
+  }
   brief.set_unstarted(running.unstarted());
   tournament.schedule().describe(running, brief);
   return brief;
@@ -91,7 +95,8 @@ v1::Tournament tournament_view(const Running& running, std::vector<EntryId>* ran
     const EntryRecord& entry = tournament.entry(id);
     v1::TournamentStanding& line = *whole.mutable_standings(static_cast<int>(places[id]));
     *line.mutable_player() = entrant_view(running.context.players, entry.who);
-    line.set_present(running.present(id) && !running.attendees[id].idle && !entry.withdrawn);
+    line.set_present((tournament.record().is_final() || running.present(id)) && !running.attendees[id].idle &&
+                     !entry.withdrawn);
     line.set_withdrawn(entry.withdrawn);
     if (const auto opponent = opponent_of(running, id, active[id])) line.set_opponent(places[*opponent]);
     if (tournament.schedule().is_on_bye(id) && !tournament.over() && !entry.withdrawn) line.set_on_bye(true);

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <list>
 #include <thread>
 
@@ -154,6 +155,22 @@ TEST_F(Hosting, ADiskThatStaysFullStopsTheServerWithNothingAcknowledged) {
   EXPECT_THAT(north->finish().err, testing::Not(HasSubstr("You took")));
   server.restart();
   EXPECT_THAT(server.run({"admin", "matches"}).out, HasSubstr("ply 0 of 4"));
+}
+
+TEST_F(Hosting, APersonIsErasedOnAFullDisk) {
+  const std::string disk = server.scratch.path("disk");
+  std::filesystem::create_directory(disk);
+  server.launcher = {
+      "unshare", "--map-root-user", "--mount", "sh", "-c", R"(mount -t tmpfs -o size=16m none "$0" && exec "$@")",
+      disk};
+  server.flags = {"--data", disk + "/data"};
+  server.restart();
+  server.run({"play", "--name", "north"}, "resign\n");
+  const std::string inside = fmt::format("/proc/{}/root{}", server.process().pid(), disk);
+  EXPECT_FALSE(std::ofstream(inside + "/filler") << std::string(16 << 20, 'x') << std::flush);
+  const Finished erased = server.run({"admin", "erase", "north", "--data", inside + "/data"});
+  EXPECT_THAT(erased.out, HasSubstr("erased north")) << erased.err;
+  EXPECT_THAT(server.run({"history"}).out, HasSubstr("match 1 anonymous@"));
 }
 
 TEST_F(Hosting, TheHostListsAbortsBansAndBacksUp) {

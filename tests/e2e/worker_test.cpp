@@ -163,6 +163,32 @@ TEST(Worker, OfTheServerComesBackAfterAKillAndEndsWithIt) {
   LadderHost::await([&] { return !is_running(second); });
 }
 
+TEST(Worker, OfTheServerIsReplacedWhenItStopsAnswering) {
+  Words flags = quick_ladder("1");
+  flags.insert(flags.end(), {"--heartbeat", "1"});
+  LadderHost host(flags);
+  host.process().await_log("working for this server");
+  const pid_t stopped = children_of(host.process().pid()).at(0);
+  kill(stopped, SIGSTOP);
+  host.submit("ada", starter_path("greedy.py"));
+  EXPECT_FALSE(is_running(stopped));
+}
+
+TEST(Worker, WithoutACompilerLeavesAProgramWithAScriptBesideItToAnother) {
+  LadderHost host(quick_ladder("0"));
+  const std::string without = host.scratch.write("languages.conf", "[c]\nprograms = no-such-gcc\n");
+  Process poor = host.start({"worker", "--languages", without});
+  poor.await_log("working for");
+  std::filesystem::create_directory(host.scratch.path("bot"));
+  host.scratch.write("bot/main.c", read_file(starter_path("greedy.c")).value());
+  host.scratch.write("bot/tune.py", "print('tuned')\n");
+  Process author = host.start({"submit", "--name", "ada", host.scratch.path("bot")});
+  author.await_log("waits for a worker with the language c");
+  EXPECT_THAT(host.run({"ladder", "workers"}).out, HasSubstr("of ada waits for a worker with the language c"));
+  const Process rich = host.start({"worker"});
+  EXPECT_THAT(author.finish().out, HasSubstr("is accepted (c)"));
+}
+
 TEST(Worker, FillsMoreSlotsThanTheSoftLimitOnOpenFilesAllows) {
   LadderHost host(quick_ladder("0"));
   const Process worker({"prlimit", "--nofile=32:", executable(), "worker", "--server", host.address(), "--slots", "4"},

@@ -5,7 +5,7 @@
 
 #include "proto/convert.hpp"
 #include "server/log/log.hpp"
-#include "tests/simulation/world.hpp"
+#include "tests/simulation/ladder.hpp"
 
 namespace letterpile::simulation {
 namespace {
@@ -15,13 +15,19 @@ struct Plan {
   std::uint64_t seeds = 100'000;
   bool trace = false;
   Planted planted = Planted::none;
+  bool ladder = false;
 };
 
 std::optional<Plan> read_plan(std::span<char*> arguments) {
   const std::map<std::string_view, Planted> faults{{"early-ack", Planted::early_ack},
                                                    {"lost-move", Planted::lost_move},
                                                    {"stolen-time", Planted::stolen_time},
-                                                   {"eager-flag", Planted::eager_flag}};
+                                                   {"eager-flag", Planted::eager_flag},
+                                                   {"endless-job", Planted::endless_job},
+                                                   {"lost-game", Planted::lost_game},
+                                                   {"doubled-game", Planted::doubled_game},
+                                                   {"blamed-version", Planted::blamed_version},
+                                                   {"forgotten-author", Planted::forgotten_author}};
   Plan plan;
   for (; arguments.size() >= 2; arguments = arguments.subspan(2)) {
     const std::string_view flag = arguments[0];
@@ -31,12 +37,14 @@ std::optional<Plan> read_plan(std::span<char*> arguments) {
         std::from_chars(value.data(), value.data() + value.size(), number).ptr == value.data() + value.size();
     if (flag == "--plant" && faults.contains(value)) {
       plan.planted = faults.at(value);
+    } else if (flag == "--world" && (value == "matches" || value == "ladder")) {
+      plan.ladder = value == "ladder";
     } else if (flag == "--seeds" && numeric) {
       plan.seeds = number;
     } else if (flag == "--first" && numeric) {
       plan.first = number;
     } else if (flag == "--replay" && numeric) {
-      plan = {number, 1, true, plan.planted};
+      plan = {number, 1, true, plan.planted, plan.ladder};
     } else {
       return std::nullopt;
     }
@@ -49,12 +57,13 @@ int run_plan(const Plan& plan) {
   Tally total;
   for (std::uint64_t seed = plan.first; seed < plan.first + plan.seeds; ++seed) {
     try {
-      const Tally tally = run_world(seed, plan.planted, plan.trace);
+      const Tally tally = (plan.ladder ? run_ladder : run_world)(seed, plan.planted, plan.trace);
       for (const auto& [reason, count] : tally.matches) total.matches[reason] += count;
       total.crashes += tally.crashes;
       total.drops += tally.drops;
     } catch (const std::exception& error) {
-      fmt::print("seed {0} fails: {1}\nReplay it with: ./run simulate --replay {0}\n", seed, error.what());
+      fmt::print("seed {0} fails: {1}\nReplay it with: ./run simulate {2}--replay {0}\n", seed, error.what(),
+                 plan.ladder ? "--world ladder " : "");
       return 1;
     }
   }
@@ -63,7 +72,7 @@ int run_plan(const Plan& plan) {
   for (const auto& [reason, count] : total.matches) fmt::print(" {} {}", count, reason_name(reason));
   fmt::print("\n");
   // A simulation in which nothing happens would keep every promise too.
-  return plan.seeds >= 100 && total.matches.size() < 5 ? 1 : 0;
+  return plan.seeds >= 100 && total.matches.size() < (plan.ladder ? 2 : 5) ? 1 : 0;
 }
 
 }  // namespace
@@ -73,10 +82,8 @@ int main(int count, char** arguments) {
   try {
     const auto plan = letterpile::simulation::read_plan(std::span(arguments, static_cast<size_t>(count)).subspan(1));
     if (plan) return letterpile::simulation::run_plan(*plan);
-    std::fputs(
-        "usage: simulate [--seeds N] [--first SEED] [--replay SEED] [--plant "
-        "early-ack|lost-move|stolen-time|eager-flag]\n",
-        stderr);
+    std::fputs("usage: simulate [--world matches|ladder] [--seeds N] [--first SEED] [--replay SEED] [--plant FAULT]\n",
+               stderr);
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
   }

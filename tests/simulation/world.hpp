@@ -16,6 +16,12 @@ enum class Planted {
   lost_move,    ///< The store drops a move.
   stolen_time,  ///< The time of a commit is charged to whoever is to move.
   eager_flag,   ///< Deadlines are judged early.
+  // For the ladder.
+  endless_job,       ///< The server does not take a job back from a worker that hangs.
+  lost_game,         ///< The store drops the ladder's results.
+  doubled_game,      ///< The store counts a pair twice.
+  blamed_version,    ///< A worker's failure counts as the program's.
+  forgotten_author,  ///< The store drops the authors' choices.
 };
 
 struct Tally {

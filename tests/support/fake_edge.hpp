@@ -21,7 +21,7 @@ class FakeEdge final : public server::Edge {
   server::Time now() override { return time; }
   server::Date date() override { return today; }
   void send(server::ConnectionId connection, std::string_view message) override { on_send(connection, message); }
-  void admit(server::ConnectionId /*connection*/) override {}
+  void admit(server::ConnectionId /*connection*/, bool /*must_answer*/) override {}
   void hold(server::ConnectionId connection) override { ++holds[connection]; }
   void release(server::ConnectionId connection) override { --holds[connection]; }
   void close(server::ConnectionId connection) override { on_close(connection); }

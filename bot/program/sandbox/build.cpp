@@ -58,17 +58,27 @@ Result<SandboxSpec> plan_program(const Language& language, ProgramFiles files) {
 }  // namespace
 
 Result<Build> build_program(const Languages& languages, const std::string& language, ProgramFiles files,
-                            std::stop_token stop) {
-  const auto named = std::ranges::find(languages, language, &Language::name);
-  const Result<const Language*> chosen = language.empty()           ? recognise(languages, files)
-                                         : named == languages.end() ? nullptr
-                                                                    : &*named;
+                            std::stop_token stop, const Languages& elsewhere) {
+  Languages known = languages;
+  for (const Languages& others : {elsewhere, builtin_languages()}) {
+    std::ranges::copy_if(others, std::back_inserter(known), [&](const Language& other) {
+      return std::ranges::count(known, other.name, &Language::name) == 0;
+    });
+  }
+  const auto named = std::ranges::find(known, language, &Language::name);
+  const Result<const Language*> chosen = language.empty()       ? recognise(known, files)
+                                         : named == known.end() ? nullptr
+                                                                : &*named;
   if (!chosen) return Build{.log = chosen.error().message + '\n'};
   if (*chosen == nullptr) {
     const std::string problem = language.empty() ? "no file is in a known language" : quote(language) + " is unknown";
     return Build{.log = fmt::format("{}; {}\n", problem, list_languages(languages))};
   }
   const Language& recipe = **chosen;
+  if (std::ranges::count(languages, recipe.name, &Language::name) == 0) {
+    return Build{recipe.name, fmt::format("it is in {}, and {}\n", recipe.title, list_languages(languages)), nullptr,
+                 true};
+  }
   Build build{recipe.name};
   auto spec = plan_program(recipe, std::move(files));
   if (!spec) return Build{recipe.name, spec.error().message + '\n'};

@@ -1,6 +1,5 @@
 // What the ladder takes for granted of its records, checked as they are loaded.
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "base/text.hpp"
@@ -11,11 +10,15 @@
 namespace letterpile::server {
 namespace {
 
+const VersionRecord* find_version(const SavedLadder& ladder, VersionId id) {
+  const auto found = std::ranges::lower_bound(ladder.versions, id, {}, &VersionRecord::id);
+  return found != ladder.versions.end() && found->id == id ? &*found : nullptr;
+}
+
 /// Null unless it is there and accepted.
 const VersionRecord* accepted_version(const SavedLadder& ladder, VersionId id) {
-  const auto found = std::ranges::lower_bound(ladder.versions, id, {}, &VersionRecord::id);
-  const bool there = found != ladder.versions.end() && found->id == id;
-  return there && found->state == VersionRecord::State::accepted ? &*found : nullptr;
+  const VersionRecord* found = find_version(ladder, id);
+  return found != nullptr && found->state == VersionRecord::State::accepted ? found : nullptr;
 }
 
 void check_versions(const Saved& saved) {
@@ -35,13 +38,18 @@ void check_versions(const Saved& saved) {
                    "the version before it is missing");
   }
   std::set<PlayerId> authors;
+  std::set<VersionId> chosen;
   for (const VersionRecord& version : ladder.versions) authors.insert(version.author);
   for (const ChoiceRecord& choice : ladder.choices) {
-    const VersionRecord* version = accepted_version(ladder, choice.version);
+    const VersionRecord* version = find_version(ladder, choice.version);
     Intact("choice", choice.made.order)
         .require(choice.version == 0 ? authors.contains(choice.author)
                                      : version != nullptr && version->author == choice.author,
                  "its version is missing");
+    chosen.insert(choice.version);
+  }
+  for (const VersionRecord& version : ladder.versions) {
+    Intact("version", version.id).require(chosen.contains(version.id), "its submission is missing");
   }
   for (const LadderDealRecord& record : ladder.deals) {
     Intact("ladder deal", record.id).require(record.deal.possible(), "its slope is out of range");
@@ -54,33 +62,39 @@ void check_versions(const Saved& saved) {
     }
     const bool countable = std::max({meeting.wins[0], meeting.wins[1], meeting.draws}) < 1'000'000;
     Intact("version", meeting.versions[0])
-        .require(meeting.versions[0] < meeting.versions[1] && countable && meeting.games() % 2 == 0,
+        .require(meeting.versions[0] < meeting.versions[1] && countable && meeting.games() % 2 == 0 &&
+                     meeting.quarter_points <= 2 * meeting.games(),
                  "its results are out of range");
   }
 }
 
-void check_finals(const SavedLadder& ladder) {
+void check_finals(const Saved& saved) {
+  const SavedLadder& ladder = saved.ladder;
   std::uint32_t number = 0;
   for (const FinalRecord& record : ladder.finals) {
     const Intact intact("final", record.number);
     intact.require(record.number == ++number, "the one before it is missing");
+    intact.require(record.tournament != 0 && record.tournament <= saved.tournaments.last, "its tournament is missing");
     const auto clock = from_proto(record.rules.time_control());
-    intact.require(!record.seeds.empty() && record.seeds.size() <= most_final_pairs && clock && clock->timed() &&
+    intact.require(!record.seeds.empty() && record.rules.pairs() <= most_final_pairs && clock && clock->timed() &&
                        record.deal(0).possible() && record.versions.size() <= most_ladder_authors,
                    "its rules are out of range");
     for (const VersionId id : record.versions) {
       intact.require(accepted_version(ladder, id) != nullptr, "a version is missing");
     }
   }
-  std::set<std::pair<std::uint32_t, PairId>> seen;
-  for (const auto& [final_number, id, score] : ladder.final_pairs) {
-    const Intact intact("final", final_number);
-    intact.require(final_number >= 1 && final_number <= ladder.finals.size(), "it has results, and is missing");
-    const FinalRecord& record = ladder.finals[final_number - 1];
-    intact.require(id.pairing.earlier < id.pairing.later && id.pairing.later < record.versions.size() &&
-                       id.number < record.seeds.size() && seen.emplace(final_number, id).second &&
-                       score.settled() == 2 && std::isfinite(score.margin),
-                   "a result is out of range");
+  for (const SavedTournament& tournament : saved.tournaments.unfinished) {
+    const v1::TournamentRules& rules = tournament.record.rules;
+    const FinalRecord* final =
+        rules.final_number() - 1 < ladder.finals.size() ? &ladder.finals[rules.final_number() - 1] : nullptr;
+    const bool named = std::ranges::count(ladder.finals, tournament.record.id, &FinalRecord::tournament) > 0;
+    if (!named && !tournament.record.is_final()) continue;
+    const auto is_in_time = [&](const RoundRecord& round) { return round.round <= rules.rounds(); };
+    Intact("tournament", tournament.record.id)
+        .require(final != nullptr && final->tournament == tournament.record.id &&
+                     final->versions.size() == tournament.entries.size() && final->rules.pairs() == rules.pairs() &&
+                     final->rules.rounds() == rules.rounds() && std::ranges::all_of(tournament.rounds, is_in_time),
+                 "its final is missing, or does not fit it");
   }
 }
 
@@ -88,7 +102,7 @@ void check_finals(const SavedLadder& ladder) {
 
 void check_ladder(const Saved& saved) {
   check_versions(saved);
-  check_finals(saved.ladder);
+  check_finals(saved);
   for (const LadderDealRecord& record : saved.ladder.deals) {
     Intact("ladder deal", record.id).require(record.deal.possible(), "its size is out of range");
   }

@@ -7,6 +7,7 @@
 #include "letterpile/v1/console.pb.h"
 #include "proto/name.hpp"
 #include "server/model/tournament_records.hpp"
+#include "server/store/tables/blobs.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -88,6 +89,17 @@ void give_options_with_encoding(sqlite3_context* call, int /*count*/, sqlite3_va
   give(call, options);
 }
 
+void give_final_rules(sqlite3_context* call, v1::TournamentRules& rules, sqlite3_value** arguments) {
+  rules.set_final_number(static_cast<std::uint32_t>(sqlite3_value_int(arguments[1])));
+  give(call, rules);
+}
+
+void give_number_at(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  const std::vector<std::uint32_t> numbers = numbers_in(bytes_of(arguments[0]));
+  const auto place = static_cast<size_t>(sqlite3_value_int(arguments[1]));
+  if (place < numbers.size()) sqlite3_result_int64(call, numbers[place]);
+}
+
 }  // namespace
 
 void add_migration_functions(SQLite::Database& database) {
@@ -100,6 +112,8 @@ void add_migration_functions(SQLite::Database& database) {
   add("without_names", 1, on_message<v1::Tournament, give_nameless_view>);
   add("place_in_standings", 2, on_message<v1::Tournament, give_place>);
   add("options_with_encoding", 2, give_options_with_encoding);
+  add("rules_of_final", 2, on_message<v1::TournamentRules, give_final_rules>);
+  add("number_at", 2, give_number_at);
 }
 
 }  // namespace letterpile::server

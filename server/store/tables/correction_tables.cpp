@@ -41,16 +41,6 @@ void erase_from_matches(SQLite::Database& database, const Erasure& erasure, Play
   }
 }
 
-/// Their versions keep their results, on which the ratings of others rest.
-void erase_programs(SQLite::Database& database, PlayerId author) {
-  const auto versions = values_by_id(database, "SELECT id, hash FROM ladder_versions WHERE author = ?", author);
-  if (versions.empty()) return;
-  database.exec("INSERT OR IGNORE INTO ladder_bundles VALUES ('', x'')");
-  execute(database, "UPDATE ladder_versions SET hash = '', log = '' WHERE author = ?", author);
-  execute(database, "DELETE FROM ladder_errors WHERE author = ?", author);
-  database.exec("DELETE FROM ladder_bundles WHERE hash NOT IN (SELECT hash FROM ladder_versions)");
-}
-
 template <typename Message>
 void redact_titles(SQLite::Database& database, const Erasure& erasure, std::string_view table,
                    std::string_view column) {
@@ -89,10 +79,7 @@ void erase_from_tournaments(SQLite::Database& database, const Erasure& erasure) 
 
 void save_corrections(SQLite::Database& database, const CorrectionChanges& changes) {
   for (const Erasure& erasure : changes.erasures) {
-    for (const PlayerId player : erasure.players) {
-      erase_from_matches(database, erasure, player);
-      erase_programs(database, player);
-    }
+    for (const PlayerId player : erasure.players) erase_from_matches(database, erasure, player);
     erase_from_tournaments(database, erasure);
     set_traces(database, true);
   }

@@ -21,6 +21,10 @@ std::string read_build_log(Archive& archive, VersionId version);
 /// A version's games without their turns: losses, draws, then wins, and the newest first among each.
 std::vector<HostedGameRecord> read_version_games(Archive& archive, VersionId version, std::uint32_t offset,
                                                  std::uint32_t limit);
+bool has_final(Archive& archive, TournamentId tournament);
+/// A match of each pair of a final that the version lost with that reason, and that is not annulled.
+std::vector<HostedGameRecord> read_lost_pairs(Archive& archive, TournamentId tournament, VersionId version,
+                                              const std::string& detail);
 /// One for each hosted program in the match.
 std::vector<HostedGameRecord> read_hosted_games(Archive& archive, MatchId match);
 

@@ -12,7 +12,8 @@ void require_intact(bool intact, TournamentId id) {
 
 std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const std::string& condition) {
   SQLite::Statement rows(database, R"sql(
-    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over, seen_at, cut_short_by
+    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over, seen_at, cut_short_by,
+      games_planned
     FROM tournaments t LEFT JOIN tournament_entries e ON tournament = t.id AND e.id = 0 WHERE )sql" +
                                        condition);
   std::vector<TournamentRecord> records;
@@ -25,6 +26,7 @@ std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const
     record.rounds_over = rows.getColumn(8).getInt() != 0;
     record.seen_at = rows.getColumn(9).getUInt();
     record.cut_short_by = rows.getColumn(10).getUInt();
+    record.games_planned = rows.getColumn(11).getUInt();
     require_intact(record.rules.ParseFromString(rows.getColumn(2).getString()) &&
                        record.summary.ParseFromString(rows.getColumn(4).getString()),
                    record.id);
@@ -134,10 +136,11 @@ std::optional<v1::Tournament> Archive::standings(TournamentId id) {
 TournamentTables::TournamentTables(SQLite::Database& database)
     : database_(database),
       save_tournament_(database, R"sql(
-        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over, seen_at, cut_short_by)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over, seen_at, cut_short_by,
+          games_planned)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
         ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7,
-          seen_at = ?8, cut_short_by = ?9)sql"),
+          seen_at = ?8, cut_short_by = ?9, games_planned = ?10)sql"),
       save_standings_(database, "REPLACE INTO tournament_standings (tournament, standings) VALUES (?, ?)"),
       save_entry_(database, R"sql(
         REPLACE INTO tournament_entries (tournament, id, player, unclaimed_name, came, withdrawn, disqualified)
@@ -169,7 +172,8 @@ void TournamentTables::save(const TournamentChanges& changes) {
   for (const auto& [match, annulment] : changes.annulments) with(save_annulment_, annulment, match).exec();
   for (const TournamentRecord& record : changes.tournaments) {
     with(save_tournament_, record.id, record.key, message_blob(record.rules), record.stage,
-         message_blob(record.summary), record.started_at, record.rounds_over, record.seen_at, record.cut_short_by)
+         message_blob(record.summary), record.started_at, record.rounds_over, record.seen_at, record.cut_short_by,
+         record.games_planned)
         .exec();
     if (record.stage == TournamentStage::finished)
       with(save_standings_, record.id, message_blob(record.standings)).exec();

@@ -1,16 +1,19 @@
-// Simulated bots of known strength, ranked by the ladder's own pairing and fit, and by a round robin with the same fit.
+// Simulated bots of known strength, whose luck is that of real games. They are ranked by the ladder's own pairing and
+// fit, once as the ladder counts them, in pairs, and once by counting each game.
 #include "server/ladder/pairing.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <numbers>
 
+#include "engine/level.hpp"
+#include "server/core/options.hpp"
 #include "server/ladder/anchors.hpp"
+#include "server/model/seeded_deal.hpp"
 #include "server/ratings/bradley_terry.hpp"
 #include "server/ratings/statistics.hpp"
+#include "tests/bench/ladder/chance.hpp"
 #include "tests/bench/ladder/parts.hpp"
 
 namespace letterpile::bench {
@@ -19,33 +22,75 @@ namespace {
 using namespace server;
 
 constexpr size_t bots = 40;
-constexpr int round_robin_pairs = 5;
 constexpr int fields = 200;
+/// Of the bots' strengths, in the Elo of single games.
+constexpr double field_deviation = 400;
 /// As with eight slots: the pairing does not know the results of the last few pairs.
 constexpr int pairs_between_fits = 8;
-constexpr double target_share_of_games = 0.6;
+constexpr double target_share_of_games = 0.5;
 /// Of the 95% intervals. The bots of a field err together, so chance alone moves the share by about a point.
 constexpr double least_covered = 0.93;
 
-double uniform(Random& random) { return std::ldexp(static_cast<double>(random.next() >> 11), -53); }
+enum class Unit { game, pair };
 
-double normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - uniform(random)));
-  return radius * std::cos(2 * std::numbers::pi * uniform(random));
-}
+/// How the margins of real pairs differ from their mean.
+class Luck {
+ public:
+  Luck() {
+    constexpr std::uint64_t deals = 300;
+    constexpr std::array<std::uint64_t, 2> nodes{1'000, 2'000};
+    double mean = 0;
+    for (std::uint64_t seed = 0; seed < deals; ++seed) {
+      const Deal deal = SeededDeal::usual(LadderOptions().letters, seed).make()->unpack();
+      pairs_.push_back({margin(deal, {nodes[0], nodes[1]}), -margin(deal, {nodes[1], nodes[0]})});
+      mean += (pairs_.back()[0] + pairs_.back()[1]) / (2 * deals);
+    }
+    for (size_t index = 0; index < deals; ++index) {
+      for (double& game : pairs_[index]) game -= mean;
+      pairs_.push_back({-pairs_[index][1], -pairs_[index][0]});  // As the opponent saw it.
+    }
+  }
+
+  const std::array<double, 2>& draw(Random& random) const { return pairs_[random.next() % pairs_.size()]; }
+
+  /// From the lead in points that wins three in four.
+  double elo_of_a_point(Unit unit) const {
+    std::vector<double> all;
+    for (const auto& [one, another] : pairs_) {
+      all.insert(all.end(),
+                 {unit == Unit::game ? one : (one + another) / 2, unit == Unit::game ? another : (one + another) / 2});
+    }
+    std::ranges::sort(all);
+    return 400 * std::log10(3) / all[all.size() * 3 / 4];
+  }
+
+ private:
+  static double margin(const Deal& deal, BySeat<std::uint64_t> nodes) {
+    Position position = deal.start();
+    while (!position.over()) {
+      position = position.after(choose_letter(deal, position, Level::perfect, 0, {.nodes = nodes[position.to_move()]}));
+    }
+    const auto [first, second] = deal.scores(position);
+    return static_cast<double>(first - second);
+  }
+
+  std::vector<std::array<double, 2>> pairs_;
+};
 
 /// The bots, then the anchors.
 class Field {
  public:
-  Field(std::uint64_t seed, double deviation) : random_(seed), contenders_(bots) {
-    while (truth_.size() < bots) truth_.push_back(1500 + deviation * normal(random_));
+  Field(std::uint64_t seed, const Luck& luck, Unit unit)
+      : random_(seed), luck_(luck), unit_(unit), elo_of_a_point_(luck.elo_of_a_point(unit)), contenders_(bots) {
+    const double deviation = field_deviation / luck.elo_of_a_point(Unit::game);
+    while (points_.size() < bots) points_.push_back(deviation * normal(random_));
     for (const Anchor& anchor : all_anchors) {
-      truth_.push_back(anchor.rating);
-      contenders_.push_back(anchor.contender());
+      points_.push_back((anchor.rating - Contender().expected) / luck.elo_of_a_point(Unit::pair));
+      contenders_.emplace_back(anchor.contender()).expected = truth(points_.size() - 1);
     }
   }
 
-  size_t size() const { return truth_.size(); }
+  size_t size() const { return points_.size(); }
   double games() const { return games_; }
 
   void play_pair(size_t one, size_t another) {
@@ -53,16 +98,24 @@ class Field {
     Meeting& met = meetings_[{lower, higher}];
     met.one = static_cast<std::uint32_t>(lower);
     met.another = static_cast<std::uint32_t>(higher);
-    for (int game = 0; game < 2; ++game) {
-      met.points += uniform(random_) < expected_share(truth_[lower] - truth_[higher]) ? 1 : 0;
+    const auto count = [&, lead = points_[lower] - points_[higher]](double luck) {
+      met.points += lead + luck > 0 ? 1 : 0;
       ++met.games;
-      ++games_;
+    };
+    const auto [first, second] = luck_.draw(random_);
+    if (unit_ == Unit::pair) {
+      count((first + second) / 2);
+    } else {
+      count(first);
+      count(second);
     }
+    games_ += 2;
   }
 
   std::uint32_t pairs_between(size_t one, size_t another) const {
     const auto found = meetings_.find(std::minmax(one, another));
-    return found == meetings_.end() ? 0 : static_cast<std::uint32_t>(found->second.games / 2);
+    return found == meetings_.end() ? 0
+                                    : static_cast<std::uint32_t>(found->second.games / (unit_ == Unit::game ? 2 : 1));
   }
 
   std::vector<Strength> fit(bool with_intervals) {
@@ -79,36 +132,36 @@ class Field {
     for (size_t bot = 0; bot < bots; ++bot) {
       int places = 0;
       for (size_t rival = 0; rival < bots; ++rival) {
-        places += int{fitted[rival].rating > fitted[bot].rating} - int{truth_[rival] > truth_[bot]};
+        places += int{fitted[rival].rating > fitted[bot].rating} - int{points_[rival] > points_[bot]};
       }
       total += std::abs(places);
     }
     return total / bots;
   }
 
-  bool covers(const std::vector<Strength>& fitted, size_t bot) const {
-    return std::abs(fitted[bot].rating - truth_[bot]) <= fitted[bot].interval;
-  }
+  double truth(size_t index) const { return Contender().expected + elo_of_a_point_ * points_[index]; }
 
  private:
   Random random_;
+  const Luck& luck_;
+  Unit unit_;
+  double elo_of_a_point_;
   std::vector<Contender> contenders_;
-  std::vector<double> truth_;
+  std::vector<double> points_;  ///< Each one's mean margin against an average bot.
   std::map<std::pair<size_t, size_t>, Meeting> meetings_;
   double games_ = 0;
 };
 
-void play_round_robin(Field& field) {
-  for (size_t later = 1; later < bots; ++later) {
-    for (size_t earlier = 0; earlier < later; ++earlier) {
-      for (int pair = 0; pair < round_robin_pairs; ++pair) field.play_pair(earlier, later);
-    }
-  }
+/// Counting games, a version rests as in 0.2.0: at an interval of 51, or after 130 pairs.
+Candidate as_counted(Candidate candidate, Unit unit) {
+  if (unit == Unit::pair) return candidate;
+  const double information = candidate.information + 0.4 * (candidate.pairs - candidate.fitted_pairs);
+  const bool rests = candidate.pairs >= 130 || (information > 0 && interval_from(information) <= 51);
+  return {.rating = candidate.rating, .anchor = candidate.anchor || rests};
 }
 
-void play_ladder(Field& field, Random random) {
+void play_ladder(Field& field, Unit unit, Random random) {
   std::vector<Candidate> candidates(field.size());
-  const PairsBetween between = [&](size_t one, size_t another) { return field.pairs_between(one, another); };
   for (int played = 1; played > 0;) {
     const std::vector<Strength> fitted = field.fit(false);
     for (size_t index = 0; index < field.size(); ++index) {
@@ -116,51 +169,63 @@ void play_ladder(Field& field, Random random) {
       candidates[index] = {fitted[index].rating, fitted[index].information, pairs, pairs, index >= bots};
     }
     for (played = 0; played < pairs_between_fits; ++played) {
-      const auto chosen = choose_pairing(candidates, between, random);
-      if (!chosen) break;
-      field.play_pair(chosen->first, chosen->second);
-      ++candidates[chosen->first].pairs;
-      ++candidates[chosen->second].pairs;
+      // The bots are equally fast, so the one that has played least has had the least time.
+      const auto least = std::ranges::min_element(
+          candidates, {}, [&](const Candidate& one) { return std::pair(as_counted(one, unit).settled(), one.pairs); });
+      if (as_counted(*least, unit).settled()) break;
+      const auto seeker = static_cast<size_t>(least - candidates.begin());
+      const auto index_of = [&](size_t place) { return place < seeker ? place : place + 1; };
+      std::vector<Candidate> others;
+      while (others.size() + 1 < field.size()) others.push_back(as_counted(candidates[index_of(others.size())], unit));
+      const auto pairs_against = [&](size_t place) { return field.pairs_between(seeker, index_of(place)); };
+      const size_t opponent = index_of(choose_opponent(*least, others, pairs_against, random).value());
+      field.play_pair(seeker, opponent);
+      ++candidates[seeker].pairs;
+      ++candidates[opponent].pairs;
     }
   }
+}
+
+struct Ranking {
+  double games = 0;
+  double error = 0;
+  double interval = 0;
+  double covered = 0;
+};
+
+Ranking rank_fields(const Luck& luck, Unit unit) {
+  Ranking mean;
+  for (std::uint64_t seed = 0; seed < fields; ++seed) {
+    Field field(seed, luck, unit);
+    play_ladder(field, unit, Random(~seed));
+    const std::vector<Strength> fitted = field.fit(true);
+    mean.games += field.games() / fields;
+    mean.error += field.rank_error(fitted) / fields;
+    for (size_t bot = 0; bot < bots; ++bot) {
+      mean.covered +=
+          std::abs(fitted[bot].rating - field.truth(bot)) <= fitted[bot].interval ? 1.0 / (bots * fields) : 0;
+      mean.interval += fitted[bot].interval / (bots * fields);
+    }
+  }
+  fmt::print("{:<18}{:>8.0f}{:>16.3f}{:>12.0f}{:>11.1f}%\n", unit == Unit::game ? "counting games" : "counting pairs",
+             mean.games, mean.error, mean.interval, 100 * mean.covered);
+  return mean;
 }
 
 }  // namespace
 
 bool bench_pairing() {
-  constexpr double deviation = 400;
-  double ladder_games = 0;
-  double robin_games = 0;
-  double ladder_error = 0;
-  double robin_error = 0;
-  double covered = 0;
-  double interval = 0;
-  for (std::uint64_t seed = 0; seed < fields; ++seed) {
-    Field robin(seed, deviation);
-    play_round_robin(robin);
-    robin_games += robin.games() / fields;
-    robin_error += robin.rank_error(robin.fit(false)) / fields;
-
-    Field ladder(seed, deviation);
-    play_ladder(ladder, Random(~seed));
-    const std::vector<Strength> fitted = ladder.fit(true);
-    ladder_games += ladder.games() / fields;
-    ladder_error += ladder.rank_error(fitted) / fields;
-    for (size_t bot = 0; bot < bots; ++bot) {
-      covered += ladder.covers(fitted, bot) ? 1.0 / (bots * fields) : 0;
-      interval += fitted[bot].interval / (bots * fields);
-    }
-  }
-  const double share = ladder_games / robin_games;
-  fmt::print("{} simulated bots with a deviation of {} Elo, in {} fields\n", bots, deviation, fields);
-  fmt::print("{:<34}{:>8}{:>16}\n", "", "games", "error in rank");
-  fmt::print("{:<34}{:>8.0f}{:>16.3f}\n", "round robin, five pairs", robin_games, robin_error);
-  fmt::print("{:<34}{:>8.0f}{:>16.3f}\n", "the ladder, until it rests", ladder_games, ladder_error);
-  fmt::print("the ladder plays {:.2f} of the games (target: at most {}, with no greater error)\n", share,
-             target_share_of_games);
-  fmt::print("its intervals are ±{:.0f} on average, and {:.1f}% cover the truth (target: at least {:.0f}%)\n", interval,
-             100 * covered, 100 * least_covered);
-  return share <= target_share_of_games && ladder_error <= robin_error && covered >= least_covered;
+  const Luck luck;
+  fmt::print("a point of margin is worth {:.2f} Elo in games, and {:.2f} in pairs\n", luck.elo_of_a_point(Unit::game),
+             luck.elo_of_a_point(Unit::pair));
+  fmt::print("{} simulated bots with a deviation of {} Elo in games, in {} fields\n", bots, field_deviation, fields);
+  fmt::print("{:<18}{:>8}{:>16}{:>12}{:>12}\n", "", "games", "error in rank", "interval", "covering");
+  const Ranking by_games = rank_fields(luck, Unit::game);
+  const Ranking by_pairs = rank_fields(luck, Unit::pair);
+  const double share = by_pairs.games / by_games.games;
+  fmt::print("pairs need {:.2f} of the games (target: at most {}, with no greater error, and {:.0f}% covering)\n",
+             share, target_share_of_games, 100 * least_covered);
+  return share <= target_share_of_games && by_pairs.error <= by_games.error && by_pairs.covered >= least_covered;
 }
 
 }  // namespace letterpile::bench

@@ -9,6 +9,10 @@ bool bench_workers();
 bool bench_clock();
 /// How well the pairing ranks simulated bots, against a round robin.
 bool bench_pairing();
+/// What the worst author takes from the others.
+bool bench_shares();
+/// How well a Swiss final finds the best of many simulated entries.
+bool bench_swiss();
 /// What a game adds to the store.
 bool bench_store();
 /// The anchors' ratings, from games between them.

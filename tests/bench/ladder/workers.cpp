@@ -129,6 +129,36 @@ Charges new_charges(const LadderHost& host, std::set<std::uint32_t>& seen) {
   return charges;
 }
 
+/// The games that three authors play in a minute on one slot, all together. Their programs take 20 ms a move.
+double games_a_minute(bool with_worst) {
+  constexpr std::chrono::minutes measured{2};
+  LadderHost host({"--workers", "1"});
+  const auto program = [&](const std::string& name, std::string_view work) {
+    return host.scratch.write(name + ".c", "#include <unistd.h>\n" + c_program(name, work));
+  };
+  const Words authors{"ada", "bo", "cy"};
+  for (const std::string& author : authors) host.submit(author, program(author, "usleep(20000);"));
+  const auto games = [&] {
+    const v1::Ladder ladder = host.ladder();
+    double count = 0;
+    for (const v1::LadderEntry& entry : ladder.entries()) {
+      if (entry.name() != "eve") count += entry.games().wins() + entry.games().draws() + entry.games().losses();
+    }
+    return count;
+  };
+  if (with_worst) {
+    // It sleeps for nearly all the idle time that a game allows, and comes in as many versions as an hour allows.
+    const std::string sleep = "usleep(200000);";
+    host.submit("eve", program("eve", sleep));
+    for (std::uint32_t number = 1; number < host.ladder().limits().per_hour(); ++number) {
+      host.run({"submit", "--no-wait", "--name", "eve", program(fmt::format("eve{}", number), sleep)});
+    }
+  }
+  const double before = games();
+  std::this_thread::sleep_for(measured);
+  return (games() - before) / measured.count();
+}
+
 bool print_worker_row(std::string_view work, const std::string& measured, const std::string& target, bool met) {
   fmt::print("{:<44}{:<46}{:<22}{}\n", work, measured, target, met ? "met" : "MISSED");
   std::fflush(stdout);
@@ -161,6 +191,15 @@ bool bench_workers() {
       "two workers against one", fmt::format("{:.2f} ({:.2f} and {:.2f} games a second)", two / one, two, one),
       fmt::format("at least {}", target_of_two_workers), two / one >= target_of_two_workers);
   return cheap && adds_up;
+}
+
+bool bench_shares() {
+  constexpr double target_kept = 0.5;
+  const double alone = games_a_minute(false);
+  const double beside = games_a_minute(true);
+  return print_worker_row("three authors beside the worst, against alone",
+                          fmt::format("{:.2f} ({:.0f} and {:.0f} games a minute)", beside / alone, beside, alone),
+                          fmt::format("at least {}", target_kept), beside / alone >= target_kept);
 }
 
 bool bench_clock() {

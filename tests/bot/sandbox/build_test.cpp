@@ -87,6 +87,19 @@ TEST(Build, TakesNoFileOfTheHostsThroughALink) {
             "ended, but its folder is gone");
 }
 
+TEST(Build, RecognisesALanguageThatThisMachineLacks) {
+  bot::Languages python = bot::builtin_languages();
+  python.resize(1);
+  const bot::Languages elsewhere{{.name = "perl", .title = "Perl", .extensions = {".pl"}}};
+  for (const auto& [main, language] : {std::pair("main.c", "c"), std::pair("main.pl", "perl")}) {
+    const bot::Build build = bot::build_program(python, "", {{main, ""}, {"tune.py", ""}}, {}, elsewhere).value();
+    EXPECT_EQ(build.language, language);
+    EXPECT_TRUE(build.language_missing);
+    EXPECT_EQ(build.program, nullptr);
+  }
+  EXPECT_FALSE(bot::build_program(python, "pyton", {{"main.py", ""}}).value().language_missing);
+}
+
 TEST(Build, NamesAMissingCompiler) {
   bot::Languages languages = bot::builtin_languages();
   languages[1].programs.emplace_back("no-such-compiler");

@@ -15,13 +15,14 @@ class HostedChallenge : public LadderTest {
     return fmt::format(R"(challenge {{ opponent: "ann@ladder" seat: SEAT_FIRST {} {} }})", example_deal, terms);
   }
 
-  /// North challenges and takes S, in match 1. Gives the job.
-  std::uint64_t open_game() {
-    EXPECT_TRUE(ask(north, challenge("time_control { base_ms: 10000 }")).has_offer());
+  /// North challenges and takes S, in match 1. Gives the job, which runs beside the ladder's pair.
+  std::uint64_t open_game(const std::string& clock = "base_ms: 10000") {
+    inbox[worker].clear();
+    EXPECT_TRUE(ask(north, challenge("time_control { " + clock + " }")).has_offer());
     EXPECT_THAT(events(north), ElementsAre("offer_closed", "match", "your_turn"));
+    play("S");
     const v1::Job job = next_job(worker).value();
     EXPECT_EQ(job.seat().seat(), v1::SEAT_SECOND);
-    play("S");
     return job.job_id();
   }
 
@@ -31,19 +32,21 @@ class HostedChallenge : public LadderTest {
 };
 
 TEST_F(HostedChallenge, IsPlayedOnReportedTimeAndNeverCounts) {
+  const v1::Job pair = next_job(worker).value();
   const std::uint64_t job = open_game();
   EXPECT_EQ(inbox[worker].back().job_turn().moves(), "S");
   pass(3min);
   EXPECT_EQ(refusal(north, move(1, "A")), v1::ERROR_CODE_NOT_YOUR_TURN);
   ASSERT_TRUE(answer(job, 1, R"(letter: "A" cpu_ms: 1500 errors: "hm")").has_ok());
   EXPECT_EQ(answer(job, 1, R"(letter: "A")").error().code(), v1::ERROR_CODE_STALE_MOVE);
+  offer(worker, 0);
+  finish(worker, result_of(worker, pair));
   play("E", 2);
   EXPECT_EQ(inbox[worker].back().job_turn().clock_ms(), 9500U);
   ASSERT_TRUE(answer(job, 3, R"(letter: "R" cpu_ms: 500)").has_ok());
   EXPECT_EQ(match().outcome().winner(), v1::SEAT_FIRST);
   EXPECT_EQ(match().second().clock_ms(), 9000U);
-  EXPECT_EQ(ladder().games(), 0U);
-  EXPECT_TRUE(next_job(worker).value().has_pair());
+  EXPECT_EQ(ladder().games(), 2U);
   EXPECT_EQ(ask(author("ann"), "get_game_log { match_id: 1 }").game_log().turns(0).errors(), "hm");
   EXPECT_EQ(refusal(north, "get_game_log { match_id: 1 }"), v1::ERROR_CODE_FORBIDDEN);
 }
@@ -67,23 +70,11 @@ TEST_F(HostedChallenge, MustBeTimedAndUnrated) {
   EXPECT_EQ(refusal(north, challenge()), v1::ERROR_CODE_NOT_FOUND);
 }
 
-TEST_F(HostedChallenge, GetsHalfOfTheSlots) {
-  add_worker(3);
+TEST_F(HostedChallenge, IsOneOfTwoForEachSlot) {
   EXPECT_TRUE(ask(north, challenge()).has_offer());
   EXPECT_THAT(ask(north, challenge()).error().message(), HasSubstr("already play"));
   EXPECT_TRUE(ask(join("south"), challenge()).has_offer());
-  EXPECT_THAT(ask(join("east"), challenge()).error().message(), HasSubstr("full share"));
-}
-
-TEST_F(HostedChallenge, GetsHalfOfTheTimeOfASingleSlot) {
-  int games = 0;
-  for (; games < 100 && ask(north, challenge()).has_offer(); ++games) {
-    pass(110s);
-    ask(north, fmt::format("resign {{ match_id: {} }}", games + 1));
-  }
-  EXPECT_THAT(games, testing::AllOf(testing::Gt(30), testing::Lt(36)));
-  pass(10min);
-  EXPECT_TRUE(ask(north, challenge()).has_offer());
+  EXPECT_THAT(ask(join("east"), challenge()).error().message(), HasSubstr("as many challenges as they can"));
 }
 
 TEST_F(HostedChallenge, GoesOnWithAnotherWorkerAndAfterARestart) {
@@ -105,10 +96,30 @@ TEST_F(HostedChallenge, IsCalledOffWhenNoWorkerComesBack) {
   EXPECT_EQ(match().outcome().reason(), v1::END_REASON_ABORTED);
 }
 
-TEST_F(HostedChallenge, GivesItsSlotToABuildAndGetsItBack) {
-  open_game();
-  EXPECT_EQ(enter("bob", "first").state(), v1::VERSION_STATE_ACCEPTED);
-  EXPECT_TRUE(answer(next_job(worker).value().job_id(), 1, R"(letter: "A")").has_ok());
+TEST_F(HostedChallenge, KeepsItsProgramWhileOthersAreBuilt) {
+  const v1::Job pair = next_job(worker).value();
+  const std::uint64_t job = open_game();
+  const ConnectionId bob = author("bob");
+  for (int number = 0; number < 30; ++number) ask(bob, submission(fmt::format("sleeper {}", number)));
+  finish(worker, result_of(worker, pair));
+  EXPECT_THAT(events(worker), ElementsAre("job_turn"));
+  ASSERT_TRUE(answer(job, 1, R"(letter: "A")").has_ok());
+  EXPECT_TRUE(next_job(worker).value().has_build());
+  play("E", 2);
+  EXPECT_TRUE(answer(job, 3, R"(letter: "R")").has_ok());
+  EXPECT_EQ(match(1).outcome().reason(), v1::END_REASON_FINISHED);
+}
+
+TEST_F(HostedChallenge, HoldsNoSlotWhileItsPersonThinks) {
+  enter("bob", "second");
+  const v1::Job pair = next_job(worker).value();
+  answer(open_game("base_ms: 600000 increment_ms: 10000"), 1, R"(letter: "A")");
+  ask(host(), "freeze_ladder {}");
+  ask(host(), "start_final {}");
+  finish(worker, result_of(worker, pair));
+  work(worker, 10);
+  EXPECT_EQ(ask(north, "get_final {}").final_standings().tournament().state(), v1::TOURNAMENT_STATE_FINISHED);
+  EXPECT_FALSE(match(1).has_outcome());
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // A service with a ladder, and workers that do what the test tells them.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include "tests/server/service_fixture.hpp"
 #include "tests/support/scripted_worker.hpp"
 
@@ -17,12 +19,21 @@ class LadderTest : public ServiceTest {
   ConnectionId host() { return join("", R"(host_token: "host secret")"); }
   ConnectionId author(const std::string& name) { return join(name, "read_only: true"); }
 
-  ConnectionId add_worker(int slots = 1, const std::string& language = "script") {
-    const ConnectionId connection = join("", R"(worker_token: "worker secret")");
-    const auto reply = ask(connection, fmt::format(R"(offer_slots {{ name: "box" slots: {} languages {{ name: "{}"
-        title: "Script" starter {{ path: "bot.txt" content: "first" }} }} }})",
-                                                   slots, language));
+  /// The files of each language end in its name.
+  void offer(ConnectionId connection, int slots, const std::vector<std::string>& languages = {"script"}) {
+    std::string text;
+    for (const std::string& name : languages) {
+      text += fmt::format(
+          R"(languages {{ name: "{0}" title: "Script" starter {{ path: "bot.txt" content: "first" }} extensions: ".{0}" }})",
+          name);
+    }
+    const auto reply = ask(connection, fmt::format(R"(offer_slots {{ name: "box" slots: {} {} }})", slots, text));
     EXPECT_TRUE(reply.has_ok()) << reply.DebugString();
+  }
+
+  ConnectionId add_worker(int slots = 1, const std::vector<std::string>& languages = {"script"}) {
+    const ConnectionId connection = join("", R"(worker_token: "worker secret")");
+    offer(connection, slots, languages);
     return connection;
   }
 
@@ -31,8 +42,9 @@ class LadderTest : public ServiceTest {
     settle();
   }
 
-  static std::string submission(const std::string& script) {
-    return fmt::format(R"(submit {{ files {{ path: "bot.txt" content: "{}" }} }})", script);
+  static std::string submission(const std::string& script, const std::string& language = "script") {
+    return fmt::format(R"(submit {{ files {{ path: "bot.txt" content: "{}" }} language: "{}" }})", script,
+                       language == "script" ? "" : language);
   }
 
   /// Takes the oldest job out of a worker's inbox, leaving out those that the server has ended.
@@ -55,8 +67,11 @@ class LadderTest : public ServiceTest {
     return ask(connection, fmt::format(R"(get_bundle {{ hash: "{}" }})", program.hash())).bundle().files(0).content();
   }
 
-  v1::FinishJob result_of(ConnectionId connection, const v1::Job& job) {
-    return scripted_result(job, [&](const v1::HostedProgram& program) { return script_of(connection, program); });
+  v1::FinishJob result_of(ConnectionId connection, const v1::Job& job, const std::string& language = "script") {
+    v1::FinishJob result =
+        scripted_result(job, [&](const v1::HostedProgram& program) { return script_of(connection, program); });
+    if (result.has_build()) result.mutable_build()->set_language(language);
+    return result;
   }
 
   static std::string text_of(const std::string& field, const google::protobuf::Message& message) {
@@ -82,15 +97,30 @@ class LadderTest : public ServiceTest {
     return done;
   }
 
-  /// Hands a program in, has `worker` build it, and gives the version. The worker is made if there is none.
-  v1::Version enter(const std::string& name, const std::string& script) {
+  /// Has a worker come for one job and go again, so that `worker` keeps the job that it has.
+  void work_once(const std::string& language = "script") {
+    const ConnectionId visitor = add_worker(1, {language});
+    const v1::Job job = next_job(visitor).value();
+    offer(visitor, 0, {language});
+    EXPECT_TRUE(finish(visitor, result_of(visitor, job, language)).has_ok());
+    leave(visitor);
+  }
+
+  /// Hands a program in, has it built, and gives the version. `worker` is made if there is none.
+  v1::Version enter(const std::string& name, const std::string& script, const std::string& language = "script") {
     if (worker == 0) worker = add_worker();
     const ConnectionId connection = author(name);
-    const v1::Version version = ask(connection, submission(script)).version();
+    const v1::Version version = ask(connection, submission(script, language)).version();
     if (version.state() == v1::VERSION_STATE_BUILDING) work(worker, 1);
+    if (version.state() == v1::VERSION_STATE_WAITING) work_once(language);
     v1::Version built = ask(connection, fmt::format("get_version {{ number: {} }}", version.number())).version();
     leave(connection);
     return built;
+  }
+
+  std::string warnings() {
+    const v1::Workers list = ask(host(), "list_workers {}").workers();
+    return fmt::format("{}", fmt::join(list.warnings(), "\n"));
   }
 
   v1::Ladder ladder() { return ask(join(""), "get_ladder {}").ladder(); }

@@ -27,13 +27,12 @@ TEST_F(LadderGames, RankTheProgramsAndThenRest) {
   EXPECT_EQ(ladder().DebugString(), shown.DebugString());
 }
 
-TEST_F(LadderGames, ANewVersionPlaysFirstAndMeetsTheOneBefore) {
+TEST_F(LadderGames, ANewVersionMeetsTheOneBefore) {
   enter("ann", "first");
   enter("bob", "first");
   work(worker, 40);
   enter("ann", "crash");
-  work(worker, 1);  // The pair whose slot the build took.
-  for (const v1::Job& job : work(worker, 12)) EXPECT_EQ(script_of(worker, job.pair().one().program()), "crash");
+  work(worker, 30);
   const v1::Version version = ask(author("ann"), "list_versions {}").versions().versions(0);
   EXPECT_EQ(version.previous(), 1U);
   EXPECT_EQ(version.against_previous().losses(), 2 * server::pairs_against_previous);
@@ -177,32 +176,40 @@ TEST_F(LadderGames, AVersionThatNoWorkerCanRunHoldsNobodyUp) {
 TEST_F(LadderGames, GoOnlyToAWorkerThatKnowsTheLanguage) {
   enter("ann", "first");
   leave(worker);
-  EXPECT_FALSE(next_job(add_worker(1, "java")));
+  EXPECT_FALSE(next_job(add_worker(1, {"java"})));
   EXPECT_TRUE(next_job(add_worker()));
   restart();
   EXPECT_EQ(ask(join(""), "get_languages {}").languages().languages(1).starter().content(), "first");
 }
 
-TEST_F(LadderGames, AreListedWithTheLossesFirst) {
+TEST_F(LadderGames, AreListedInPairsWithTheWorstFirst) {
   enter("ann", "first");
   enter("bob", "crash");
   work(worker);
   const ConnectionId ann = author("ann");
-  std::vector<std::pair<int, std::int64_t>> order;
+  std::vector<v1::VersionGame> games;
   std::uint32_t offset = 0;
   do {
     const auto page = ask(ann, fmt::format("list_version_games {{ number: 1 offset: {} }}", offset)).version_games();
-    for (const v1::VersionGame& game : page.games()) {
-      const v1::Seat winner = game.match().outcome().winner();
-      order.emplace_back(winner == game.seat()            ? 2
-                         : winner == v1::SEAT_UNSPECIFIED ? 1
-                                                          : 0,
-                         -std::int64_t{game.match().match_id()});
-    }
+    games.insert(games.end(), page.games().begin(), page.games().end());
     offset = page.next_offset();
   } while (offset != 0);
-  const v1::GameCounts games = ladder().entries(0).games();
-  EXPECT_EQ(order.size(), games.wins() + games.draws() + games.losses());
+  const v1::GameCounts counts = ladder().entries(0).games();
+  ASSERT_EQ(games.size(), counts.wins() + counts.draws() + counts.losses());
+  std::vector<std::pair<double, std::int64_t>> order;
+  for (size_t at = 0; at < games.size(); at += 2) {
+    const v1::PairResult& pair = games[at].pair();
+    EXPECT_EQ(pair.first_match_id(), games[at + 1].match().match_id());
+    std::int64_t margin = 0;
+    for (const v1::VersionGame& game : {games[at], games[at + 1]}) {
+      const v1::Outcome& outcome = game.match().outcome();
+      margin += (outcome.first().score() - outcome.second().score()) * (game.seat() == v1::SEAT_FIRST ? 1 : -1);
+    }
+    const bool faulted = games[at].match().outcome().reason() != v1::END_REASON_FINISHED;
+    EXPECT_EQ(pair.margin(), faulted ? 0 : margin);
+    EXPECT_EQ(pair.points(), faulted || margin > 0 ? 1 : margin == 0 ? 0.5 : 0);
+    order.emplace_back(pair.points(), pair.margin());
+  }
   EXPECT_TRUE(std::ranges::is_sorted(order));
   EXPECT_LT(order.front().first, order.back().first);
 }

@@ -104,19 +104,90 @@ TEST_F(Submitting, ABadBundleIsRefusedAndMakesNoVersion) {
   EXPECT_EQ(ask(ann, "list_versions {}").versions().versions_size(), 0);
 }
 
-TEST_F(Submitting, TriesEachWorkerForALanguageBeforeItRejects) {
-  const ConnectionId one = add_worker(1, "c");
-  const ConnectionId another = add_worker(1, "java");
+TEST_F(Submitting, AProgramInNoKnownLanguageIsRejected) {
+  worker = add_worker();
   const ConnectionId ann = author("ann");
   ask(ann, submission("first"));
-  for (const ConnectionId asked : {one, another}) {
-    EXPECT_EQ(ask(ann, "get_version { number: 1 }").version().state(), v1::VERSION_STATE_BUILDING);
-    ask(asked, fmt::format(R"(finish_job {{ job_id: {} build {{ log: "no \033language\377" }} }})",
-                           next_job(asked).value().job_id()));
-  }
+  ask(worker, fmt::format(R"(finish_job {{ job_id: {} build {{ log: "no \033language\377" }} }})",
+                          next_job(worker).value().job_id()));
   const v1::Version version = ask(ann, "get_version { number: 1 }").version();
   EXPECT_EQ(version.state(), v1::VERSION_STATE_REJECTED);
   EXPECT_EQ(version.log(), R"(no \x1blanguage\xff)");
+}
+
+TEST_F(Submitting, WaitsForItsLanguageAndTheHostIsTold) {
+  const ConnectionId with_c = add_worker(1, {"c"});
+  ask(author("ann"), submission("first"));
+  ASSERT_TRUE(next_job(with_c));
+  ask(host(), "freeze_ladder {}");
+  restart();
+  const ConnectionId ann = author("ann");
+  send(ann, "get_version { number: 1 wait: true until_trouble: true }");
+  send(ann, "get_version { number: 1 wait: true }");
+  worker = add_worker();
+  const v1::Job job = next_job(worker).value();
+  EXPECT_EQ(job.build().known_languages(0).extensions(0), ".c");
+  ask(worker,
+      fmt::format(R"(finish_job {{ job_id: {} build {{ language: "c" language_missing: true }} }})", job.job_id()));
+  ASSERT_EQ(inbox[ann].size(), 1U);
+  EXPECT_EQ(inbox[ann][0].version().trouble(), "waits for a worker with the language c");
+  EXPECT_EQ(warnings(), "version 1 of ann waits for a worker with the language c");
+  pass(1h);
+  EXPECT_FALSE(next_job(worker));
+  work_once("c");
+  EXPECT_EQ(inbox[ann].at(1).version().state(), v1::VERSION_STATE_ACCEPTED);
+  EXPECT_TRUE(inbox[ann].at(1).version().frozen());
+}
+
+TEST_F(Submitting, APersonIsOneAuthorUnderAllTheirNames) {
+  options.limits.submissions_per_hour = 3;
+  const std::string token = ask(host(), R"(enrol { file: "ann" })").enrolment().cards(0).token();
+  const auto as = [&](const std::string& name) {
+    const ConnectionId connection = open();
+    const auto reply =
+        ask(connection, fmt::format(R"(hello {{ protocol_version: 1 name: "{}" token: "{}" }})", name, token));
+    EXPECT_TRUE(reply.has_welcome()) << reply.DebugString();
+    return connection;
+  };
+  for (const std::string name : {"ann", "ann-1", "ann-2"}) {
+    ask(as(name), submission(name));
+    work_once();
+  }
+  EXPECT_THAT(ask(as("ann-3"), submission("more")).error().message(), HasSubstr("3 versions an hour"));
+  ask(host(), "freeze_ladder {}");
+  restart();
+  EXPECT_THAT(entries(), ElementsAre("ann-2 1"));
+  EXPECT_EQ(ask(host(), "list_entries { frozen: true }").versions().versions_size(), 1);
+  EXPECT_EQ(ask(as("ann-1"), "get_version { number: 1 with_bundle: true }").version().bundle().files(0).content(),
+            "ann-1");
+}
+
+TEST_F(Submitting, JunkTakesNoPlaceOnTheLadder) {
+  worker = add_worker();
+  for (size_t name = 0; name < server::most_ladder_authors; ++name) {
+    ASSERT_EQ(enter(fmt::format("junk{}", name), "broken").state(), v1::VERSION_STATE_REJECTED);
+  }
+  EXPECT_EQ(enter("ann", "first").state(), v1::VERSION_STATE_ACCEPTED);
+}
+
+TEST_F(Submitting, LargeProgramsCountAgainstTheStoreAndTheHostFreesOldOnes) {
+  options.limits.stored_mb_per_day = 8;
+  const auto large = [](int number) { return fmt::format("{:x<500000}", number); };
+  int taken = 0;
+  while (taken < 30 && enter("ann", large(taken)).state() == v1::VERSION_STATE_ACCEPTED) ++taken;
+  EXPECT_THAT(taken, testing::AllOf(testing::Gt(1), testing::Lt(8)));
+  EXPECT_THAT(ask(author("ann"), submission(large(taken))).error().message(), HasSubstr("--max-stored"));
+  EXPECT_TRUE(ask(author("bob"), submission("first")).has_version());
+
+  const std::string removal = fmt::format("remove_versions {{ submitted_before: {} ", edge->today + 1);
+  EXPECT_EQ(ask(host(), removal + "dry_run: true }").removed_versions().versions(), taken - 1U);
+  EXPECT_EQ(ask(host(), removal + "}").removed_versions().versions(), taken - 1U);
+  restart();
+  const ConnectionId ann = author("ann");
+  EXPECT_TRUE(ask(ann, "get_version { number: 1 }").version().removed());
+  EXPECT_THAT(ask(ann, "choose_version { number: 1 }").error().message(), HasSubstr("removed"));
+  const auto kept = ask(ann, fmt::format("get_version {{ number: {} with_bundle: true }}", taken)).version();
+  EXPECT_EQ(kept.bundle().files(0).content(), large(taken - 1));
 }
 
 TEST_F(Submitting, TheProgramPlaysUnderANameOfItsOwn) {

@@ -120,7 +120,7 @@ void FakeServer::answer(ConnectionId connection, const v1::ClientMessage& messag
   for (std::uint32_t count = 0; count < message.watch().match_id(); ++count) send(connection, reply);
   reply.set_id(message.id());
   if (message.has_hello()) {
-    network_->admit(connection);
+    network_->admit(connection, false);
     reply.mutable_welcome()->set_server_version(message.hello().name());
   } else {
     reply.mutable_ok();

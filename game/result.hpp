@@ -1,4 +1,0 @@
-// Other projects include `Result` by this path.
-#pragma once
-
-#include "base/result.hpp"
