@@ -104,6 +104,7 @@ class Evening {
         "moveOffline",
       ],
       [!cut, "reload", "cut", tabs.length === 1 ? "openTab" : "closeTab"],
+      [toMove && !cut && tabs.length === 1, "cut", "cut"],
       [cut, "mend", "mend"],
       [!signedOut, "signOut"],
       [!signedOut && !cut, "rename"],
@@ -272,7 +273,8 @@ function headline(match, reader, own) {
   return winner < 0 ? "A draw" : `${winner === reader ? "You" : names[winner]} won`;
 }
 
-const [firstSeed, lastSeed = firstSeed] = (process.env.LETTERPILE_SEEDS ?? "1-2").split("-").map(Number);
+// Between them, these two take every kind of step.
+const [firstSeed, lastSeed = firstSeed] = (process.env.LETTERPILE_SEEDS ?? "3-4").split("-").map(Number);
 for (let seed = firstSeed; seed <= lastSeed; seed++) {
   test(`every screen agrees with the server after each step of seed ${seed}`, async (world) => {
     const evening = new Evening(world, seed);
