@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "bot/playing.hpp"
+#include "engine/dealer/contest.hpp"
 #include "engine/level.hpp"
 #include "game/record.hpp"
 #include "proto/convert.hpp"
@@ -11,9 +12,50 @@ namespace {
 
 /// With the compiler's words, it fits in what the server keeps of a log.
 constexpr size_t check_error_bytes = 3 << 10;
+/// Plain minimax in Python finishes such a deal in a few hundredths of a second.
+constexpr int checked_letters = 10;
+constexpr int checked_words = 20;
 constexpr size_t anchor_hash_mb = 16;
 
 using Clock = std::chrono::steady_clock;
+
+std::string describe_game(std::string_view verdict, const GameTerms& terms, const std::vector<Turn>& turns) {
+  Millis used{0};
+  std::string errors;
+  for (const Turn& turn : turns) {
+    used += turn.used;
+    errors += turn.errors;
+  }
+  const Turn& last = turns.back();
+  const std::string played = fmt::format("a game on {} letters and {}, with a clock of {}", terms.deal->pile().size(),
+                                         counted(terms.deal->entries().size(), "word"), terms.clock.text());
+  if (last.letter) {
+    return fmt::format("{}: {}. The program used {} s of CPU time.\n", verdict, played, format_seconds(used));
+  }
+  return fmt::format("{}: {}. In its turn {}, {}.\n{}{}", verdict, played, (turns.size() + 1) / 2,
+                     last.late
+                         ? fmt::format("the program ran out of time, after {} s of CPU time", format_seconds(used))
+                         : last.letter.error().message,
+                     errors.empty() ? "" : "Its standard error:\n", errors);
+}
+
+/// For a program that passed the check, and lost the ladder's deal in this turn.
+std::string ladder_warning(const Turn& turn, const GameTerms& terms) {
+  const int letters = terms.deal->pile().size();
+  // A search that remembers every position runs out of memory first.
+  if (turn.late || turn.letter.error().message.find("of memory") != std::string::npos) {
+    return fmt::format(
+        "It is accepted, but too slow or too large for the ladder, where it will lose its games.\n"
+        "No search can reach the end of {} letters in that time. On a long pile, stop at a fixed depth\n"
+        "and judge the hands there, or search ever deeper until your share of the clock is used.\n"
+        "Go on searching short piles to the end: marks are given for those, and not for the ladder.\n\n",
+        letters);
+  }
+  return fmt::format(
+      "It is accepted, but it failed on the ladder's deal, and will lose its games there until that is mended.\n"
+      "That deal has {} letters and {}. Small letters differ from capitals, and digits are letters too.\n\n",
+      letters, counted(terms.deal->entries().size(), "word"));
+}
 
 class JobRun {
  public:
@@ -33,18 +75,23 @@ class JobRun {
     report.set_language_missing(build->language_missing);
     if (!build->program) return report;
 
-    terms_.kept_error_bytes = check_error_bytes;
-    const auto program = seat_program(hosted_program(build->program, start_time_), terms_);
-    if (!program) return fail(program.error());
-    // It gets the last move, on which only one letter is on offer.
-    const Seat seat = terms_.deal->pile().size() % 2 == 0 ? Seat::second : Seat::first;
-    BySeat<SeatedPlayer> players;
-    players[seat] = *program;
-    players[other(seat)] = seat_anchor(Level::random, 0, 0);
-    const auto game = play_game(players, terms_.deal->start(), terms_);
-    if (!game) return fail(game.error());
-    report.set_accepted(game->back().letter.has_value());
-    *report.mutable_log() += describe_check(*game);
+    GameTerms terms = terms_;
+    terms.kept_error_bytes = check_error_bytes;
+    Random random(1);
+    terms.deal = std::make_shared<const Deal>(contest_deal(checked_letters, checked_words, 0, random));
+    const auto small = play_check(*build, terms);
+    if (!small) return fail(small.error());
+    report.set_accepted(small->back().letter.has_value());
+    *report.mutable_log() += describe_game(report.accepted() ? "The check passed" : "The check failed", terms, *small);
+    if (!report.accepted()) return report;
+
+    terms.deal = terms_.deal;
+    const auto large = play_check(*build, terms);
+    if (!large) return fail(large.error());
+    const Turn& last = large->back();
+    *report.mutable_log() +=
+        describe_game(last.letter ? "It played the ladder's deal" : "It lost the ladder's deal", terms, *large);
+    if (!last.letter) report.mutable_log()->insert(0, ladder_warning(last, terms));
     return report;
   }
 
@@ -90,6 +137,18 @@ class JobRun {
   const std::optional<v1::BrokenBuild>& broken() const { return broken_; }
 
  private:
+  Result<std::vector<Turn>> play_check(const Build& build, const GameTerms& terms) const {
+    const auto program = seat_program(hosted_program(build.program, start_time_), terms);
+    if (!program) return fail(program.error());
+    // It gets the last move, on which only one letter is on offer.
+    const Seat seat = terms.deal->pile().size() % 2 == 0 ? Seat::second : Seat::first;
+    BySeat<SeatedPlayer> players;
+    players[seat] = *program;
+    players[other(seat)] = seat_function(
+        [&](const Position& position) { return choose_letter(*terms.deal, position, Level::random, 0, {}); });
+    return play_game(players, terms.deal->start(), terms);
+  }
+
   Result<SeatedPlayer> timed_seat(const v1::PairJob& job, bool another) {
     const auto timed = [total = &real_times_.at(another ? 1 : 0)](const auto& work) {
       const auto start = Clock::now();
@@ -135,27 +194,6 @@ class JobRun {
     played.set_cpu_ms(static_cast<std::uint32_t>(turn.used.count()));
     played.set_errors(turn.errors);
     return played;
-  }
-
-  std::string describe_check(const std::vector<Turn>& turns) const {
-    Millis used{0};
-    std::string errors;
-    for (const Turn& turn : turns) {
-      used += turn.used;
-      errors += turn.errors;
-    }
-    const Turn& last = turns.back();
-    const std::string played =
-        fmt::format("a game on {} letters and {}, with a clock of {}", terms_.deal->pile().size(),
-                    counted(terms_.deal->entries().size(), "word"), terms_.clock.text());
-    if (last.letter) {
-      return fmt::format("The check passed: {}. The program used {} s of CPU time.\n", played, format_seconds(used));
-    }
-    return fmt::format("The check failed: {}. In its turn {}, {}.\n{}{}", played, (turns.size() + 1) / 2,
-                       last.late
-                           ? fmt::format("the program ran out of time, after {} s of CPU time", format_seconds(used))
-                           : last.letter.error().message,
-                       errors.empty() ? "" : "Its standard error:\n", errors);
   }
 
   GameTerms terms_;

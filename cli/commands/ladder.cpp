@@ -9,6 +9,7 @@
 #include "cli/reports/ladder_report.hpp"
 #include "cli/reports/tournament_report.hpp"
 #include "client/terminal/columns.hpp"
+#include "local/grading/students.hpp"
 #include "proto/name.hpp"
 #include "server/documents/tables.hpp"
 #include "server/model/limits.hpp"
@@ -138,6 +139,7 @@ Result<void> stop_final(Asking& server, const LadderCommand& /*options*/) {
 
 Result<void> download(Asking& server, const LadderCommand& options) {
   server.request.mutable_list_entries()->set_frozen(options.frozen);
+  server.request.mutable_list_entries()->set_everyone(true);
   const auto listed = server.ask<v1::Versions>();
   if (!listed) return fail(listed.error());
   if (listed->versions().empty()) fmt::print(stderr, "There is no version to download.\n");
@@ -154,7 +156,11 @@ Result<void> download(Asking& server, const LadderCommand& options) {
     if (!written) return written;
     server.print(version, fmt::format("{}: version {}\n", printable(folder), version.number()));
   }
-  return {};
+  for (const v1::Entrant& entrant : listed->entrants()) {
+    if (entrant.problem().empty()) continue;
+    fmt::print(stderr, "{} has no accepted version: {}\n", printable(entrant.name()), printable(entrant.problem()));
+  }
+  return local::write_roll(*listed, options.text);
 }
 
 Result<void> show_workers(Asking& server, const LadderCommand& /*options*/) {

@@ -11,6 +11,7 @@
 #include "cli/reports/mistake_report.hpp"
 #include "client/terminal/columns.hpp"
 #include "server/documents/csv.hpp"
+#include "server/ladder/turns.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -76,10 +77,7 @@ std::string describe_miss(const local::Miss& miss) {
 /// The first fault, or nothing.
 std::string first_fault(const local::Marks& marks) {
   if (marks.kind) return marks.worst && marks.faults > 0 ? marks.worst->fault : "";
-  const std::vector<std::string> log = lines_in(marks.build_log);
-  const auto error =
-      std::ranges::find_if(log, [](const std::string& line) { return line.find("error") != std::string::npos; });
-  return "it could not be built: " + (error != log.end() ? *error : log.empty() ? "" : log.back());
+  return "it could not be built: " + server::gist_of_build_log(marks.build_log);
 }
 
 /// Why it has no longer pile, or nothing if there is none.

@@ -7,14 +7,19 @@
 #include <sstream>
 
 #include "base/file.hpp"
+#include "base/private_file.hpp"
 #include "base/text.hpp"
 #include "local/grading/course_sites.hpp"
 #include "local/grading/file_set.hpp"
+#include "proto/name.hpp"
 
 namespace letterpile::local {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// It has a line for each `v1::Entrant`, with tabs between the fields. The console writes it too.
+constexpr std::string_view roll_file = ".letterpile-class";
 
 /// A folder or a zip, of which only what lies below `root` counts.
 struct Download {
@@ -211,5 +216,18 @@ class ClassFinder {
 }  // namespace
 
 Result<Class> find_students(const std::vector<std::string>& paths) { return ClassFinder().find(paths); }
+
+Result<void> write_roll(const v1::Versions& entries, const std::string& folder) {
+  std::string roll;
+  for (const v1::Entrant& entrant : entries.entrants()) {
+    const auto name = check_name(entrant.name());
+    if (!name) return fail(name.error());
+    std::error_code error;
+    fs::create_directories(fs::path(folder) / *name, error);
+    if (error) return fail("{}: {}", printable(folder), error.message());
+    roll += fmt::format("{}\t{}\t{}\t{}\n", *name, entrant.full_name(), entrant.id(), entrant.problem());
+  }
+  return roll.empty() ? Result<void>() : replace_private_file(fs::path(folder) / roll_file, roll);
+}
 
 }  // namespace letterpile::local

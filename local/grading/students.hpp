@@ -11,10 +11,6 @@
 
 namespace letterpile::local {
 
-/// It lies beside the folders of the ladder's download, and has a line for each person: their name on the server,
-/// their full name, their id and a remark, with tabs between them.
-inline constexpr std::string_view roll_file = ".letterpile-class";
-
 struct Student {
   std::string name;
   /// Where their files are. Inside a zip, it goes on as if that were a folder.
@@ -37,5 +33,8 @@ struct Class {
 
 /// It fails if there is nothing at a path, which is the teacher's slip and not an author's.
 Result<Class> find_students(const std::vector<std::string>& paths);
+
+/// Lists the entrants beside the folders of the ladder's download, and makes an empty folder for each who has none.
+Result<void> write_roll(const v1::Versions& entries, const std::string& folder);
 
 }  // namespace letterpile::local

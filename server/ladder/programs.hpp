@@ -109,6 +109,7 @@ class Programs {
   void freeze(Date at);
   void thaw();
   bool is_frozen() const { return settings_.freeze_at != 0 && context_.edge.date() >= settings_.freeze_at; }
+  bool before_freeze(Moment moment) const;
 
   /// Grows with each change that the ladder shows.
   std::uint64_t revision() const { return revision_; }
@@ -123,7 +124,6 @@ class Programs {
   /// The version of the person's last choice that counts, if that was made under this author's name.
   VersionId entry_of(const Author& author, const Counts& counts) const;
   bool is_playable(const ChoiceRecord& choice) const;
-  bool before_freeze(Moment moment) const;
   LadderChanges& changes();
   void count(const MeetingRecord& games);
 

@@ -25,9 +25,11 @@ class Submissions {
   // version_requests.cpp
   Later<v1::Version> show(Request request, v1::GetVersion query);
   Refusable<v1::Versions> list(const Request& request, const v1::ListVersions& query);
-  Refusable<v1::Versions> list_entries(const Request& request, const v1::ListEntries& query);
   Later<v1::VersionGames> list_games(Request request, v1::ListVersionGames query);
   Later<v1::GameLog> show_log(Request request, v1::GetGameLog query);
+
+  // entries.cpp
+  Later<v1::Versions> list_entries(Request request, v1::ListEntries query);
 
  private:
   /// A version that is neither accepted nor rejected.

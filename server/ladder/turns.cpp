@@ -88,4 +88,14 @@ std::string printable_lines(std::string_view bytes) {
   return text;
 }
 
+std::string gist_of_build_log(const std::string& log) {
+  constexpr size_t longest = 300;
+  // A program that reached the check was built, whatever the compiler said. Failing both, the last words are ours.
+  size_t found = log.find("The check failed");
+  if (found == std::string::npos) found = log.find("error");
+  if (found == std::string::npos) found = log.find_last_not_of('\n');
+  const size_t start = log.rfind('\n', found) + 1;
+  return clip(log.substr(start, log.find('\n', start) - start), longest);
+}
+
 }  // namespace letterpile::server

@@ -34,4 +34,7 @@ Refusable<ReplayedGame> replay(MatchRecord start, const v1::PlayedGame& game, co
 /// Any bytes as lines of text that are safe to show.
 std::string printable_lines(std::string_view bytes);
 
+/// The one line of a rejected version's log that best says why. It is safe to print.
+std::string gist_of_build_log(const std::string& log);
+
 }  // namespace letterpile::server

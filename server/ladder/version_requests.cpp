@@ -114,17 +114,6 @@ Refusable<v1::Versions> Submissions::list(const Request& request, const v1::List
   });
 }
 
-Refusable<v1::Versions> Submissions::list_entries(const Request& /*request*/, const v1::ListEntries& query) {
-  if (query.frozen() && !programs_.is_frozen()) return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
-  v1::Versions list;
-  for (const auto& [id, author] : programs_.authors()) {
-    VersionId chosen = query.frozen() ? programs_.frozen(author) : programs_.current(author);
-    if (chosen == 0 && query.everyone() && !context_.players.find(id)->erased()) chosen = author.versions.back();
-    if (chosen != 0) *list.add_versions() = view(programs_.version(chosen));
-  }
-  return list;
-}
-
 Later<v1::VersionGames> Submissions::list_games(Request request, v1::ListVersionGames query) {
   const auto version = require_player(request, query.author()).and_then([&](const Player* owner) {
     return require_version(*owner, query.number());

@@ -73,6 +73,19 @@ TEST(Worker, TellsAnAuthorWhyAVersionWasRejected) {
   EXPECT_THAT(rejection("a.rb", "puts 1"), HasSubstr("the languages here are python (.py)"));
 }
 
+TEST(Worker, AcceptsWhatFailsOnlyOnTheLaddersDealAndSaysSo) {
+  LadderHost host({"--ladder-letters", "30", "--ladder-clock", "0.1+0"});
+  const Finished done = host.run({"submit", "--name", "ada", host.scratch.write("a.py", R"(import sys
+for _ in range(int(input().split()[1]) + 1): input()
+for line in sys.stdin:
+    if len(line.split()[0]) > 26: sys.exit("too many letters")
+    print(line[0], flush=True)
+)")});
+  EXPECT_EQ(done.status, 0);
+  EXPECT_THAT(done.err, AllOf(testing::StartsWith("It is accepted, but it failed on the ladder's deal"),
+                              HasSubstr("too many letters")));
+}
+
 TEST(Worker, KeepsStandardErrorOutOfAPublicForfeit) {
   LadderHost host(quick_ladder("1"));
   // The check seats it second.

@@ -79,6 +79,53 @@ class ClassMarks : public testing::Test {
   Scratch folder;
 };
 
+TEST_F(ClassMarks, ComeFromEnrolmentAndTheLadder) {
+  const LadderHost host({"--admit", "enrolled", "--ladder-clock", "0.1+0", "--workers", "1"});
+  const std::string list =
+      folder.write("class.csv",
+                   "username,name,id,email\nann,Ann Lee,101,\nbob,Bob Ray,,bob@example.org\ncyd,Cyd Roe,103,\n"
+                   "dan,Dan Das,104,\neve,Eve Orr,105,\nfay,Fay Poe,106,\ngus,Gus Fox,107,\n");
+  std::map<std::string, std::string> tokens;
+  for (const std::string& line : lines_of(host.run({"admin", "enrol", "--json", list}).out)) {
+    tokens[json::parse(line)["name"]] = json::parse(line)["token"];
+  }
+  const auto submit = [&](const HandIn& hand_in) {
+    return run_letterpile(
+        {"submit", "--server", host.address(), "--name", hand_in.student, folder.write(hand_in.file, hand_in.source)},
+        "", {"XDG_DATA_HOME=" + folder.path("home"), "LETTERPILE_TOKEN=" + tokens.at(hand_in.student)});
+  };
+  std::map<std::string, Finished> handed_in;
+  for (const HandIn& hand_in : hand_ins()) handed_in[hand_in.student] = submit(hand_in);
+  EXPECT_THAT(handed_in["ann"].out, HasSubstr("is accepted"));
+  EXPECT_THAT(handed_in["ann"].err, AllOf(HasSubstr("too slow"), HasSubstr("stop at a fixed depth")));
+  EXPECT_THAT(handed_in["bob"].err, Not(HasSubstr("too slow")));
+  ASSERT_EQ(host.run({"ladder", "freeze"}).status, 0);
+  submit({"gus", "late.c", "int main() {}"});
+
+  const std::string entries = folder.path("entries");
+  EXPECT_THAT(
+      host.run({"ladder", "download", entries, "--frozen"}).err,
+      AllOf(testing::ContainsRegex("eve has no accepted version: version 1 was rejected: [^\n]*oops"),
+            HasSubstr("fay has no accepted version: nothing was handed in\n"),
+            HasSubstr("gus has no accepted version: nothing was handed in before the freeze"), Not(HasSubstr("ann"))));
+  Words folders;
+  for (const auto& [name, token] : tokens) folders.push_back(entries + "/" + name);
+  auto rows = grade(folders);
+  ASSERT_EQ(rows.size(), 7U);
+  expect_marks(rows);
+  EXPECT_EQ(rows["ann"]["id"], "101");
+  EXPECT_EQ(rows["bob"]["id"], "bob@example.org");
+  EXPECT_EQ(rows["fay"]["remark"], "nothing was handed in");
+  EXPECT_EQ(rows["fay"]["mark"], 0);
+  EXPECT_THAT(report("ann.txt"), testing::StartsWith("Ann Lee\n"));
+
+  ASSERT_EQ(host.run({"admin", "erase", "bob"}).status, 0);
+  for (const auto& file : std::filesystem::directory_iterator(host.data())) {
+    if (!file.is_regular_file()) continue;
+    EXPECT_EQ(read_file(file.path()).value().find("bob@example.org"), std::string::npos) << file.path();
+  }
+}
+
 TEST_F(ClassMarks, ComeFromMoodlesZip) {
   expect_marks_from_zip([](const HandIn& one, int id) {
     return fmt::format("{}_{}_assignsubmission_file/{}", one.student, id, one.file);

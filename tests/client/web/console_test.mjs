@@ -379,8 +379,10 @@ test("the host freezes the ladder, runs its final and downloads the programs", a
   const source = readFileSync(new URL("../../../bot/examples/greedy.c", import.meta.url), "utf8");
   for (const name of ["ada", "bob"])
     await world.run("submit", "--name", name, world.file("bot.c", `// ${name}\n${source}`));
+  await admin(world, "enrol", world.file("class.csv", "username,name,id\nada,Ada King,7\ncy,Cy Roe,9\n"));
   const host = await openConsole(world, "Ladder");
   await sees(host, /of 1 slot busy/);
+  await region(host, "1 person without an accepted version").getByText("Nothing was handed in").waitFor();
   await button(host, "Freeze entries").click();
   await answer(host, "Freeze");
   await button(host, "Start the final").click();
@@ -389,9 +391,23 @@ test("the host freezes the ladder, runs its final and downloads the programs", a
   await sees(host, "Finished · 4 of 4 games");
   await check(host, "console-ladder");
   const final = rowsOf(await downloaded(host, "Download the standings")).slice(1);
-  assert.deepEqual(final.map((row) => row.slice(1, 3).join()).sort(), ["ada,2", "bob,2"]);
-  const files = unzipSync(await downloaded(host, "Frozen programs"));
-  assert.deepEqual(Object.keys(files).sort(), ["ada/bot.c", "bob/bot.c"]);
+  assert.deepEqual(final.map((row) => row.slice(1, 3).join()).sort(), ["ada,1", "bob,1"]);
+  const zip = await downloaded(host, "Frozen programs");
+  const files = unzipSync(zip);
+  assert.deepEqual(Object.keys(files).sort(), [".letterpile-class", "ada/bot.c", "bob/bot.c"]);
+  const marks = (await world.start("grade", "--json", world.file("entries.zip", zip)).ended).out;
+  assert.deepEqual(
+    marks
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line))
+      .map(({ name, id, language }) => [name, id, language]),
+    [
+      ["ada", "7", "c"],
+      ["bob", null, "c"],
+      ["cy", "9", null],
+    ],
+  );
   assert.equal(Buffer.from(files["bob/bot.c"]).toString(), `// bob\n${source}`);
   await link(host, "ada").click();
   await host.getByText("bot.c", { exact: true }).click();

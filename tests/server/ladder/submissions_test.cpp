@@ -273,4 +273,23 @@ TEST_F(LadderPrivacy, AWorkersTokenNeedsNoJoinCodeAndTakesNoName) {
 }
 
 }  // namespace
+TEST_F(Submitting, TheEntriesSayWhyEachPersonHasNone) {
+  enter("ada", "first");
+  enter("bob", "first");
+  ask(author("bob"), "choose_version {}");
+  enter("cyd", "first");
+  ask(host(), R"(set_ban { name: "cyd" banned: true })");
+  leave(worker);
+  ask(author("dan"), submission("first"));
+  ask(host(), R"(enrol { file: "eve" })");
+  const v1::Versions list = ask(host(), "list_entries { everyone: true }").versions();
+  std::vector<std::string> problems;
+  for (const v1::Entrant& entrant : list.entrants()) problems.push_back(entrant.name() + ": " + entrant.problem());
+  EXPECT_THAT(problems,
+              testing::ElementsAre("ada: ", "bob: version 1 was withdrawn", "cyd: version 1 is kept out by the host",
+                                   "dan: version 1 still waits for its build", "eve: nothing was handed in"));
+  EXPECT_EQ(list.versions_size(), 4);
+  EXPECT_EQ(ask(host(), "list_entries {}").versions().versions_size(), 1);
+}
+
 }  // namespace letterpile::test

@@ -1,22 +1,28 @@
 // The host's side of the ladder: its workers, the freeze, the final, and everyone's programs as one download.
 import type { Ladder } from "@proto/ladder_pb";
-import { zipSync } from "fflate";
+import { strToU8, zipSync } from "fflate";
 import type { JSX } from "preact";
 import { FinalStandings, isRunning, useFinal } from "../ladder/final";
+import { authorPath } from "../ladder/text";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { download } from "../parts/files";
 import { randomHex } from "../state/identity";
-import { count, date } from "../text";
+import { capital, count, date } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
 import { Card, Field, dateIn, numberIn } from "./fields";
 import { CsvButton } from "./spreadsheet";
 
+const listEntries = (frozen: boolean) =>
+  session.ask({ case: "listEntries", value: { frozen, everyone: true } }, "versions");
+
 async function downloadPrograms(frozen: boolean): Promise<void> {
-  const { versions } = await session.ask({ case: "listEntries", value: { frozen } }, "versions");
+  const { versions, entrants } = await listEntries(frozen);
   if (versions.length === 0) throw new Error("nobody has such a version");
-  const files: Record<string, Uint8Array> = {};
+  // `letterpile grade` reads this list, and so has a row and an id for everyone.
+  const roll = entrants.map(({ name, fullName, id, problem }) => `${[name, fullName, id, problem].join("\t")}\n`);
+  const files: Record<string, Uint8Array> = { ".letterpile-class": strToU8(roll.join("")) };
   for (const { author, number } of versions) {
     const { bundle } = await session.ask(
       { case: "getVersion", value: { author, number, withBundle: true } },
@@ -130,6 +136,33 @@ function Workers(): JSX.Element {
   );
 }
 
+function Missing({ frozen }: { frozen: boolean }): JSX.Element | null {
+  // The server may not have reached the freeze yet.
+  const { value } = useFresh(() => listEntries(frozen).catch(() => listEntries(false)), 5 * refreshMs);
+  const missing = value?.entrants.filter(({ problem }) => problem) ?? [];
+  if (missing.length === 0) return null;
+  return (
+    <Card
+      title={`${count(missing.length, "person", "people")} without an accepted version${frozen ? " at the freeze" : ""}`}
+    >
+      <div class="scrolls" role="group" aria-label="Who and why" tabIndex={0}>
+        <ul class="rows">
+          {missing.map(({ name, fullName, problem }) => (
+            <li class="row" key={name}>
+              <span class="grow">
+                <a href={authorPath(name)} dir="auto">
+                  {fullName || name}
+                </a>
+                <small>{capital(problem)}</small>
+              </span>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </Card>
+  );
+}
+
 export function LadderSection(): JSX.Element {
   const { value: ladder, problem } = useFresh(() => session.ask({ case: "getLadder", value: {} }, "ladder"), refreshMs);
   if (!ladder) return <Waiting problem={problem} />;
@@ -138,6 +171,7 @@ export function LadderSection(): JSX.Element {
   return (
     <div class="halves">
       <div class="stack">
+        <Missing key={frozen} frozen={frozen} />
         <Card title="Programs" tools={<a href="/ladder">The ladder’s page</a>}>
           <Figures
             figures={[
