@@ -31,6 +31,7 @@ install(FILES ${here}/letterpile.fish DESTINATION ${shared}/fish/vendor_completi
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${here}/copyright serve.conf worker.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES letterpile-worker.sbatch DESTINATION ${shared}/letterpile)
+install(FILES letterpile-worker.sysusers DESTINATION lib/sysusers.d RENAME letterpile-worker.conf)
 install(CODE "set(bindir \"${CMAKE_INSTALL_BINDIR}\")")
 install(SCRIPT install_service.cmake)
 
@@ -65,7 +66,7 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)")
 # For a ladder.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "bubblewrap (>= 0.8)")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "python3, g++, default-jdk-headless, nodejs")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "python3, g++, default-jdk-headless, nodejs, rustc, golang-go")
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Hosts matches for people and programs, and plays them in a browser or a terminal.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONTROL_EXTRA
     ${CMAKE_CURRENT_SOURCE_DIR}/conffiles ${CMAKE_CURRENT_SOURCE_DIR}/postinst ${CMAKE_CURRENT_SOURCE_DIR}/prerm)

@@ -55,6 +55,7 @@ public class Main {
       long left = lettersIn(fields[0]), mine = lettersIn(fields[1]), theirs = lettersIn(fields[2]);
       long first = Long.lowestOneBit(left), second = Long.lowestOneBit(left ^ first);
       boolean better = second != 0 && margin(second, left, mine, theirs) > margin(first, left, mine, theirs);
+      // To debug, write to standard error: System.err.println("the pile is " + fields[0]);
       answers.println(pile[Long.numberOfTrailingZeros(better ? second : first)]);
     }
   }

@@ -55,6 +55,7 @@ int main(void) {
     const Letters left = letters_in(text[0]), mine = letters_in(text[1]), theirs = letters_in(text[2]);
     const Letters first = left & -left, second = (left ^ first) & -(left ^ first);
     const int better = second && margin(second, left, mine, theirs) > margin(first, left, mine, theirs);
+    // To debug, write to standard error: fprintf(stderr, "the pile is %s\n", text[0]);
     puts(pile[__builtin_ctzll(better ? second : first)]);
     fflush(stdout);  // Without the flush, it is never sent.
   }

@@ -62,6 +62,7 @@ int main() {
       if (left.find(pile[place]) != std::string::npos) offer.push_back(place);
     }
     const size_t choice = margin(offer.back()) > margin(offer.front()) ? offer.back() : offer.front();
+    // To debug, write to standard error: std::cerr << "the pile is " << left << '\n';
     std::cout << pile[choice] << '\n' << std::flush;  // Without the flush, it is never sent.
   }
 }

@@ -20,6 +20,7 @@ function choose(pile, mine, theirs) {
     const left = pile.replace(letter, "");
     return promise(mine + letter, left) - promise(theirs, left);
   };
+  // To debug, write to standard error: console.error("the pile is", pile);
   const [first, second = first] = pile;
   return margin(second) > margin(first) ? second : first;
 }

@@ -25,4 +25,5 @@ for line in lines:
         left = pile.replace(letter, "")
         return promise(mine + letter, left) - promise(theirs, left)
 
+    # To debug, write to standard error: print("the pile is", pile, file=sys.stderr), after import sys.
     print(max(pile[:2], key=margin), file=answers, flush=True)  # Without the flush, it is never sent.

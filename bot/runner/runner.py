@@ -18,10 +18,14 @@ from keeper import KEEPER_FILE
 from player import Plan, Player
 from process_tree import programs_that_fit
 from program import ProgramSettings
+from submit import Author, HandIn
 from text import Failure, Json, printable, quote, say
 
 DEFAULT_PORT = 7626
 MATCHES_WHEN_ACCEPTING = 4
+# The other flags go with --exec.
+SHARED_FLAGS = ("server", "join_code", "tls_ca", "name", "json")
+SUBMIT_FLAGS = ("submit", "start", "language", "no_wait")
 # The end of a link to one of the page's views, as proto/page_paths.hpp lists them.
 PAGE_VIEW = (r"/((match|review|invite|player|tournament|author|log)/[^/]+|"
              r"learn|signin|history|leaderboard|tournaments|ladder|submit|console|index\.html)$")
@@ -64,6 +68,11 @@ def parse_name(text: str) -> str:
     return name
 
 
+def parse_opponent(text: str) -> str:
+    name, at, place = text.rpartition("@")
+    return parse_name(name) + at + place.lower() if at and place.lower() in ("ladder", "anchor") else parse_name(text)
+
+
 def parse_seconds(text: str) -> float:
     if not re.fullmatch(r"\d+\.?\d*|\.\d+", text) or float(text) > 2_000_000:
         raise argparse.ArgumentTypeError(f"{quote(text)} is not a number of seconds")
@@ -92,8 +101,9 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        description="Connect a program to a Letterpile server. It is started once for each match.",
-        epilog='Example:\n  python3 runner.py --server HOST:PORT --name north --exec "python3 greedy.py"',
+        description="Connect a program to a Letterpile server, started once for each match; or hand it in there.",
+        epilog='Examples:\n  python3 runner.py --server HOST:PORT --name north --exec "python3 greedy.py"\n'
+               "  python3 runner.py --server HOST:PORT --name ada --submit my-project",
         formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
     add = parser.add_argument
     add("--server", metavar="ADDRESS", type=parse_address, default=os.environ.get("LETTERPILE_SERVER") or "127.0.0.1",
@@ -102,15 +112,21 @@ def parse_arguments() -> argparse.Namespace:
         help="the join code of a private server (default: LETTERPILE_JOIN_CODE)")
     add("--tls-ca", metavar="FILE", type=parse_text, help="use TLS, and trust this certificate authority alone")
     add("--name", required=True, type=parse_name, help="the bot's name")
-    add("--exec", metavar="COMMAND", required=True, dest="command", help="run this shell command for each match")
+    task = parser.add_mutually_exclusive_group(required=True).add_argument
+    task("--exec", metavar="COMMAND", dest="command", help="run this shell command for each match")
+    task("--submit", metavar="PATH", type=parse_text,
+         help="hand in this source file, project's folder, or zip or tar archive to the ladder")
+    add("--start", metavar="FILE", type=parse_text, help="with --submit: the file that starts the program")
+    add("--language", metavar="NAME", type=parse_text, help="with --submit: its language, if its files do not show it")
+    add("--no-wait", action="store_true", help="with --submit: leave once it is saved, without waiting for the build")
     add("--trace", action="store_true", help="show every line to and from the program, and its standard error")
     add("--untimed-limit", metavar="SECONDS", type=parse_seconds, default=60,
         help="the longest wait for an answer in a match without a clock (default: 60)")
     add("--start-time", metavar="SECONDS", type=parse_seconds, default=5,
         help="the time that the program has to start, beyond its clock (default: 5)")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--challenge", metavar="NAME", type=parse_name,
-         help="challenge this player, changing seats each game unless --rated")
+    mode("--challenge", metavar="NAME", type=parse_opponent,
+         help="challenge this player, or NAME@ladder, changing seats each game unless --rated")
     mode("--seek", action="store_true", help="ask for rated matches against anyone")
     mode("--tournament", metavar="ID", type=whole_number(1, 2**32 - 1), help="play in this tournament")
     add("--games", metavar="N", type=whole_number(1, 10**9),
@@ -129,6 +145,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--clock", metavar="SECONDS+INCREMENT|none", type=parse_clock, help="each seat's time (default: the server's)")
     add("--rated", action="store_true", help="play for ratings; the server then chooses the seats and the deal")
     flags = parser.parse_args()
+    given = [name for name, value in vars(flags).items() if value != parser.get_default(name)]
+    for name in given:
+        if name not in SHARED_FLAGS and (name in SUBMIT_FLAGS) != bool(flags.submit):
+            parser.error(f"--{name.replace('_', '-')} is for {'--exec' if flags.submit else '--submit'}")
+    if flags.submit:
+        return flags
     if not flags.command.strip():
         parser.error("--exec needs a command")
     if flags.puzzle and (flags.kind or flags.dictionary or flags.letters or flags.words):
@@ -213,8 +235,21 @@ def make_login(flags: argparse.Namespace) -> Login:
     if not token:
         path = token_path(host, port, prefix or "", flags.name)
         token, advice = keep_token(path), f" (your token is kept in {printable(path)})"
-    hello = {"name": flags.name, "token": token, "bot": True, "join_code": flags.join_code or ""}
+    # An author is no bot, and may be playing under that name elsewhere.
+    role = "read_only" if flags.submit else "bot"
+    hello = {"name": flags.name, "token": token, role: True, "join_code": flags.join_code or ""}
     return Login(host, port, tls, hello, advice, prefix)
+
+
+def remember_token(login: Login) -> None:
+    if os.environ.get("LETTERPILE_TOKEN"):
+        replace_token(token_path(login.host, login.port, login.prefix or "", login.hello["name"]), login.hello["token"])
+
+
+async def hand_in(flags: argparse.Namespace) -> None:
+    login = make_login(flags)
+    plan = HandIn(flags.submit, flags.start or "", flags.language or "", not flags.no_wait, flags.json)
+    await Author(login, plan, lambda: remember_token(login)).run()
 
 
 async def play(flags: argparse.Namespace) -> None:
@@ -226,12 +261,7 @@ async def play(flags: argparse.Namespace) -> None:
     if plan.max_matches < wanted:
         say(f"the limit on open files (ulimit -n) allows only {plan.max_matches} matches at once")
     login = make_login(flags)
-
-    def remember_token() -> None:
-        if os.environ.get("LETTERPILE_TOKEN"):
-            replace_token(token_path(login.host, login.port, login.prefix or "", flags.name), login.hello["token"])
-
-    player = Player(login, plan, settings, remember_token)
+    player = Player(login, plan, settings, lambda: remember_token(login))
 
     def on_signal(number: int, act: Callable[[], None]) -> None:
         signal.signal(number, lambda *_: player.loop.is_closed() or player.loop.call_soon_threadsafe(act))
@@ -247,7 +277,10 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        asyncio.run(play(parse_arguments()))
+        flags = parse_arguments()
+        asyncio.run(hand_in(flags) if flags.submit else play(flags))
+    except KeyboardInterrupt:
+        return 130
     except Failure as error:
         say(str(error))
         return 1

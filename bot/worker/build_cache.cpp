@@ -6,7 +6,8 @@ namespace letterpile::bot {
 
 ProgramFiles files_of(const v1::Bundle& bundle) {
   ProgramFiles files;
-  for (const v1::SourceFile& file : bundle.files()) files.push_back({file.path(), file.content()});
+  for (const v1::SourceFile& file : bundle.files())
+    files.push_back({.path = file.path(), .content = file.content(), .starts = file.starts()});
   return files;
 }
 

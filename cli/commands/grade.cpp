@@ -79,7 +79,7 @@ Result<void> write_feedback(const std::string& folder, const Grades& grades) {
 }
 
 Result<void> run_grade(GradeCommand options) {
-  const auto found = local::find_students(options.paths);
+  auto found = local::find_students(options.paths);
   if (!found) return fail(found.error());
   if (auto made = options.feedback.empty() ? Result<void>() : make_feedback_folder(options.feedback); !made)
     return made;
@@ -94,9 +94,11 @@ Result<void> run_grade(GradeCommand options) {
   grading.shipped = shipped_programs(*languages);
   grading.progress = [&](std::string_view stage, size_t count) { show_progress(stage, count, found->students.size()); };
   std::vector<Result<bot::ProgramFiles>> submissions;
-  for (const local::Student& student : found->students) {
-    const Result<v1::Submit> files = student.read ? student.read() : read_submission(student.path);
-    submissions.push_back(files.and_then(server::make_bundle).map(bot::files_of));
+  for (local::Student& student : found->students) {
+    const auto gather = [](const v1::Submit& files) { return server::gather_submitted(files, {}); };
+    const auto project = student.read ? student.read().and_then(gather) : read_project(student.path);
+    if (project) student.notes = project->notes;
+    submissions.push_back(project.map([](const server::Project& own) { return bot::files_of(own.bundle); }));
   }
   auto marks = local::grade(submissions, *languages, grading);
   if (!marks) return fail("nothing is marked, through no fault of the programs: {}", marks.error().message);

@@ -9,6 +9,7 @@ namespace {
 
 struct SubmitOptions {
   std::string path;
+  std::string start;
   std::string language;
   bool no_wait = false;
 };
@@ -37,9 +38,9 @@ Result<v1::Version> await_build(Asking& server, const v1::Version& version) {
 }
 
 Result<void> hand_in(Asking& server, const SubmitOptions& options) {
-  auto submission = read_submission(options.path);
-  if (!submission) return fail(submission.error());
-  *server.request.mutable_submit() = std::move(*submission);
+  const auto bundle = read_own_project(options.path, {.start = options.start, .language = options.language});
+  if (!bundle) return fail(bundle.error());
+  *server.request.mutable_submit()->mutable_files() = bundle->files();
   server.request.mutable_submit()->set_language(options.language);
   auto version = server.ask<v1::Version>();
   if (version && !options.no_wait) version = await_build(server, *version);
@@ -65,8 +66,9 @@ void add_submit(Command root) {
   SubmitOptions& options = *commands.options;
   Command command = commands.add("submit", "Hand a program in to a server's ladder",
                                  " --server 192.168.1.20:7626 --name ada bot.py", hand_in);
-  command.text("path", "PATH", options.path, "A source file, a folder or a zip archive").required();
+  command.text("path", "PATH", options.path, "A source file, a project's folder, or a zip or tar archive").required();
   add_name_flag(command, commands.group.flags->name, "Your name").required();
+  command.text("--start", "FILE", options.start, "The file that starts the program, if that is not clear");
   command.text("--language", "NAME", options.language, "The program's language, if its files do not show it");
   command.toggle("--no-wait", options.no_wait, "Leave once it is saved, without waiting for the build");
 }

@@ -19,6 +19,8 @@
 namespace letterpile::cli {
 namespace {
 
+constexpr std::string_view token_advice = ", so copy the file worker-token from there";
+
 struct WorkerOptions {
   ConnectionFlags connection;
   std::string token_file;
@@ -41,7 +43,8 @@ Result<client::Login> worker_login(const WorkerOptions& options) {
   });
 }
 
-Result<void> run_worker(const WorkerOptions& options) {
+/// What another try cannot mend is a wrong use, after which the systemd unit does not restart it.
+Exit run_worker(const WorkerOptions& options) {
   server::raise_descriptor_limit();  // The usual 1024 would run out at about thirty slots.
   client::Loop loop;
   const auto stop = [&loop] { loop.stop(); };
@@ -49,10 +52,11 @@ Result<void> run_worker(const WorkerOptions& options) {
 
   std::vector<std::string> missing;
   auto languages = usable_languages(options.languages, missing);
-  if (!languages) return fail(languages.error());
+  if (!languages) return report(languages.error(), Exit::usage);
   for (const std::string& sentence : missing) tell(sentence);
   auto login = worker_login(options);
-  if (!login) return fail(login.error());
+  if (!login) return report(login.error(), Exit::usage);
+  login->advice[v1::ERROR_CODE_FORBIDDEN] = token_advice;
   const bool servers_own = !environment_value(local::OwnWorker::variable).empty();
   if (servers_own) login->endpoint.descriptor = local::OwnWorker::descriptor;
 
@@ -76,7 +80,8 @@ Result<void> run_worker(const WorkerOptions& options) {
       loop, *login, std::move(plan),
       {.connected = [&] { connected = true, tell(greeting); }, .notice = tell, .finished = finished});
   loop.run();
-  return result;
+  if (!result && result.error().message.ends_with(token_advice)) return report(result.error(), Exit::usage);
+  return report(result);
 }
 
 }  // namespace
@@ -98,7 +103,7 @@ void add_worker(Command root) {
   command.text("--name", "NAME", plan.name, "How the host sees this worker (default: the machine's name)");
   command.parsed("--exit-when-idle", "SECONDS", plan.most_idle, parse_seconds, "Exit after this long without work");
   add_languages_flag(command, options->languages);
-  command.action([options] { return report(run_worker(*options)); });
+  command.action([options] { return run_worker(*options); });
 }
 
 }  // namespace letterpile::cli

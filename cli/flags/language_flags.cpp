@@ -12,7 +12,6 @@
 #include "bot/worker/build_cache.hpp"
 #include "cli/args/settings_file.hpp"
 #include "cli/flags/submission.hpp"
-#include "server/ladder/bundle.hpp"
 #include "server/ladder/workers.hpp"
 #include "server/model/limits.hpp"
 
@@ -116,7 +115,7 @@ Result<bot::Languages> usable_languages(const std::string& path, std::vector<std
 }
 
 Result<std::shared_ptr<const bot::SandboxSpec>> build_path(const std::string& path, const std::string& languages_path) {
-  const auto bundle = read_submission(path).and_then(server::make_bundle);
+  const auto bundle = read_own_project(path);
   if (!bundle) return fail(bundle.error());
   std::vector<std::string> missing;
   const auto build = usable_languages(languages_path, missing).and_then([&](const bot::Languages& languages) {

@@ -13,7 +13,7 @@ Flag add_languages_flag(Command command, std::string& path);
 /// gets a sentence for each of the others.
 Result<bot::Languages> usable_languages(const std::string& path, std::vector<std::string>& missing);
 
-/// Builds a file, a folder or a zip as the ladder would. The compiler's words go to standard error.
+/// Builds a file, a folder or an archive as the ladder would. The compiler's words go to standard error.
 Result<std::shared_ptr<const bot::SandboxSpec>> build_path(const std::string& path, const std::string& languages_path);
 
 }  // namespace letterpile::cli

@@ -179,6 +179,7 @@ std::string format_feedback(const Graded& row, std::uint64_t seed) {
     text += fmt::format("It missed nothing on piles of up to {} letters.\n", marks.longest_pile);
   if (!marks.copy_of_shipped.empty())
     text += fmt::format("It has the same source as the shipped {}.\n", marks.copy_of_shipped);
+  for (const std::string& note : student.notes) text += note + '\n';
   text += '\n' + format_notes(marks, SIZE_MAX) + tree_of(marks);
   if (!marks.smallest) return text;
   return text + "\nTo see it happen, give your program these lines:\n\n" + marks.smallest->input;

@@ -1,5 +1,5 @@
 // Says whose files the paths given to `grade` hold: one student's each, or a whole class's, as a course site or the
-// ladder gives them. Which of a student's files make the program is for `make_bundle` to say.
+// ladder gives them. Which of a student's files make the program is for `gather_project` to say.
 #pragma once
 
 #include <functional>
@@ -23,6 +23,8 @@ struct Student {
   std::string report_name;
   /// Not set if `path` is all theirs, and is to be read like any other submission.
   std::function<Result<v1::Submit>()> read;
+  /// Once their files are chosen: which starts the program, and what was left out. Safe to print.
+  std::vector<std::string> notes;
 };
 
 struct Class {

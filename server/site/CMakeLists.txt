@@ -11,6 +11,6 @@ add_custom_command(OUTPUT runner.py DEPENDS ${runner_sources} COMMENT "Joining t
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=runner.py -P ${PROJECT_SOURCE_DIR}/bot/runner/join.cmake)
 letterpile_embed(letterpile_site runner ${CMAKE_CURRENT_BINARY_DIR} runner.py)
 letterpile_embed(letterpile_site examples ${PROJECT_SOURCE_DIR}/bot/examples
-  greedy.py greedy.c greedy.cpp Main.java greedy.js minimax.cpp protobuf_bot.py)
+  greedy.py greedy.c greedy.cpp Main.java greedy.js greedy.rs greedy.go minimax.cpp protobuf_bot.py)
 file(GLOB schema CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/proto ${PROJECT_SOURCE_DIR}/proto/letterpile/v1/*.proto)
 letterpile_embed(letterpile_site schema ${PROJECT_SOURCE_DIR}/proto ${schema})

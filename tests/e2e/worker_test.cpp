@@ -42,7 +42,9 @@ TEST(Worker, RanksAProgramInEveryLanguage) {
                                                                          {"c", "greedy.c"},
                                                                          {"cpp", "greedy.cpp"},
                                                                          {"java", "Main.java"},
-                                                                         {"javascript", "greedy.js"}}) {
+                                                                         {"javascript", "greedy.js"},
+                                                                         {"rust", "greedy.rs"},
+                                                                         {"go", "greedy.go"}}) {
     host.submit("in-" + language, starter_path(file));
   }
   v1::Ladder ladder;
@@ -50,7 +52,7 @@ TEST(Worker, RanksAProgramInEveryLanguage) {
     ladder = host.ladder();
     return std::ranges::all_of(ladder.entries(), [](const auto& entry) { return count_of(entry.games()) >= 2; });
   });
-  ASSERT_EQ(ladder.entries_size(), 5);
+  ASSERT_EQ(ladder.entries_size(), 7);
   for (const v1::LadderEntry& entry : ladder.entries()) {
     EXPECT_EQ(entry.name(), "in-" + entry.language());
     EXPECT_GE(entry.rank(), 1U);
@@ -237,7 +239,8 @@ while read -r pile _; do echo "$pile" | cut -c1; done
       "starter = first.sh\r\n[Java]\r\nprograms = no-such-javac\r\n");
   Process worker = host.start({"worker", "--languages", file, "--token-file", host.data() + "/worker-token"});
   EXPECT_THAT(worker.await_log("is not offered"), AllOf(HasSubstr("Java"), HasSubstr("no-such-javac")));
-  EXPECT_THAT(worker.await_log("working for"), testing::EndsWith("languages: python, c, cpp, javascript, shell"));
+  EXPECT_THAT(worker.await_log("working for"),
+              testing::EndsWith("languages: python, c, cpp, javascript, rust, go, shell"));
   host.submit("ada", starter);
   EXPECT_EQ(host.ladder().entries(0).language(), "shell");
 
@@ -257,7 +260,7 @@ TEST(Worker, NamesTheLineOfAWrongLanguageFile) {
                                           {"[c]\npaths = opt", ":2: 'opt' does not start with /"},
                                           {"[c]\n\ncompile = x", ":3: 'compile' is not title"}}) {
     const Finished done = run_letterpile({"worker", "--languages", scratch.write("languages.conf", text)});
-    EXPECT_EQ(done.status, 1);
+    EXPECT_EQ(done.status, 2);
     EXPECT_THAT(done.err, HasSubstr(words));
   }
 }
@@ -270,9 +273,31 @@ TEST(Worker, RefusesToStartWhereThereCanBeNoSandbox) {
     Words words{"unshare", "--user", executable()};
     words.insert(words.end(), command.begin(), command.end());
     const Finished done = Process(words, {"XDG_DATA_HOME=" + scratch.path()}).finish();
-    EXPECT_EQ(done.status, command.front() == "serve" ? 2 : 1);
+    EXPECT_EQ(done.status, command.front() == "bot" ? 1 : 2);
     EXPECT_THAT(done.err, AllOf(HasSubstr("the sandbox cannot be set up"), HasSubstr("user namespaces")));
   }
+}
+
+TEST(Worker, GivesUpForGoodOnlyWhereAnotherTryCannotHelp) {
+  LadderHost host({"--workers", "0"});
+  const std::string wrong = host.scratch.write("token", std::string(43, 'x'));
+  std::filesystem::permissions(wrong, std::filesystem::perms::owner_read);
+  const Words words{"worker", "--server", host.address(), "--token-file", wrong};
+  const Finished refused = run_letterpile(words);
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("copy the file worker-token"));
+  host.kill();
+  EXPECT_EQ(run_letterpile(words).status, 1);
+}
+
+TEST(Worker, TakesTheBubblewrapOnItsPathAndNamesTheVersionThatItNeeds) {
+  const Scratch scratch;
+  const std::string old = scratch.write("bwrap", "#!/bin/sh\necho 'bwrap: Unknown option --size' >&2\nexit 1\n");
+  std::filesystem::permissions(scratch.path(), std::filesystem::perms::all);
+  std::filesystem::permissions(old, std::filesystem::perms::all);
+  const Finished done = Process({executable(), "worker"}, {"PATH=" + scratch.path()}).finish();
+  EXPECT_EQ(done.status, 2);
+  EXPECT_THAT(done.err, AllOf(HasSubstr(old + " is too old"), HasSubstr("0.8 or later")));
 }
 
 TEST(Worker, SandboxServesTheCheckAndTheArena) {

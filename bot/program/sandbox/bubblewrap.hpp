@@ -3,11 +3,15 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 
 #include "bot/program/child.hpp"
 #include "bot/program/sandbox/spec.hpp"
 
 namespace letterpile::bot {
+
+/// The first on the PATH, where a user without root can put a newer one; or else the system's.
+std::optional<std::string> find_bubblewrap();
 
 /// Gives what a forked process calls to become bubblewrap, once a byte has come on `gate`. It returns only if it fails.
 /// The function owns `streams`, which become the standard ones.

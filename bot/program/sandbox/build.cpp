@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
@@ -15,6 +16,9 @@ namespace {
 
 constexpr Millis build_cpu_time{30'000};
 constexpr size_t build_memory_mb = 1024;
+/// For a build that compiles its language's library too.
+constexpr Millis library_cpu_time{120'000};
+constexpr size_t library_scratch_mb = 384;
 
 std::string list_languages(const Languages& languages) {
   std::vector<std::string> entries;
@@ -26,7 +30,8 @@ std::string list_languages(const Languages& languages) {
 
 bool uses_main(const Language& language) {
   const std::string commands = language.build + language.run;
-  return commands.find("$MAIN") != std::string::npos || commands.find("${MAIN") != std::string::npos;
+  return std::ranges::any_of(std::array{"$MAIN", "${MAIN", "$CLASS"},
+                             [&](const char* use) { return commands.find(use) != std::string::npos; });
 }
 
 /// All but the build, or why the files make no program.
@@ -52,6 +57,7 @@ Result<SandboxSpec> plan_program(const Language& language, ProgramFiles files) {
     if (file.content.starts_with(ascii::utf8_mark)) file.content.erase(0, ascii::utf8_mark.size());
   }
   spec.files = std::move(files);
+  if (language.adapt != nullptr) language.adapt(spec);
   return spec;
 }
 
@@ -87,7 +93,9 @@ Result<Build> build_program(const Languages& languages, const std::string& langu
     SandboxSpec compiler = *spec;
     compiler.command = recipe.build;
     compiler.limits.memory_mb = std::max(build_memory_mb, recipe.memory_mb);
-    auto run = run_in_sandbox(std::move(compiler), build_cpu_time, stop);
+    compiler.limits.pretend_locks = true;
+    if (recipe.builds_library) compiler.limits.scratch_mb = library_scratch_mb;
+    auto run = run_in_sandbox(std::move(compiler), recipe.builds_library ? library_cpu_time : build_cpu_time, stop);
     if (!run) return fail(run.error());
     build.log = std::move(run->output);
     if (!build.log.empty() && !build.log.ends_with('\n')) build.log += '\n';

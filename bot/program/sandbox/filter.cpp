@@ -1,7 +1,8 @@
 // Among what is left out, and so fails with ENOSYS:
 //
 //   keyctl, add_key, file locks, inotify,     they are not kept apart by namespaces, or work on files that all
-//   fanotify, extended attributes             sandboxes share, and so would pass data between programs
+//   fanotify                                  sandboxes share, and so would pass data between programs
+//   sendmsg                                   descriptors in flight are counted for the user, whom sandboxes share
 //   io_uring                                  its operations would go round this filter
 //   memfd, System V and POSIX IPC, splice     they hold memory that belongs to no process
 //   clone3, unshare, setns, mount             the flags of clone3 cannot be read here; the rest change the sandbox
@@ -40,10 +41,10 @@ constexpr const char* harmless_calls =
     "lseek stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents "
     "getdents64 getcwd chdir fchdir mkdir mkdirat rename renameat renameat2 link linkat symlink symlinkat chmod "
     "fchmod fchmodat umask fallocate fsync fdatasync utimensat fadvise64 dup dup2 dup3 pipe pipe2 "
-    // Waiting, and a pair of sockets
+    // Waiting, and Unix sockets
     "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd "
     "eventfd2 timerfd_create timerfd_settime timerfd_gettime futex nanosleep clock_nanosleep pause sched_yield "
-    "restart_syscall sendto recvfrom recvmsg shutdown getsockname getsockopt "
+    "restart_syscall sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt bind listen "
     // Memory
     "brk munmap mremap mprotect madvise msync membarrier "
     // Processes and signals
@@ -52,7 +53,7 @@ constexpr const char* harmless_calls =
     "getitimer "
     // Questions
     "getpid getppid gettid getpgid getpgrp getsid getuid geteuid getgid getegid getresuid getresgid getgroups capget "
-    "getrlimit getrusage getpriority getcpu sched_getaffinity sched_getparam sched_getscheduler "
+    "getrlimit getrusage getpriority getcpu sched_getparam sched_getscheduler "
     "sched_get_priority_min sched_get_priority_max times time gettimeofday clock_gettime clock_getres uname sysinfo "
     "getrandom";
 
@@ -126,13 +127,31 @@ void add_process_rules(FilterRules& rules) {
       rules.add(number == SIGKILL ? report(Reported::sigkill) : SCMP_ACT_ALLOW, call, {equal(argument, number)});
     }
   }
-  rules.allow_each("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
+  rules.allow_each("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_SVE_GET_VL});  // Java on arm64 asks for the last.
+  rules.add(report(Reported::processors), "sched_getaffinity");
   // It may read its limits, and set those that runtimes do.
   rules.allow("prlimit64", {{2, SCMP_CMP_EQ, 0, 0}});
   rules.allow_each("prlimit64", 1, {RLIMIT_STACK, RLIMIT_NOFILE});
+  rules.allow_each("setrlimit", 0, {RLIMIT_STACK, RLIMIT_NOFILE});
 }
 
-Result<std::string> make_filter() {
+/// The names of Unix sockets are a sandbox's own: abstract ones by its network namespace, and files by its /tmp.
+void add_socket_rules(FilterRules& rules) {
+  // Of every other family: a network namespace does not hold vsock in.
+  rules.add(SCMP_ACT_ERRNO(EACCES), "socket", {{0, SCMP_CMP_NE, AF_UNIX, 0}});
+  // No datagrams, which a named socket would hold for senders that are gone.
+  constexpr std::uint64_t type_bits = 0xf;
+  for (const std::uint64_t type : {SOCK_STREAM, SOCK_SEQPACKET}) {
+    for (const char* call : {"socket", "socketpair"}) {
+      rules.allow(call, {{0, SCMP_CMP_EQ, AF_UNIX, 0}, masked(1, type_bits, type)});
+    }
+  }
+  rules.allow("setsockopt", {equal(1, SOL_SOCKET), equal(2, SO_REUSEADDR)});
+  rules.add(report(Reported::connection), "connect");
+  for (const char* call : {"accept", "accept4"}) rules.add(report(Reported::acceptance), call);
+}
+
+Result<std::string> make_filter(bool pretend_locks) {
   FilterRules rules;
   std::istringstream names(harmless_calls);
   for (std::string name; names >> name;) rules.allow(name.c_str());
@@ -143,17 +162,23 @@ Result<std::string> make_filter() {
   add_process_rules(rules);
   rules.allow_each("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
   rules.allow_each("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
-  rules.allow_each("socketpair", 0, {AF_UNIX});
-  // Of every family: a network namespace does not hold vsock in.
-  rules.add(SCMP_ACT_ERRNO(EACCES), "socket");
+  add_socket_rules(rules);
+  // As on a file system without extended attributes, which those who copy files expect.
+  for (const char* call : {"listxattr", "llistxattr", "flistxattr", "getxattr", "lgetxattr", "fgetxattr", "setxattr",
+                           "lsetxattr", "fsetxattr"}) {
+    rules.add(SCMP_ACT_ERRNO(ENOTSUP), call);
+  }
+  if (pretend_locks) rules.add(SCMP_ACT_ERRNO(0), "flock");
   return rules.compile();
 }
 
 }  // namespace
 
-const Result<std::string>& seccomp_filter() {
-  static const Result<std::string> filter = make_filter();
-  return filter;
+const Result<std::string>& seccomp_filter(bool pretend_locks) {
+  static const Result<std::string> strict = make_filter(false);
+  if (!pretend_locks) return strict;
+  static const Result<std::string> pretending = make_filter(true);
+  return pretending;
 }
 
 }  // namespace letterpile::bot

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/ascii.hpp"
+#include "bot/program/sandbox/adapters.hpp"
 #include "bot/program/sandbox/view.hpp"
 
 namespace letterpile::embedded {
@@ -36,35 +37,39 @@ bool is_called_main(const std::string& path) {
 }  // namespace
 
 Languages builtin_languages() {
-  // The heaps of Java and JavaScript may grow past the limit, so that it is the limit that a forfeit names.
+  // The heaps of Java and JavaScript may grow past the limit, so that it is the limit that a forfeit names. Java's
+  // starts just under it, and grows only for data that is still alive.
   return {
       {.name = "python",
        .title = "Python",
        .extensions = {".py"},
        .programs = {"python3"},
        .paths = {"/etc/alternatives"},  // NumPy finds its BLAS there.
-       .run = R"(exec python3 "$MAIN")",
+       .run = R"(if [ -n "$MODULE" ]; then exec python3 -m "$MODULE"; else exec python3 "$MAIN"; fi)",
        .main_marker = "__main__",
        .starter = starter("greedy.py"),
-       .packages = "python3"},
+       .packages = "python3",
+       .adapt = adapt_python},
       {.name = "c",
        .title = "C",
        .extensions = {".c"},
        .programs = {"gcc", "as", "ld"},
-       .paths = {"/usr/include"},
-       .build = R"(gcc -O2 -pipe -pthread -I. -o .program -x c "$@" -lm)",
+       .paths = {"/usr/include", "/usr/local/include"},
+       .build = R"(gcc -O2 -pipe -pthread -I. @.folders -o .program -x c "$@" -lm)",
        .run = "exec ./.program",
        .starter = starter("greedy.c"),
-       .packages = "gcc libc6-dev"},
+       .packages = "gcc libc6-dev",
+       .adapt = adapt_c},
       {.name = "cpp",
        .title = "C++",
        .extensions = {".cpp", ".cc", ".cxx"},
        .programs = {"g++", "as", "ld"},
-       .paths = {"/usr/include"},
-       .build = R"(g++ -std=gnu++20 -O2 -pipe -pthread -I. -o .program -x c++ "$@")",
+       .paths = {"/usr/include", "/usr/local/include"},
+       .build = R"(g++ -std=gnu++20 -O2 -pipe -pthread -I. @.folders -o .program -x c++ "$@")",
        .run = "exec ./.program",
        .starter = starter("greedy.cpp"),
-       .packages = "g++"},
+       .packages = "g++",
+       .adapt = adapt_c},
       {.name = "java",
        .title = "Java",
        .extensions = {".java"},
@@ -72,24 +77,54 @@ Languages builtin_languages() {
        .paths = {"/etc/java*"},
        .build = R"(javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xms64m -J-Xmx768m \
                      -encoding UTF-8 -proc:none -d .classes "$@")",
-       .run = R"(class=${MAIN##*/}
-                 while read -r first rest; do
-                   if [ "$first" = package ]; then class=${rest%%[ ;]*}.$class; break; fi
-                 done < "$MAIN"
-                 exec java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData -Xms64m -Xmn32m -Xss8m \
-                   -Xmx$((MEMORY_MB * 2))m -cp .classes:. "${class%.*}")",
+       .run = R"(heap=$((MEMORY_MB > 160 ? MEMORY_MB - 80 : MEMORY_MB / 2))
+                 exec java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData -Xss8m \
+                   -Xms${heap}m -Xmn$((heap / 12 + 1))m -XX:MinHeapFreeRatio=5 -Xmx$((MEMORY_MB * 2))m \
+                   -cp .classes:.:src:resources:src/main/resources "$CLASS")",
        .main_marker = "void main",
        .starter = starter("Main.java"),
-       .packages = "default-jdk-headless"},
+       .packages = "default-jdk-headless",
+       .adapt = adapt_java},
       {.name = "javascript",
        .title = "JavaScript",
        .extensions = {".js", ".mjs", ".cjs"},
        .programs = {"node"},
        .paths = {"/usr/share/nodejs"},
-       .run = R"(exec node --max-old-space-size=$((MEMORY_MB + 64)) "$MAIN")",
+       .run = R"(exec node --max-old-space-size=$((MEMORY_MB + 64)) ${PRELOAD:+--require "$PRELOAD"} "$MAIN")",
        .main_marker = "process.stdin",
        .starter = starter("greedy.js"),
-       .packages = "nodejs"},
+       .packages = "nodejs",
+       .adapt = adapt_javascript},
+      {.name = "rust",
+       .title = "Rust",
+       .extensions = {".rs"},
+       .programs = {"rustc", "cc", "ld"},
+       .build = R"(rustc --edition "$EDITION" --print sysroot >/dev/null 2>&1 || EDITION=2021
+                   set -- --edition "$EDITION" -C opt-level=3 -C codegen-units=1
+                   if [ -n "$LIBRARY" ]; then
+                     rustc "$@" --crate-type rlib --crate-name "$CRATE" -o /tmp/libown.rlib "$LIBRARY" || exit
+                     set -- "$@" --extern "$CRATE=/tmp/libown.rlib"
+                   fi
+                   rustc "$@" -C strip=symbols --crate-name program -o .program "$MAIN")",
+       .run = "exec ./.program",
+       .main_marker = "fn main",
+       .starter = starter("greedy.rs"),
+       .packages = "rustc",
+       .adapt = adapt_rust},
+      {.name = "go",
+       .title = "Go",
+       .extensions = {".go"},
+       .programs = {"go"},
+       .paths = {"/usr/share/go-*", "/usr/local/go"},
+       .build = R"(export CGO_ENABLED=0 GOPROXY=off GOTOOLCHAIN=local GOFLAGS=-buildvcs=false
+                   said=$(go mod init "$MODULE" 2>&1) || { echo "$said"; exit 1; }
+                   go build -p 1 -ldflags=-s -o .program "${MAIN%/*}")",
+       .run = "GOMAXPROCS=1 GOMEMLIMIT=$((MEMORY_MB * 7 / 8))MiB exec ./.program",
+       .main_marker = "func main",
+       .starter = starter("greedy.go"),
+       .packages = "golang-go",
+       .adapt = adapt_go,
+       .builds_library = true},
   };
 }
 
@@ -122,6 +157,8 @@ Result<const Language*> recognise(const Languages& languages, const ProgramFiles
   for (const Language& language : languages) {
     const std::vector<std::string> sources = sources_of(language, files);
     if (sources.empty()) continue;
+    const auto starts = [&](const ProgramFile& file) { return file.starts && is_source(language, file); };
+    if (std::ranges::any_of(files, starts)) return &language;
     present.push_back(&language);
     titles.push_back(language.title);
     if (std::ranges::any_of(sources, is_called_main)) with_main.push_back(&language);
@@ -140,6 +177,7 @@ Result<std::string> find_main(const Language& language, const ProgramFiles& file
   const auto prefer = [&](const auto& likely) {
     if (std::ranges::any_of(candidates, likely)) std::erase_if(candidates, std::not_fn(likely));
   };
+  prefer([](const ProgramFile* file) { return file->starts; });
   prefer([](const ProgramFile* file) { return is_called_main(file->path); });
   prefer([&](const ProgramFile* file) { return file->content.find(language.main_marker) != std::string::npos; });
   prefer([](const ProgramFile* file) { return file->path.find('/') == std::string::npos; });

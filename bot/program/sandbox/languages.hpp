@@ -26,11 +26,15 @@ struct Language {
   ProgramFile starter;
   /// The Debian packages that it needs, if they are known.
   std::string packages;
+  /// Fits a program's files and variables to the commands, before the build. It may be null.
+  void (*adapt)(SandboxSpec&) = nullptr;
+  /// Whether a build may have to compile the language's own library first, and so gets more time and space.
+  bool builds_library = false;
 };
 
 using Languages = std::vector<Language>;
 
-/// Python, C, C++, Java and JavaScript.
+/// Python, C, C++, Java, JavaScript, Rust and Go.
 Languages builtin_languages();
 
 /// Takes out the languages whose programs this machine lacks, and gives a sentence about each.
@@ -39,7 +43,8 @@ std::vector<std::string> drop_missing(Languages& languages);
 /// The paths of the files that are in this language.
 std::vector<std::string> sources_of(const Language& language, const ProgramFiles& files);
 
-/// The only language among the files, or else that of the file called `main`. Null if there is none of them at all.
+/// That of the file that `starts`, or the only one among the files, or else that of the file called `main`. Null if
+/// there is none of them at all.
 Result<const Language*> recognise(const Languages& languages, const ProgramFiles& files);
 
 /// The source file that starts the program.

@@ -132,6 +132,7 @@ void Sandbox::measure_scratch() {
 Millis Sandbox::look(Millis passed) {
   measure_scratch();
   const Tracer::Usage usage = tracer_->usage();
+  if (usage.unmeasured) tracer_->give_up({"the program's memory cannot be measured, since /proc does not show it"});
   turn_time_ += passed;
   if (usage.idle) idle_ += passed;
   if (!breach_) breach_ = passed_limit(usage);
@@ -144,6 +145,7 @@ std::optional<Sandbox::Breach> Sandbox::passed_limit(const Tracer::Usage& usage)
   const Tracer::Ending ending = tracer_->ending();
   const auto over = [](const std::string& limit) { return Breach{"passed the limit of " + limit}; };
   if (ending.too_many_tasks) return over(fmt::format("{} processes and threads", limits.tasks));
+  if (ending.too_many_connections) return over(fmt::format("{} waiting connections", limits.waiting_connections));
   if (ending.too_large_mapping || usage.memory_bytes > limits.memory_mb << 20) {
     return over(fmt::format("{} MB of memory", limits.memory_mb));
   }
@@ -217,6 +219,12 @@ Result<void> check_sandbox() {
   if (run && !run->failure && run->output == "ready\n") return {};
   const std::string cause = run ? fmt::format("a trial {}: {}", run->failure.value_or("went wrong"), quote(run->output))
                                 : run.error().message;
+  if (cause.find("Unknown option --size") != std::string::npos) {
+    return fail(
+        "the sandbox cannot be set up: {} is too old to limit a program's scratch space. Put the bwrap of bubblewrap "
+        "0.8 or later first on the PATH; that needs no root, and conda-forge has one.",
+        printable(find_bubblewrap().value_or("bwrap")));
+  }
   return fail("the sandbox cannot be set up: {}. {}", cause, sandbox_advice);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,14 @@ struct SandboxLimits {
   size_t scratch_mb = 64;
   size_t scratch_files = 4096;
   /// For each process. It also bounds the kernel's memory in pipes and sockets.
-  size_t open_files = 64;
+  size_t open_files = 160;
+  /// Made to its own Unix sockets, and not yet accepted. Each holds the kernel's memory without a descriptor.
+  size_t waiting_connections = 256;
+  /// How many it is told that there are, whatever the machine has. Programs start a thread or a process for each, or
+  /// for each but one.
+  size_t processors = 2;
+  /// Whether `flock` seems to work. It never locks, since two programs could signal through a lock on a shared file.
+  bool pretend_locks = false;
   /// In all, it may be idle for this long plus the most CPU time that one turn allowed it.
   std::chrono::milliseconds idle_margin{5'000};
 
@@ -34,6 +42,8 @@ struct ProgramFile {
   std::string path;
   std::string content;
   bool executable = false;
+  /// Whether the program starts here. If no file says so, their names must.
+  bool starts = false;
 };
 
 using ProgramFiles = std::vector<ProgramFile>;
@@ -48,6 +58,8 @@ struct SandboxSpec {
   std::string command;
   std::vector<std::string> arguments;
   std::string main;
+  /// More of its environment.
+  std::map<std::string, std::string> variables;
 };
 
 }  // namespace letterpile::bot

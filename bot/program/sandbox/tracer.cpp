@@ -14,13 +14,14 @@
 
 #include "base/file.hpp"
 #include "bot/program/child.hpp"
-#include "bot/program/sandbox/filter.hpp"
 
 namespace letterpile::bot {
 namespace {
 
 constexpr long trace_options = PTRACE_O_EXITKILL | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEVFORKDONE |
-                               PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACESECCOMP;
+                               PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD;
+/// The signal of a stop at the end of a system call.
+constexpr int call_returned = SIGTRAP | 0x80;
 /// Other threads trace other sandboxes.
 constexpr int own_tasks = __WALL | __WNOTHREAD;
 
@@ -29,10 +30,18 @@ class TaskStatus {
  public:
   explicit TaskStatus(pid_t task) {
     const Descriptor file(open(fmt::format("/proc/{}/status", task).c_str(), O_RDONLY | O_CLOEXEC));
+    // The user's groups come before the memory, and may be thousands.
     std::array<char, 8192> buffer;
-    const ssize_t size = read(file.get(), buffer.data(), buffer.size());
-    if (size > 0) text_.assign(buffer.data(), static_cast<size_t>(size));
+    ssize_t size = -1;
+    while (file && (size = read(file.get(), buffer.data(), buffer.size())) > 0) {
+      text_.append(buffer.data(), static_cast<size_t>(size));
+    }
+    gone_ = size < 0 && (errno == ENOENT || errno == ESRCH);
   }
+
+  /// Whether the thread may have memory that this does not show. One that is ending has no lines about memory at all.
+  bool hides_memory() const { return !gone_ && !has("RssAnon") && (!has("Threads") || has("VmSize")); }
+  bool has(std::string_view name) const { return *field(name) != '\0'; }
 
   /// From the value of a field to the end of the text; empty if it is missing.
   const char* field(std::string_view name) const {
@@ -43,6 +52,7 @@ class TaskStatus {
 
  private:
   std::string text_;
+  bool gone_ = false;
 };
 
 /// Of all its threads, past and present. It can still be read when the process has ended, until it is reaped.
@@ -84,6 +94,12 @@ void Tracer::kill_all() {
   end_all();
 }
 
+void Tracer::give_up(Error trouble) {
+  const std::lock_guard lock(mutex_);
+  if (!killing_) ending_.trouble = std::move(trouble);
+  end_all();
+}
+
 Tracer::Usage Tracer::usage() const {
   const std::lock_guard lock(mutex_);
   Usage usage{.cpu = ended_cpu_, .idle = !tasks_.empty()};
@@ -94,8 +110,9 @@ Tracer::Usage Tracer::usage() const {
     const TaskStatus status(id);
     const char state = *status.field("State");
     usage.idle &= task.held || state == 'S' || state == 'Z';
+    usage.unmeasured |= status.hides_memory();
     // A first thread that has exited shows no memory, but the others do.
-    if (*status.field("RssAnon") == '\0' || !measured.insert(task.process).second) continue;
+    if (!status.has("RssAnon") || !measured.insert(task.process).second) continue;
     for (const char* part : {"RssAnon", "VmSwap", "VmPTE"}) {
       usage.memory_bytes += static_cast<size_t>(status.number(part)) << 10;
     }
@@ -185,13 +202,16 @@ void Tracer::note_stop(pid_t task, int status) {
   if (event == PTRACE_EVENT_SECCOMP) note_reported_call(task);
 
   const bool group_stop = event == PTRACE_EVENT_STOP && number != SIGTRAP;
+  bool awaiting = false;
   if (const auto found = tasks_.find(task); found != tasks_.end()) {
+    if (number == call_returned) note_result(task, found->second);
+    awaiting = found->second.awaited.has_value();
     found->second.held = group_stop || event == PTRACE_EVENT_VFORK;
     // It is new, or something has woken it. The signal comes before its next instruction.
     if (paused_ && event != 0 && !group_stop) syscall(SYS_tgkill, found->second.process, task, SIGSTOP);
   }
-  const long delivered = event == 0 ? filter_signal(task, number) : 0;
-  ptrace(group_stop ? PTRACE_LISTEN : PTRACE_CONT, task, nullptr, delivered);
+  const long delivered = event == 0 && number != call_returned ? filter_signal(task, number) : 0;
+  ptrace(group_stop ? PTRACE_LISTEN : awaiting ? PTRACE_SYSCALL : PTRACE_CONT, task, nullptr, delivered);
 }
 
 void Tracer::note_task(pid_t task) {
@@ -200,7 +220,7 @@ void Tracer::note_task(pid_t task) {
   const TaskStatus status(task);
   if (status.number("TracerPid") != gettid()) {
     // One that cannot be counted must not run.
-    if (*status.field("TracerPid") != '\0' || kill(task, 0) != 0) return;
+    if (status.has("TracerPid") || kill(task, 0) != 0) return;
     if (!killing_) ending_.trouble = Error{"/proc cannot be read"};
     return end_all();
   }
@@ -234,10 +254,30 @@ void Tracer::note_reported_call(pid_t task) {
     sent_own_sigkill_ = true;
   } else if (why == Reported::removal) {
     hooks_.removing();
-  } else if (call.seccomp.args[1] > limits_.reserved_bytes()) {
-    ending_.too_large_mapping = true;
-    end_all();
+  } else if (why == Reported::large_mapping) {
+    ending_.too_large_mapping |= call.seccomp.args[1] > limits_.reserved_bytes();
+    if (ending_.too_large_mapping) end_all();
+  } else if (const auto found = tasks_.find(task); found != tasks_.end()) {
+    found->second.awaited = why;
+    found->second.buffer = call.seccomp.args[2];
   }
+}
+
+void Tracer::note_result(pid_t id, Task& task) {
+  __ptrace_syscall_info call{};
+  ptrace(PTRACE_GET_SYSCALL_INFO, id, sizeof call, &call);
+  const auto why = std::exchange(task.awaited, std::nullopt);
+  if (!why || call.op != PTRACE_SYSCALL_INFO_EXIT || call.exit.is_error != 0) return;
+  if (why == Reported::processors) {
+    // The result is the length of the mask that the kernel has written.
+    for (std::uint64_t at = 0; at < static_cast<std::uint64_t>(call.exit.rval); at += sizeof(long)) {
+      ptrace(PTRACE_POKEDATA, id, task.buffer + at, at == 0 ? (1UL << limits_.processors) - 1 : 0UL);
+    }
+    return;
+  }
+  waiting_connections_ += why == Reported::connection ? 1 : -1;
+  ending_.too_many_connections |= std::cmp_greater(waiting_connections_, limits_.waiting_connections);
+  if (ending_.too_many_connections) end_all();
 }
 
 int Tracer::filter_signal(pid_t task, int number) const {

@@ -18,6 +18,7 @@
 #include <thread>
 
 #include "base/result.hpp"
+#include "bot/program/sandbox/filter.hpp"
 #include "bot/program/sandbox/spec.hpp"
 
 namespace letterpile::bot {
@@ -43,12 +44,15 @@ class Tracer {
     size_t memory_bytes = 0;
     /// Whether all of them wait for something other than a processor or the disk.
     bool idle = false;
+    /// Whether the memory of one of them could not be measured.
+    bool unmeasured = false;
   };
 
   struct Ending {
     int status = 0;  ///< The program's, as `waitpid` gives it.
     bool too_many_tasks = false;
     bool too_large_mapping = false;
+    bool too_many_connections = false;
     /// Why the program did not start, or was ended by neither itself nor us.
     std::optional<Error> trouble;
   };
@@ -61,6 +65,8 @@ class Tracer {
   void pause();
   void resume();
   void kill_all();
+  /// The same, through no fault of the program's.
+  void give_up(Error trouble);
   Usage usage() const;
   /// As far as it is known.
   Ending ending() const;
@@ -70,6 +76,9 @@ class Tracer {
     pid_t process = 0;
     /// It is stopped, or waits for the child of a vfork. /proc does not tell these from waiting for us or the disk.
     bool held = false;
+    /// The call that it is in, if we wait for the result; and that call's third argument.
+    std::optional<Reported> awaited;
+    std::uint64_t buffer = 0;
   };
 
   void run();
@@ -79,6 +88,7 @@ class Tracer {
   void note_task(pid_t task);
   void note_exec(pid_t task);
   void note_reported_call(pid_t task);
+  void note_result(pid_t id, Task& task);
   /// The signal that `task` is to get in place of `number`, or 0.
   int filter_signal(pid_t task, int number) const;
   void signal_program(int number) const;
@@ -96,6 +106,7 @@ class Tracer {
   /// Processes that have ended, and hold an id until their parent waits for them.
   std::set<pid_t> zombies_;
   std::chrono::nanoseconds ended_cpu_{0};
+  std::int64_t waiting_connections_ = 0;
   bool paused_ = true;
   bool killing_ = false;
   bool sent_own_sigkill_ = false;

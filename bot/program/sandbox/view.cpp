@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* library_folders = "{/usr/{lib,lib64,libexec,local/lib},/lib,/lib64}";
+constexpr const char* library_folders = "{/usr/{lib,lib64,libexec,local/lib,local/lib64},/lib,/lib64,/etc/ld.so.cache}";
 constexpr const char* installed_letterpile =
     "{/proc/self/exe,/usr{,/local}/{{bin,games,include,share,share/doc}/letterpile,lib{,64,/*}/libletterpile_*}}";
 

@@ -180,7 +180,10 @@ SurveyedFiles ProgramSources::likeliest_starts(SourceLanguage language) {
   prefer(starts, [](const SurveyedFile* file) { return file->read; });
   if (few) prefer_importers(starts);
   if (starts.size() > 1) prefer_declared(starts);
-  prefer(starts, [this](const SurveyedFile* file) { return path_parts::folder(file->path) == survey_.top; });
+  prefer(starts, [this](const SurveyedFile* file) {
+    return path_parts::folder(file->path) ==
+           path_parts::shared_folder(survey_.files.front().path, survey_.files.back().path);
+  });
   return starts;
 }
 

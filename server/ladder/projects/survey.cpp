@@ -20,12 +20,12 @@ struct ProjectNode {
 };
 
 Result<void> plant(ProjectNode& root, const v1::ProjectEntry& entry) {
-  const std::string& given = entry.path();
-  auto parts = path_parts::split(given);  // Some zip programs on Windows write backslashes.
+  std::string given = entry.path();
+  std::ranges::replace(given, '\\', '/');  // Some zip programs on Windows write those.
+  auto parts = path_parts::split(given);
   std::erase(parts, ".");
   if (parts.empty()) return fail("a file needs a name, such as bot.py");
-  if (given.front() == '/' || given.front() == '\\' || (given.size() > 1 && given[1] == ':') ||
-      std::ranges::count(parts, "..") > 0) {
+  if (given.front() == '/' || (given.size() > 1 && given[1] == ':') || std::ranges::count(parts, "..") > 0) {
     return fail("the path {} leads out of the program's folder", quote(given));
   }
   if (parts.size() > deepest_project_path || given.size() > longest_project_path_bytes) {

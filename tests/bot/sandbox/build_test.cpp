@@ -105,7 +105,7 @@ TEST(Build, NamesAMissingCompiler) {
   languages[1].programs.emplace_back("no-such-compiler");
   EXPECT_THAT(bot::drop_missing(languages),
               testing::ElementsAre(testing::MatchesRegex("C is not offered, .* no-such-compiler .*apt install gcc.*")));
-  EXPECT_EQ(languages.size(), 4U);
+  EXPECT_EQ(languages.size(), 6U);
 }
 
 }  // namespace

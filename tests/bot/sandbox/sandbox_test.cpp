@@ -3,12 +3,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <grp.h>
 #include <netinet/in.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <fstream>
+#include <numeric>
 #include <thread>
 
 #include "base/secret.hpp"
@@ -60,7 +63,7 @@ TEST(Sandbox, ShowsAProgramItsOwnFilesAndNoneOfTheHosts) {
   EXPECT_EQ(first_turn("open probe.c").errors, "open: yes\n");
   EXPECT_EQ(first_turn("open /dev/stdin").errors, "open: yes\n");
   for (const std::string& path : {planted, "/proc/1/root" + planted, executable(), std::string("/etc/passwd"),
-                                  std::string("/usr/bin/env"), std::string("/sys")}) {
+                                  std::string("/usr/bin/env"), std::string("/sys/kernel")}) {
     EXPECT_EQ(first_turn("open " + path).errors, "open: ENOENT\n") << path;
   }
 }
@@ -134,6 +137,22 @@ TEST(Sandbox, NamesTheLimitThatAProgramPassesAndHarmsNoOther) {
     EXPECT_EQ(bystander.turn().letter, "A") << behaviour;
   }
   for (const char* modest : {"scribble 3", "litter 90", "reserve 100"}) EXPECT_EQ(first_turn(modest).letter, "A");
+}
+
+TEST(Sandbox, MeasuresMemoryHoweverManyGroupsItsUserHas) {
+  // Root's sandboxes drop their groups, so this becomes another user, in a process of its own.
+  if (geteuid() != 0) GTEST_SKIP() << "only root can take more groups";
+  const bot::SandboxSpec spec = probe("allocate 80");
+  const auto as_member = [&] {
+    std::vector<gid_t> groups(2000);
+    std::iota(groups.begin(), groups.end(), 1'000'000'000);
+    constexpr uid_t nobody = 65534;
+    if (setgroups(groups.size(), groups.data()) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0) _exit(1);
+    prctl(PR_SET_DUMPABLE, 1);
+    fmt::print(stderr, "{}", Seated(spec).turn().fault);
+    _exit(0);
+  };
+  EXPECT_EXIT(as_member(), testing::ExitedWithCode(0), "the limit of 32 MB of memory");
 }
 
 TEST(Sandbox, NoticesScratchSpaceThatIsGivenBackAtOnce) {

@@ -153,7 +153,7 @@ test("what cannot be handed in says why, and a version waits for a worker", asyn
   assert.equal(await link(page, "minimax.cpp").count(), 0);
   const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
   await upload(page, "Choose files", file("bot.py", "x".repeat(3_000_000)));
-  await sees(page, "A program may have 512 KiB in all, and this one has 2,930 KiB.");
+  await sees(page, "A program may have 512 KiB in all, and this one has more; 'bot.py' has 2930 KiB.");
   await upload(page, "Choose files", file("bot.zip", "no archive"));
   await sees(page, "The zip archive cannot be read");
   await upload(page, "Choose files", file("bot.py", program("late")));

@@ -5,7 +5,14 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
 import { Editor } from "../ladder/editor";
 import { Guide } from "../ladder/guide";
-import { chosenFiles, droppedFiles, submissionOf, type Picked, type Submission } from "../ladder/program_files";
+import {
+  chosenFiles,
+  droppedFiles,
+  gatherProject,
+  pickedFiles,
+  type Entry,
+  type Submission,
+} from "../ladder/program_files";
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, fitted, gameCount, isPending } from "../ladder/text";
 import { Output, VersionList, useWholeVersion } from "../ladder/versions";
@@ -18,6 +25,15 @@ import { explain } from "../state/notices";
 import { count } from "../text";
 
 const versionsShown = 5;
+
+interface Sent {
+  busy?: boolean;
+  problem?: string;
+  /** Which of these files starts the program? */
+  question?: { files: string[]; answer: (file: string) => void };
+  version?: Version;
+  notes?: string[];
+}
 
 /** Takes files that are dropped anywhere, since a browser would leave the page to show them. Says if some are over it. */
 function useDrop(onDrop: (drop: DataTransfer) => void): boolean {
@@ -83,7 +99,7 @@ function Verdict(props: { version: Version; versions: Version[]; ladder: Ladder 
 function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): JSX.Element {
   const languages = useLanguages(ladder);
   const author = ownName();
-  const [sent, setSent] = useState<{ version?: Version; problem?: string; busy?: boolean }>({});
+  const [sent, setSent] = useState<Sent>({});
   const { value: answer } = useAnswer(
     async () => ({ author, sent, versions: author ? await listVersions(author) : [] }),
     sent,
@@ -92,25 +108,31 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   const versions = answer && answer.author === author ? answer.versions : [];
   // A list from before the reply would tell of the last try with the same files.
   const listed = answer?.sent === sent && versions.find(({ number }) => number === sent.version?.number);
-  const version = listed || (sent.problem || sent.busy ? undefined : (sent.version ?? versions[0]));
+  const version = listed || (sent.problem || sent.busy || sent.question ? undefined : (sent.version ?? versions[0]));
 
   const refused = (problem: unknown): void => setSent({ problem: explain(problem) });
-  const send = (value: Submission): void => {
+  const send = (value: Submission, notes: string[]): void => {
     setSent({ busy: true });
-    session.ask({ case: "submit", value }, "version").then((version) => setSent({ version }), refused);
+    session.ask({ case: "submit", value }, "version").then((version) => setSent({ version, notes }), refused);
   };
-  const handIn = (picked: Picked[], language = ""): void => {
+  const handIn = (entries: Entry[], language = "", start = ""): void => {
     if (sent.busy) return;
-    submissionOf(picked, limits).then(({ files, zip }) => {
-      const action = (): void => send({ files, zip, language });
+    setSent({ busy: true });
+    gatherProject(entries, language, start).then((gathered) => {
+      if ("possibleStarts" in gathered) {
+        setSent({ question: { files: gathered.possibleStarts, answer: (file) => handIn(entries, language, file) } });
+        return;
+      }
+      const action = (): void => send(gathered.submission, gathered.notes);
+      setSent({});
       if (session.welcome?.you) action();
       else asPlayer(action);
     }, refused);
   };
-  const over = useDrop((drop) => void droppedFiles(drop, limits).then(handIn, refused));
+  const over = useDrop((drop) => void droppedFiles(drop).then(handIn, refused));
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (sent.version ?? sent.problem) result.current?.scrollIntoView({ block: "nearest" });
+    if (sent.version ?? sent.problem ?? sent.question) result.current?.scrollIntoView({ block: "nearest" });
   }, [sent]);
 
   return (
@@ -123,15 +145,30 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
               {sent.problem}
             </p>
           )}
+          {sent.question && (
+            <section class="card" aria-labelledby="start">
+              <h2 id="start">Which file starts the program?</h2>
+              <div class="buttons">
+                {sent.question.files.map((file) => (
+                  <button type="button" key={file} onClick={() => sent.question?.answer(file)}>
+                    {file}
+                  </button>
+                ))}
+              </div>
+            </section>
+          )}
           {version && <Verdict key={version.number} version={version} versions={versions} ladder={ladder} />}
         </div>
         <section class={classes({ card: true, drop: true, over })} aria-label="Files">
           <p>
-            <b>Drop a file, a folder or a zip here.</b>
+            <b>Drop a file, a project’s folder, or a zip or tar archive here.</b>
             <small>
               Up to {count(limits.files, "file")} and {limits.bytes / 1024} KiB, {count(limits.perHour, "time")} an
-              hour.
+              hour. Tests, documents and what your tools have made are left out, and do not count.
             </small>
+            {sent.notes?.map((note) => (
+              <small key={note}>{note}</small>
+            ))}
           </p>
           <div class="buttons">
             <FileButton label="Choose files" takes="files" onChoose={(files) => handIn(chosenFiles(files))} />
@@ -141,7 +178,11 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
         <section class="card" aria-labelledby="paste">
           <h2 id="paste">Or paste code over a starter</h2>
           {languages ? (
-            <Editor languages={languages} busy={!!sent.busy} onSubmit={(file, language) => handIn([file], language)} />
+            <Editor
+              languages={languages}
+              busy={!!sent.busy}
+              onSubmit={(file, language) => handIn(pickedFiles([file]), language)}
+            />
           ) : (
             <Waiting />
           )}
