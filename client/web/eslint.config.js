@@ -8,7 +8,7 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["build*/", "tests/released/"] },
   js.configs.recommended,
-  { files: ["**/*.mjs", "bot/examples/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{mjs,cjs}", "bot/examples/*.js"], languageOptions: { globals: globals.node } },
   // These also hold functions that run in the browser.
   { files: ["tests/client/web/*.mjs"], languageOptions: { globals: globals.browser } },
   {
