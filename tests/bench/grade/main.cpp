@@ -2,7 +2,6 @@
 //
 //     ./run bench grade [KIND]
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <array>
 #include <chrono>
@@ -67,10 +66,7 @@ int measure(std::string_view only) {
   // Only the table, which ends at the first empty line.
   const int status = std::system(R"("$LETTERPILE" grade --seed 1 * > .marks && sed '/^$/q' .marks)");
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-  rusage used{};
-  getrusage(RUSAGE_CHILDREN, &used);
-  fmt::print("{} submissions: {:.0f} s, and {} s of CPU time\n", class_size, took.count(),
-             used.ru_utime.tv_sec + used.ru_stime.tv_sec);
+  fmt::print("{} submissions: {:.0f} s\n", class_size, took.count());
   return status == 0 ? 0 : 1;
 }
 
