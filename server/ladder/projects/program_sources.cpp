@@ -27,8 +27,6 @@ bool is_unit_test(const SurveyedFile& file) { return file.facts.uses_test_librar
 
 }  // namespace
 
-bool is_named_main(std::string_view path) { return is_one_of(ascii::lowered(path_parts::stem(path)), "main __main__"); }
-
 bool same_family(SourceLanguage one, SourceLanguage another) {
   const auto family = [](SourceLanguage language) {
     return language == SourceLanguage::cpp ? SourceLanguage::c : language;

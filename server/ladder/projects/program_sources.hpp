@@ -41,7 +41,6 @@ class ProgramSources {
   size_t read_bytes_ = 0;
 };
 
-bool is_named_main(std::string_view path);
 /// Whether one file can import the other.
 bool same_family(SourceLanguage one, SourceLanguage another);
 

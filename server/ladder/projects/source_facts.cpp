@@ -167,6 +167,8 @@ void note_strings(SourceTokens tokens, SourceFacts& facts) {
 
 bool is_header(std::string_view path) { return is_one_of(path_parts::extension(path), header_extensions); }
 
+bool is_named_main(std::string_view path) { return is_one_of(ascii::lowered(path_parts::stem(path)), "main __main__"); }
+
 SourceLanguage language_of_file(std::string_view path) {
   const std::string extension = path_parts::extension(path);
   for (const KnownLanguage& known : known_languages) {
@@ -197,6 +199,8 @@ SourceFacts facts_of(std::string_view path, std::string_view text) {
   if (language == javascript) read_javascript(tokens, facts);
   if (language == rust) read_rust(tokens, facts);
   if (language == go) read_go(tokens, facts);
+  // A script of this name may do no more than import the one that plays.
+  facts.can_start |= (language == python || language == javascript) && is_named_main(path);
   return facts;
 }
 

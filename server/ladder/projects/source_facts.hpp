@@ -14,6 +14,7 @@ SourceLanguage language_of_file(std::string_view path);
 /// By its Language.name.
 SourceLanguage language_called(std::string_view name);
 bool is_header(std::string_view path);
+bool is_named_main(std::string_view path);
 
 using Names = std::set<std::string, std::less<>>;
 

@@ -87,6 +87,7 @@ TEST(Project, LeavesOutWhatPythonsToolsAdd) {
 }
 
 TEST(Project, KeepsAPythonPackageWhole) {
+  EXPECT_EQ(kept({{"main.py", "import lib.play"}, {"lib/play.py", py_player}}), "lib/play.py *main.py");
   EXPECT_EQ(kept({{"pyproject.toml", ""},
                   {"poetry.lock", ""},
                   {"src/bot/__init__.py", ""},
