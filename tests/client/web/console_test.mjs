@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { requirePackage } from "../../support/node_packages.mjs";
-import { button, check, runTests, sees, talker, test, upload } from "./harness.mjs";
+import { button, check, named, runTests, sees, talker, test, upload } from "./harness.mjs";
 
 const { unzipSync } = requirePackage("fflate");
 const readQrCode = requirePackage("jsqr");
@@ -374,27 +374,53 @@ test("a word list shows how it was read before it is offered", async (world) => 
   await region(host, "Word lists").getByText("Class-4b").first().waitFor({ state: "detached" });
 });
 
-test("the host freezes the ladder, runs its final and downloads the programs", async (world) => {
-  await world.serve("--ladder", "--ladder-open", "--ladder-letters", "8", "--workers", "1");
-  const source = readFileSync(new URL("../../../bot/examples/greedy.c", import.meta.url), "utf8");
-  for (const name of ["ada", "bob"])
-    await world.run("submit", "--name", name, world.file("bot.c", `// ${name}\n${source}`));
+const greedy = readFileSync(new URL("../../../bot/examples/greedy.c", import.meta.url), "utf8");
+const ladder = ["--ladder", "--ladder-open", "--ladder-letters", "8"];
+
+async function handIn(world, ...names) {
+  for (const name of names) await world.run("submit", "--name", name, world.file("bot.c", `// ${name}\n${greedy}`));
+}
+
+const freezeDate = async (world) => {
+  const ask = await talker(world, `asker-${Date.now()}`);
+  return (await ask({ get_ladder: {} }, "ladder")).freeze_at;
+};
+
+test("the host plans the final, runs it, corrects it and downloads the programs", async (world) => {
+  await world.serve(...ladder, "--workers", "1");
+  await handIn(world, "ada", "bob", "cat");
   await admin(world, "enrol", world.file("class.csv", "username,name,id\nada,Ada King,7\ncy,Cy Roe,9\n"));
   const host = await openConsole(world, "Ladder");
   await sees(host, /of 1 slot busy/);
   await region(host, "1 person without an accepted version").getByText("Nothing was handed in").waitFor();
-  await button(host, "Freeze entries").click();
+  await button(host, "Plan the final").click();
+  await sees(host, /3 entries: 30 games, about \d+ (second|minute)/);
+  await button(host, "Close").click();
+  await button(host, "Freeze now").click();
   await answer(host, "Freeze");
   await button(host, "Start the final").click();
+  await host.getByLabel("Deals").fill("101");
+  await sees(host, "A final has at most 100 pairs.");
   await host.getByLabel("Deals").fill("2");
+  await host.getByLabel("Format").selectOption({ index: 1 });
+  await host.getByLabel("Rounds").fill("2");
+  await sees(host, "3 entries in 2 rounds: 8 games");
+  await check(host, "console-final-plan");
+  await host.getByLabel("Format").selectOption({ index: 0 });
+  await sees(host, "3 entries: 12 games");
   await answer(host, "Start the final");
-  await sees(host, "Finished · 4 of 4 games");
+  await sees(host, "Finished · 12 of 12 games");
+  await sees(host, "Points, wins, draws and losses count pairs");
   await check(host, "console-ladder");
-  const final = rowsOf(await downloaded(host, "Download the standings")).slice(1);
-  assert.deepEqual(final.map((row) => row.slice(1, 3).join()).sort(), ["ada,1", "bob,1"]);
+  const points = async () =>
+    rowsOf(await downloaded(host, "Download the standings"))
+      .slice(1)
+      .map((row) => row.slice(1, 3).join())
+      .sort();
+  assert.deepEqual(await points(), ["ada,2", "bob,2", "cat,2"]);
   const zip = await downloaded(host, "Frozen programs");
   const files = unzipSync(zip);
-  assert.deepEqual(Object.keys(files).sort(), [".letterpile-class", "ada/bot.c", "bob/bot.c"]);
+  assert.deepEqual(Object.keys(files).sort(), [".letterpile-class", "ada/bot.c", "bob/bot.c", "cat/bot.c"]);
   const marks = (await world.start("grade", "--json", world.file("entries.zip", zip)).ended).out;
   assert.deepEqual(
     marks
@@ -405,13 +431,141 @@ test("the host freezes the ladder, runs its final and downloads the programs", a
     [
       ["ada", "7", "c"],
       ["bob", null, "c"],
+      ["cat", null, "c"],
       ["cy", "9", null],
     ],
   );
-  assert.equal(Buffer.from(files["bob/bot.c"]).toString(), `// bob\n${source}`);
+  assert.equal(Buffer.from(files["bob/bot.c"]).toString(), `// bob\n${greedy}`);
+
+  await link(host, "Withdraw, disqualify or annul").click();
+  await button(host, /^Annul/).click();
+  await sees(host, "the other game of its pair too");
+  await host.getByLabel("Have it played again").check();
+  await answer(host, "Annul");
+  await host.getByText("replay ordered").nth(1).waitFor();
+  await sees(host, /^Finished ·.*12 of 12 games/);
+  assert.equal(await button(host, "Delete").count(), 0);
+  await manage(host, "cat", "Disqualify");
+  await answer(host, "Disqualify");
+  await section(host, "Ladder");
+  await region(host, "The final").getByText("disqualified").waitFor();
+  assert.deepEqual(await points(), ["ada,3", "bob,3", "cat,0"]);
   await link(host, "ada").click();
   await host.getByText("bot.c", { exact: true }).click();
   await sees(host, "// ada");
+});
+
+test("a stopped final ranks nobody anywhere, and an earlier final stays", async (world) => {
+  await world.serve(...ladder, "--workers", "1");
+  await handIn(world, "ada", "bob", "cat");
+  await world.run("ladder", "freeze", "--data", "data");
+  await world.run("ladder", "final", "start", "--pairs", "1", "--data", "data");
+  const host = await openConsole(world, "Ladder");
+  await sees(host, "Finished · 6 of 6 games");
+  await world.crash();
+  await world.serve(...ladder, "--workers", "0");
+  await region(host, "Workers").getByText("The ladder has no worker").waitFor();
+  await button(host, "Start another final").click();
+  await host.getByLabel("Deals").fill("100");
+  await sees(host, /600 games, about .* of one slot’s time/);
+  await host.getByRole("dialog").getByText("No worker is connected").waitFor();
+  await answer(host, "Start the final");
+  await sees(host, /Being played · 0 of 600 games · about .* left/);
+
+  // A withdrawal gives the others points, so that there is a leader who must not be named.
+  await link(host, "Withdraw, disqualify or annul").click();
+  await manage(host, "cat", "Withdraw");
+  await answer(host, "Withdraw");
+  await sees(host, "withdrew");
+  const visitor = await world.person("/tournament/2");
+  await sees(visitor, "Being played");
+  assert.equal(await visitor.getByText("Entries are closed").count(), 0);
+  await button(host, "Stop the final").click();
+  await answer(host, "Stop it");
+
+  const isUnranked = async (page) => {
+    await sees(page, /stopped after \d+ of 600 games/i);
+    const shown = (await region(page, "Final 2").count()) ? region(page, "Final 2") : page.locator("main");
+    assert.equal((await shown.locator("td.rank, .place").allInnerTexts()).join("").trim(), "", page.url());
+    assert.equal(await shown.locator(".leader, .winner, .cross").count(), 0, page.url());
+  };
+  await isUnranked(host);
+  await section(host, "Ladder");
+  await isUnranked(host);
+  for (const path of ["/tournaments", "/tournament/2", "/tournament/2?projector", "/ladder"]) {
+    await visitor.goto(path);
+    await isUnranked(visitor);
+  }
+  await check(visitor, "ladder-final");
+  for (const page of [visitor, host]) {
+    await page.getByLabel("Which final").selectOption("1");
+    await sees(page, "Finished · 6 of 6 games");
+  }
+  const ranks = rowsOf(await downloaded(host, "Download the standings")).map(([rank]) => rank);
+  assert.deepEqual(ranks.slice(1), ["1", "1", "1"]);
+});
+
+test("the deadline moves only when the host says so, and authors are told of it", async (world) => {
+  await world.serve(...ladder, "--workers", "1");
+  const ada = await named(world, "ada");
+  await ada.goto("/submit");
+  await upload(ada, "Choose files", file("bot.c", greedy));
+  await sees(ada, "Version 1 is on the ladder.");
+  assert.equal(await ada.getByText("deadline").count(), 0);
+  const host = await openConsole(world, "Ladder");
+  await button(host, "Set a date").click();
+  await host.getByLabel("When, past").fill("2090-06-01T18:00");
+  await answer(host, "Set the date");
+  await sees(ada, /The deadline for the final is .*2090/);
+  const future = await freezeDate(world);
+  await button(host, "Change the date").click();
+  assert.equal(await host.getByLabel("When, past").inputValue(), "2090-06-01T18:00");
+  await host.getByLabel("When, past").fill("");
+  await button(host, "Set the date").click();
+  await button(host, "Cancel").click();
+  assert.equal(await freezeDate(world), future);
+
+  await button(host, "Freeze now").click();
+  await answer(host, "Freeze");
+  await sees(ada, /The deadline for the final was .* Your entry for the final is version 1\./);
+  await sees(host, "Entries were frozen");
+  const past = await freezeDate(world);
+  await button(host, "Change the date").click();
+  await answer(host, "Set the date");
+  assert.equal(await freezeDate(world), past);
+  await upload(ada, "Choose files", file("bot.c", `// late\n${greedy}`));
+  await sees(ada, "Version 2 is on the ladder.");
+  await sees(ada, "Your entry for the final is version 1.");
+
+  await host.goto("/author/ada?version=1");
+  await button(host, "Withdraw").click();
+  await button(host, "Yes, withdraw").click();
+  await sees(ada, "You have no entry for the final.");
+  await host.goto("/console?ladder");
+  await link(region(host, "Authors"), /ada.*off the ladder/).click();
+  await button(host, "Put it back on the ladder").waitFor();
+});
+
+test("the host removes the files of old versions, after counting them", async (world) => {
+  await world.serve(...ladder, "--workers", "1");
+  await handIn(world, "ada");
+  await world.run("submit", "--name", "ada", world.file("bot.c", greedy));
+  const host = await openConsole(world, "Ladder");
+  await button(host, "Remove old versions").click();
+  await host.getByLabel("handed in before").fill("2001-01-01");
+  await button(host, "Count them").click();
+  await sees(host, "No version that can go was handed in before");
+  await host.getByLabel("handed in before").fill("2090-01-01");
+  await answer(host, "Count them");
+  await sees(host, "Remove the files of 1 version for good?");
+  await answer(host, "Remove for good");
+  await host.goto("/author/ada?version=1");
+  await sees(host, "The host has removed its files and logs");
+  await host.locator(".version .loading").waitFor({ state: "detached" });
+  assert.equal(await host.locator(".problem").count(), 0);
+  assert.equal(await button(host, "Put it back").count(), 0);
+  await link(host, /^Version 2/).click();
+  await sees(host, "bot.c");
 });
 
 test("emptying the list of players opens the entries", async (world) => {

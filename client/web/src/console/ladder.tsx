@@ -1,17 +1,18 @@
-// The host's side of the ladder: its workers, the freeze, the final, and everyone's programs as one download.
-import type { Ladder } from "@proto/ladder_pb";
+// The host's side of the ladder: its authors and their programs, its workers, and the final.
 import { strToU8, zipSync } from "fflate";
 import type { JSX } from "preact";
-import { FinalStandings, isRunning, useFinal } from "../ladder/final";
-import { authorPath } from "../ladder/text";
+import { Warnings } from "../ladder/final";
+import { authorPath, troubleOf } from "../ladder/text";
+import { StateTag } from "../ladder/versions";
 import { session } from "../net/session";
 import { Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { download } from "../parts/files";
-import { randomHex } from "../state/identity";
+import { tell } from "../state/notices";
 import { capital, count, date } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
-import { Card, Field, dateIn, numberIn } from "./fields";
+import { Card, Field, dateIn } from "./fields";
+import { Finals } from "./final";
 import { CsvButton } from "./spreadsheet";
 
 const listEntries = (frozen: boolean) =>
@@ -33,79 +34,46 @@ async function downloadPrograms(frozen: boolean): Promise<void> {
   download(frozen ? "frozen-entries.zip" : "entries.zip", [zipSync(files)]);
 }
 
-function askToStart(): void {
-  const key = randomHex(8);
+async function askToRemove(form: FormData): Promise<void> {
+  const submittedBefore = dateIn(form, "before");
+  const remove = (dryRun: boolean) =>
+    session.ask({ case: "removeVersions", value: { submittedBefore, dryRun } }, "removedVersions");
+  const { versions } = await remove(true);
+  if (versions === 0) throw new Error(`no version that can go was handed in before ${date(submittedBefore)}`);
   ask({
-    title: "Start the final?",
-    body: (
-      <>
-        <p>The frozen versions all play each other, on the same deals, which are drawn now.</p>
-        <Field
-          label="Deals, each played from both seats"
-          name="pairs"
-          type="number"
-          required
-          min={1}
-          max={1_000_000}
-          initial={5}
-        />
-      </>
-    ),
-    yes: "Start the final",
-    harmless: true,
-    action: (form) =>
-      session.ask({ case: "startFinal", value: { key, pairs: numberIn(form, "pairs") } }, "finalStandings"),
+    title: `Remove the files of ${count(versions, "version")} for good?`,
+    body: `Source and logs go, of what was handed in before ${date(submittedBefore)}. Results and ratings stay.`,
+    yes: "Remove for good",
+    action: () => remove(false).then((gone) => tell(`The files of ${count(gone.versions, "version")} are removed.`)),
   });
 }
 
-function TheFinal({ ladder, frozen }: { ladder: Ladder; frozen: boolean }): JSX.Element {
-  const final = useFinal(ladder.finals);
-  const standings = final?.tournament;
-  const running = isRunning(final);
+/** Those who are off the ladder come first, since no other view leads to them. */
+function Authors(): JSX.Element {
+  const list = () => session.ask({ case: "listEntries", value: { everyone: true } }, "versions");
+  const { value, problem } = useFresh(list, 3 * refreshMs);
+  const versions = [...(value?.versions ?? [])].sort(
+    (a, b) => Number(a.current) - Number(b.current) || a.author.localeCompare(b.author),
+  );
   return (
-    <Card title="The final">
-      <p>
-        {ladder.freezeAt
-          ? `Entries ${frozen ? "were" : "will be"} frozen on ${date(ladder.freezeAt)}. The ladder itself goes on.`
-          : "Freeze the entries first: the final takes each author’s version as it was at that moment."}
-      </p>
-      <div class="buttons">
-        {frozen && !running && (
-          <button class="primary" onClick={askToStart}>
-            {final ? "Start another final" : "Start the final"}
-          </button>
-        )}
-        {running && (
-          <AskButton
-            label="Stop the final"
-            title="Stop the final?"
-            body="Its standings stay as they are, and its other games are dropped."
-            yes="Stop it"
-            action={() => session.ask({ case: "stopFinal", value: {} }, "finalStandings")}
-          />
-        )}
-        <AskButton
-          label={ladder.freezeAt ? "Change the date" : "Freeze entries"}
-          title="Freeze the entries"
-          body={<Field label="When, past or future; empty for now" name="at" type="datetime-local" />}
-          yes="Freeze"
-          harmless
-          action={async (form) => session.ask({ case: "freezeLadder", value: { at: dateIn(form, "at") } }, "ladder")}
-        />
-        {ladder.freezeAt > 0 && (
-          <AskButton
-            label="Thaw"
-            title="Take the date away?"
-            body="No version is frozen until you set a date again."
-            yes="Thaw"
-            action={() => session.ask({ case: "freezeLadder", value: { thaw: true } }, "ladder")}
-          />
-        )}
-      </div>
-      {final && <FinalStandings final={final} />}
-      {standings && (
-        <CsvButton label="Download the standings" name="final" subject={{ case: "standings", value: standings }} />
-      )}
+    <Card title="Authors">
+      <p class="note">On an author’s page you see their source and logs, and can withdraw or choose their version.</p>
+      {!value && <Waiting problem={problem} />}
+      {value?.versions.length === 0 && <p class="empty">Nobody has handed anything in yet.</p>}
+      <ul class="rows versions">
+        {versions.map((version) => (
+          <li key={version.author}>
+            <a class="row" href={authorPath(version.author)}>
+              <span class="grow">
+                <b dir="auto">{version.author}</b> <span class="rating">v{version.number}</span>{" "}
+                <StateTag version={version} />
+                <small class="faulty">{troubleOf(version)}</small>
+              </span>
+              {!version.current && <span class="note">off the ladder</span>}
+            </a>
+          </li>
+        ))}
+      </ul>
     </Card>
   );
 }
@@ -115,7 +83,7 @@ function Workers(): JSX.Element {
   return (
     <Card title="Workers">
       {!value && <Waiting problem={problem} />}
-      {value?.workers.length === 0 && <p class="problem">No worker is connected, so no program is built or played.</p>}
+      <Warnings warnings={value?.warnings ?? []} />
       <ul class="rows">
         {value?.workers.map((worker, place) => (
           <li class="row" key={place}>
@@ -179,17 +147,30 @@ export function LadderSection(): JSX.Element {
               ["Games", ladder.games],
             ]}
           />
-          <p class="note">On the ladder’s page you see every author’s source and logs, and can withdraw a program.</p>
           <div class="buttons" role="group" aria-label="Download">
             <b>Download</b>
             <CsvButton label="Ranks" name="ladder" subject={{ case: "ladder", value: ladder }} />
             <ActionButton label="Programs" action={() => downloadPrograms(false)} />
             {frozen && <ActionButton label="Frozen programs" action={() => downloadPrograms(true)} />}
           </div>
+          <AskButton
+            label="Remove old versions"
+            title="Which versions?"
+            body={
+              <>
+                <p>Those that are on the ladder, frozen, waiting or in a final are always kept.</p>
+                <Field label="Those that were handed in before" name="before" type="date" required />
+              </>
+            }
+            yes="Count them"
+            harmless
+            action={askToRemove}
+          />
         </Card>
         <Workers />
+        <Authors />
       </div>
-      <TheFinal ladder={ladder} frozen={frozen} />
+      <Finals ladder={ladder} frozen={frozen} />
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { Card, Check, Choice } from "./fields";
 
 const pageSize = 20;
 
-function Game({ match }: { match: MatchSummary }): JSX.Element | null {
+function Game({ match, inFinal }: { match: MatchSummary; inFinal: boolean }): JSX.Element | null {
   const { matchId, outcome } = match;
   if (!outcome) return null;
   const names: [string, string] = [match.first?.name ?? "", match.second?.name ?? ""];
@@ -39,6 +39,7 @@ function Game({ match }: { match: MatchSummary }): JSX.Element | null {
                 <p>
                   {names.join(" v ")}: {result}. It leaves the standings for good, and its record says so. Ratings stay.
                 </p>
+                {inFinal && <p>In a final, all of this goes for the other game of its pair too.</p>}
                 <Check label="Have it played again, on the same deal" name="replay" />
               </>
             }
@@ -77,7 +78,7 @@ export function TournamentGames({ tournament }: { tournament: Tournament }): JSX
       {value?.matches.length === 0 && <p class="empty">There is none yet.</p>}
       <ul class="rows">
         {value?.matches.map((match) => (
-          <Game key={match.matchId} match={match} />
+          <Game key={match.matchId} match={match} inFinal={!!tournament.rules?.finalNumber} />
         ))}
       </ul>
       {!!(beforeId || value?.nextBeforeId) && (

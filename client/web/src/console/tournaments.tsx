@@ -4,14 +4,15 @@ import type { JSX } from "preact";
 import { session, type Request } from "../net/session";
 import { Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
-import { stateOf, titleOf } from "../parts/tournament_list";
+import { progressOf, stateOf, titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { go } from "../state/router";
 import { clockName, count, duration, record } from "../text";
-import { isFinished } from "../tournament/facts";
+import { isFinished, rankOf } from "../tournament/facts";
 import { Forfeits } from "../tournament/tables";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";
 import { Card } from "./fields";
+import { StopFinal } from "./final";
 import { LiveMatches } from "./overview";
 import { CsvButton } from "./spreadsheet";
 import { TournamentForm, formats } from "./tournament_form";
@@ -25,14 +26,16 @@ const waitsForStart = (tournament: Tournament): boolean =>
 const stateName = (tournament: Tournament): string =>
   waitsForStart(tournament) ? "Waits for the start" : stateOf(tournament);
 
-function facts({ rules, playerCount, gamesPlayed, gamesTotal, round, secondsLeft }: Tournament): string {
+function facts(tournament: Tournament): string {
+  const { rules, playerCount, round, secondsLeft } = tournament;
   return [
     formats.find(([format]) => format === rules?.format)?.[1],
     rules?.rounds && (round ? `round ${round} of ${rules.rounds}` : count(rules.rounds, "round")),
     rules?.minutes && (secondsLeft ? `${duration(secondsLeft * 1000)} left` : count(rules.minutes, "minute")),
     clockName(rules?.timeControl),
     count(playerCount, "player"),
-    `${gamesPlayed} of ${count(gamesTotal, "game")}`,
+    progressOf(tournament),
+    rules?.pairsDecide && "points count pairs of games",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -72,6 +75,8 @@ function List(): JSX.Element {
 function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
   const { tournamentId } = tournament;
   const live = !isFinished(tournament);
+  const final = !!tournament.rules?.finalNumber;
+  const finish = change({ case: "closeTournament", value: { tournamentId, finish: true } });
   const remove = async (): Promise<void> => {
     await session.ask({ case: "deleteTournament", value: { tournamentId } }, "ok");
     go("/console?tournaments", "replace");
@@ -107,33 +112,37 @@ function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
           action={change({ case: "closeTournament", value: { tournamentId } })}
         />
       )}
-      {live && (
+      {live && final && <StopFinal action={finish} />}
+      {live && !final && (
         <AskButton
           label="Finish"
           title="Finish the tournament now?"
           body="The pairs of games that are being played go on to their end. All other games are dropped."
           yes="Finish"
-          action={change({ case: "closeTournament", value: { tournamentId, finish: true } })}
+          action={finish}
         />
       )}
-      <AskButton
-        label="Delete"
-        title={`Delete ${titleOf(tournament)}?`}
-        body="Its standings go for good, and its live matches are called off. Finished matches and ratings stay."
-        yes="Delete for good"
-        action={remove}
-      />
+      {!final && (
+        <AskButton
+          label="Delete"
+          title={`Delete ${titleOf(tournament)}?`}
+          body="Its standings go for good, and its live matches are called off. Finished matches and ratings stay."
+          yes="Delete for good"
+          action={remove}
+        />
+      )}
     </div>
   );
 }
 
 function Entry({ tournament, line }: { tournament: Tournament; line: TournamentStanding }): JSX.Element {
-  const value = { tournamentId: tournament.tournamentId, name: line.player?.name ?? "" };
+  // In a final, the host names the author.
+  const value = { tournamentId: tournament.tournamentId, name: line.player?.name.replace(/@ladder$/, "") ?? "" };
   const live = !isFinished(tournament);
   return (
     <details class="managed">
       <summary class="row">
-        <span class="place">{line.rank}</span>
+        <span class="place">{rankOf(tournament, line)}</span>
         <span class="grow">
           <b dir="auto">{value.name}</b> {line.disqualified && <span class="tag bad">disqualified</span>}
           {line.withdrawn && !line.disqualified && <span class="tag">withdrew</span>}
@@ -190,7 +199,7 @@ function One({ tournamentId, editing }: { tournamentId: number; editing: boolean
         <Tools tournament={tournament} />
       </Card>
       <div class="halves">
-        <Card title={isFinished(tournament) ? "Final standings" : "Standings"}>
+        <Card title={isFinished(tournament) && !tournament.stopped ? "Final standings" : "Standings"}>
           {standings.length === 0 && <p class="empty">Nobody has entered yet.</p>}
           <ul class="rows">
             {standings.map((line) => (

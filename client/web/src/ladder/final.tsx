@@ -1,51 +1,109 @@
-// The standings of the ladder's final.
+// The ladder's finals: the latest, or an earlier one that the reader chooses.
 import type { Final } from "@proto/ladder_pb";
-import { TournamentState } from "@proto/tournament_pb";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
-import { RankingHead } from "../parts/common";
-import { count } from "../text";
-import { StandingRow } from "../tournament/standing_row";
+import { RankingHead, Waiting } from "../parts/common";
+import { progressOf, stateOf } from "../parts/tournament_list";
+import { capital, count } from "../text";
+import { absenceOf, formatOf, isFinished } from "../tournament/facts";
+import { PairsNote, StandingRow } from "../tournament/standing_row";
 import { refreshMs } from "./requests";
-import { authorPath } from "./text";
+import { authorPath, expectedTime } from "./text";
 
-/** The latest of a ladder's `finals`, if there has been one. */
-export function useFinal(finals: number): Final | undefined {
-  const ask = async () => (finals ? session.ask({ case: "getFinal", value: {} }, "finalStandings") : undefined);
-  return useAnswer(ask, finals, refreshMs).value;
-}
+/** `number` 0 is the latest. */
+export const getFinal = (number: number): Promise<Final> =>
+  session.ask({ case: "getFinal", value: { number } }, "finalStandings");
 
-export const isRunning = (final: Final | undefined): boolean =>
-  final !== undefined && final.tournament?.state !== TournamentState.FINISHED;
+export const isRunning = ({ tournament }: Final): boolean =>
+  !!tournament && !isFinished(tournament) && !tournament.stopped;
 
-export function FinalStandings({ final }: { final: Final }): JSX.Element {
-  const { standings = [], gamesPlayed = 0, gamesTotal = 0 } = final.tournament ?? {};
+/** What the server says holds work up. */
+export function Warnings({ warnings }: { warnings: string[] }): JSX.Element {
   return (
     <>
-      <p class="note">
-        {isRunning(final) ? "Being played" : "Finished"} · {gamesPlayed} of {count(gamesTotal, "game")}
-      </p>
-      {isRunning(final) && <progress max={gamesTotal || 1} value={gamesPlayed} aria-label="Games played" />}
+      {warnings.map((warning) => (
+        <p class="caution" key={warning}>
+          {capital(warning)}.
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Standings({ final }: { final: Final }): JSX.Element | null {
+  const { tournament, versions } = final;
+  if (!tournament) return null;
+  const running = isRunning(final);
+  const facts = [
+    !tournament.stopped && stateOf(tournament),
+    capital(progressOf(tournament)),
+    running && `${expectedTime(final)} left`,
+    formatOf(tournament, 0),
+    `${count(tournament.rules?.pairs ?? 0, "deal")} a pairing`,
+  ];
+  return (
+    <>
+      <p class="note">{facts.filter(Boolean).join(" · ")}</p>
+      {running && (
+        <progress max={tournament.gamesTotal || 1} value={tournament.gamesPlayed} aria-label="Games played" />
+      )}
+      <Warnings warnings={final.warnings} />
       <table class="ranking">
         <RankingHead by="Points" />
         <tbody>
-          {standings.map((line, place) => (
+          {tournament.standings.map((line, place) => (
             <StandingRow
               key={line.player?.name}
+              tournament={tournament}
               line={line}
               who={
                 <span class="player">
-                  <a href={authorPath(line.player?.name ?? "", final.versions[place])} dir="auto">
+                  <a href={authorPath(line.player?.name ?? "", versions[place])} dir="auto">
                     {line.player?.name}
                   </a>
-                  <span class="rating">v{final.versions[place]}</span>
+                  <span class="rating">v{versions[place]}</span>
+                  {absenceOf(line) && <span class="tag">{absenceOf(line)}</span>}
                 </span>
               }
             />
           ))}
         </tbody>
       </table>
+      <PairsNote tournament={tournament} />
     </>
+  );
+}
+
+/** `finals` is how many there have been. `tools` go under the standings. */
+export function FinalCard(props: { finals: number; tools: (final: Final) => ComponentChildren }): JSX.Element {
+  const { finals } = props;
+  // A new final is shown at once, whichever was chosen before it.
+  const [choice, setChoice] = useState({ number: finals, of: finals });
+  const number = choice.of === finals ? choice.number : finals;
+  const { value, problem } = useAnswer(() => getFinal(number), number, refreshMs);
+  const final = value?.number === number ? value : undefined;
+  return (
+    <section class="card final" aria-labelledby="final">
+      <div class="heading">
+        <h2 id="final">{finals > 1 ? `Final ${number}` : "The final"}</h2>
+        {finals > 1 && (
+          <select
+            aria-label="Which final"
+            value={number}
+            onChange={(event) => setChoice({ number: Number(event.currentTarget.value), of: finals })}
+          >
+            {Array.from({ length: finals }, (_, back) => (
+              <option key={finals - back} value={finals - back}>
+                Final {finals - back}
+              </option>
+            ))}
+          </select>
+        )}
+      </div>
+      {final ? <Standings final={final} /> : <Waiting problem={problem} />}
+      {final && <div class="buttons">{props.tools(final)}</div>}
+    </section>
   );
 }

@@ -5,13 +5,14 @@ import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import { classes } from "../parts/common";
 import { date, record } from "../text";
-import { authorPath, fitted, gameCount, languageName, stateName } from "./text";
+import { authorPath, fitted, gameCount, languageName, stateName, troubleOf } from "./text";
 
 /** A version with its private parts. Files that were rejected can be handed in again, as the same version. */
 export function useWholeVersion(version: Version, withBundle: boolean): Answer<Version> {
-  const { author, number, state, submittedAt } = version;
-  const ask = () => session.ask({ case: "getVersion", value: { author, number, withBundle } }, "version");
-  return useAnswer(ask, `${number} ${state} ${submittedAt}`);
+  const { author, number, state, submittedAt, trouble, removed } = version;
+  const value = { author, number, withBundle: withBundle && !removed };
+  const ask = () => session.ask({ case: "getVersion", value }, "version");
+  return useAnswer(ask, [number, state, submittedAt, trouble, removed].join());
 }
 
 /** What a program or its compiler wrote. It can be scrolled, so the keyboard must reach it. */
@@ -50,6 +51,7 @@ export function VersionList(props: { versions: Version[]; languages?: Language[]
                   .join(" · ")}
               </small>
               <small>{againstPrevious(version)}</small>
+              <small class="faulty">{troubleOf(version)}</small>
             </span>
             {version.rating && (
               <span class="ending">

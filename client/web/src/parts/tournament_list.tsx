@@ -4,16 +4,19 @@ import type { JSX } from "preact";
 import { session } from "../net/session";
 import { count } from "../text";
 
-export function stateOf({ state }: Tournament): string {
-  return state === TournamentState.OPEN
-    ? "Open to all"
-    : state === TournamentState.CLOSED
-      ? "Entries closed"
-      : "Finished";
+export function stateOf({ state, stopped, rules }: Tournament): string {
+  if (stopped) return "Stopped";
+  if (state === TournamentState.OPEN) return "Open to all";
+  return state !== TournamentState.CLOSED ? "Finished" : rules?.finalNumber ? "Being played" : "Entries closed";
 }
 
-export const titleOf = ({ rules, tournamentId }: Tournament): string =>
-  rules?.title.trim() ? rules.title : `Tournament ${tournamentId}`;
+export const progressOf = ({ stopped, gamesPlayed, gamesTotal }: Tournament): string =>
+  `${stopped ? "stopped after " : ""}${gamesPlayed.toLocaleString("en")} of ${count(gamesTotal, "game")}`;
+
+export function titleOf({ rules, tournamentId }: Tournament): string {
+  if (rules?.finalNumber) return `Final ${rules.finalNumber} of the ladder`;
+  return rules?.title.trim() ? rules.title : `Tournament ${tournamentId}`;
+}
 
 export const listTournaments = async (): Promise<Tournament[]> =>
   (await session.ask({ case: "listTournaments", value: {} }, "tournaments")).tournaments;
@@ -27,8 +30,7 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }): 
             <span class="grow">
               <b dir="auto">{titleOf(tournament)}</b>
               <small>
-                {count(tournament.playerCount, "player")} · {tournament.gamesPlayed} of{" "}
-                {count(tournament.gamesTotal, "game")}
+                {count(tournament.playerCount, "player")} · {progressOf(tournament)}
               </small>
             </span>
             <span class="action">{stateOf(tournament)}</span>

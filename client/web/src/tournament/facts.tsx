@@ -4,14 +4,18 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { useAnswer, useTicks, useTitle, type Answer } from "../hooks";
 import { session } from "../net/session";
-import { stateOf, titleOf } from "../parts/tournament_list";
-import { clockName, count, date, duration } from "../text";
+import { progressOf, stateOf, titleOf } from "../parts/tournament_list";
+import { capital, clockName, count, date, duration } from "../text";
 
 export const refreshMs = 1500;
 
 export const isFinished = ({ state }: Tournament): boolean => state === TournamentState.FINISHED;
 export const points = (value: number): string => (value % 1 ? `${Math.floor(value) || ""}½` : String(value));
-export const isLeader = (line: TournamentStanding): boolean => line.rank === 1 && line.points > 0;
+/** A final that was stopped ranks nobody. */
+export const rankOf = ({ stopped }: Tournament, line: TournamentStanding): number | undefined =>
+  stopped ? undefined : line.rank;
+export const isLeader = (tournament: Tournament, line: TournamentStanding): boolean =>
+  rankOf(tournament, line) === 1 && line.points > 0;
 
 /** Follows a tournament, and asks at once when `key` changes. */
 export function useTournament(id: number, key: unknown): Answer<Tournament> {
@@ -28,7 +32,7 @@ export function absenceOf(line: TournamentStanding): string {
   return !line.present && line.gamesLeft > 0 ? "away" : "";
 }
 
-function formatOf(tournament: Tournament, leftMs: number): string {
+export function formatOf(tournament: Tournament, leftMs: number): string {
   const { rules, round, secondsLeft } = tournament;
   switch (rules?.format) {
     case TournamentFormat.GAUNTLET:
@@ -56,15 +60,14 @@ export function Facts({ tournament }: { tournament: Tournament }): JSX.Element {
   const leftMs = clock.endsAt - Date.now();
   const timed = rules?.format === TournamentFormat.TIMED;
   const waits = tournament.unstarted && (!!rules?.waitForStart || rules?.format === TournamentFormat.SWISS);
-  const played = timed
-    ? `${count(gamesPlayed, "game")} played`
-    : `${gamesPlayed} of ${count(gamesTotal, "game")} played`;
+  const played = timed ? `${count(gamesPlayed, "game")} played` : `${progressOf(tournament)} played`;
   const facts = [
-    stateOf(tournament),
+    tournament.stopped ? capital(progressOf(tournament)) : stateOf(tournament),
     formatOf(tournament, leftMs),
     clockName(rules?.timeControl),
     !isFinished(tournament) && rules?.until && `until ${date(rules.until)}`,
-    waits ? "not started" : played,
+    !tournament.stopped && (waits ? "not started" : played),
+    rules?.pairsDecide && "points count pairs of games",
   ];
   const done = timed
     ? tournament.unstarted
@@ -82,7 +85,7 @@ export function Facts({ tournament }: { tournament: Tournament }): JSX.Element {
 const winnersNamed = 3;
 
 export function Winner({ tournament }: { tournament: Tournament }): JSX.Element | null {
-  const winners = tournament.standings.filter(isLeader);
+  const winners = tournament.standings.filter((line) => isLeader(tournament, line));
   const [first] = winners;
   if (!isFinished(tournament) || !first) return null;
   const names = winners.slice(0, winnersNamed).map((line) => line.player?.name ?? "");

@@ -9,7 +9,7 @@ import { MatchList, PlayerName, RankingHead, classes } from "../parts/common";
 import { complain } from "../state/notices";
 import { count, signed } from "../text";
 import { absenceOf, isFinished, points } from "./facts";
-import { StandingRow } from "./standing_row";
+import { PairsNote, StandingRow } from "./standing_row";
 
 const gamesInAPage = 20;
 
@@ -30,6 +30,7 @@ export function Standings({ tournament }: { tournament: Tournament }): JSX.Eleme
           {standings.map((line) => (
             <StandingRow
               key={line.player?.name}
+              tournament={tournament}
               line={line}
               who={
                 <>
@@ -45,6 +46,7 @@ export function Standings({ tournament }: { tournament: Tournament }): JSX.Eleme
           ))}
         </tbody>
       </table>
+      <PairsNote tournament={tournament} />
       {swiss && (
         <small>A bye wins its round’s games. Ties go to the higher Buchholz: the sum of the opponents’ points.</small>
       )}

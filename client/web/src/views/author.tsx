@@ -8,12 +8,13 @@ import { RatingChart } from "../ladder/chart";
 import { setDraft } from "../ladder/editor";
 import { Games } from "../ladder/games";
 import { challengeHosted, listVersions, refreshMs, seesInside, useLadder, useLanguages } from "../ladder/requests";
-import { fitted } from "../ladder/text";
+import { fitted, isPending, troubleOf } from "../ladder/text";
 import { Output, StateTag, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
 import { Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
 import { ownName } from "../state/account";
+import { isHost } from "../state/host";
 import { complain } from "../state/notices";
 import { address, go } from "../state/router";
 import { count, record } from "../text";
@@ -34,7 +35,7 @@ function Inside({ version, own }: { version: Version; own: boolean }): JSX.Eleme
   return (
     <>
       {whole.log && (
-        <details open={version.state === VersionState.REJECTED}>
+        <details open={version.state === VersionState.REJECTED || !!version.trouble}>
           <summary>The build and the check</summary>
           <Output label="What the compiler and the check said" text={whole.log} />
         </details>
@@ -59,6 +60,8 @@ function VersionCard({ version, onChange }: { version: Version; onChange: () => 
   const { author, number, rating, games, previous } = version;
   const choose = (number: number): void =>
     void session.ask({ case: "chooseVersion", value: { author, number } }, "versions").then(onChange, complain);
+  // The host can also keep a version out of the final that its author has since replaced, or that is not built yet.
+  const withdrawable = version.current || (isHost() && (version.frozen || isPending(version)));
   const figures: Figure[] = [
     ["Rating", rating && fitted(rating)],
     ["Won–drawn–lost", record(games)],
@@ -71,11 +74,16 @@ function VersionCard({ version, onChange }: { version: Version; onChange: () => 
         <h2 id="version">
           Version {number} <StateTag version={version} />
         </h2>
-        {seesInside(author) && version.current && <Confirm label="Withdraw" onConfirm={() => choose(0)} />}
-        {seesInside(author) && !version.current && version.state === VersionState.ACCEPTED && (
+        {seesInside(author) && withdrawable && <Confirm label="Withdraw" onConfirm={() => choose(0)} />}
+        {seesInside(author) && !version.current && !version.removed && version.state === VersionState.ACCEPTED && (
           <button onClick={() => choose(number)}>Put it back on the ladder</button>
         )}
       </div>
+      {version.trouble && <p class="caution">{troubleOf(version)}</p>}
+      {version.removed && <p class="note">The host has removed its files and logs, so it cannot play again.</p>}
+      {isHost() && version.frozen && (
+        <p class="note">If you withdraw it, its author leaves the ladder and the final, until you put a version back.</p>
+      )}
       {rating && <Figures figures={figures} />}
       {seesInside(author) ? (
         <Inside version={version} own={ownName() === author} />

@@ -3,9 +3,9 @@ import type { Ladder, LadderEntry, Language } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { RatingChart, mostLines } from "../ladder/chart";
-import { FinalStandings, useFinal } from "../ladder/final";
+import { FinalCard } from "../ladder/final";
 import { challengeHosted, refreshMs, useLadder, useLanguages } from "../ladder/requests";
-import { authorPath, gameCount, languageName } from "../ladder/text";
+import { authorPath, gameCount, languageName, troubleOf } from "../ladder/text";
 import { session } from "../net/session";
 import { Problem, Waiting, classes } from "../parts/common";
 import { ownName } from "../state/account";
@@ -28,8 +28,9 @@ function Row({ entry, languages }: { entry: LadderEntry; languages?: Language[] 
                 {name}
               </a>
               <span class="rating">v{entry.version}</span>
-              {!entry.settled && <span class="tag extra">playing</span>}
+              {!entry.settled && !entry.trouble && <span class="tag extra">playing</span>}
             </span>
+            <small class="faulty trouble">{troubleOf({ number: entry.version, trouble: entry.trouble })}</small>
             <small class="narrow-only">
               {language} · {count(gameCount(games), "game")} · {count(games?.faults ?? 0, "fault")}
             </small>
@@ -101,7 +102,6 @@ function OverTime({ ladder }: { ladder: Ladder }): JSX.Element {
 export function LadderView(): JSX.Element {
   useTitle("Ladder");
   const { value: ladder, problem } = useLadder();
-  const final = useFinal(ladder?.finals ?? 0);
   if (!ladder) return problem ? <Problem title="No ladder">{problem}</Problem> : <Waiting />;
 
   const frozen = ladder.freezeAt <= Date.now() / 1000;
@@ -123,11 +123,11 @@ export function LadderView(): JSX.Element {
       {ladder.slots === 0 && (
         <p class="banner warning">No worker is connected, so no program is built or played now.</p>
       )}
-      {final && (
-        <section class="card" aria-labelledby="final">
-          <h2 id="final">The final</h2>
-          <FinalStandings final={final} />
-        </section>
+      {ladder.finals > 0 && (
+        <FinalCard
+          finals={ladder.finals}
+          tools={({ tournament }) => <a href={`/tournament/${tournament?.tournamentId ?? 0}`}>The final’s games</a>}
+        />
       )}
       <section class="card" aria-label="Ranks">
         {ladder.entries.length === 0 && (

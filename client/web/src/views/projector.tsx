@@ -47,10 +47,8 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
             ? undefined
             : record(line) + (line.byes ? ` + ${count(line.byes, "bye")}` : "");
           return (
-            <tr key={line.player?.name} class={classes({ leader: isLeader(line) })}>
-              <td class="rank">
-                <span>{line.rank}</span>
-              </td>
+            <tr key={line.player?.name} class={classes({ leader: isLeader(tournament, line) })}>
+              <td class="rank">{!tournament.stopped && <span>{line.rank}</span>}</td>
               <th class="name" scope="row">
                 <DistinctName name={line.player?.name ?? ""} among={names} />
               </th>
@@ -164,7 +162,8 @@ function Screen({ tournament }: { tournament: Tournament }): JSX.Element {
         {!finished && featured !== 0 && <LiveBoard key={featured} id={featured} />}
       </div>
       <p class="join">
-        {finished ? "All the games are at" : "Play at"} <b>{address.replace(/^http:\/\//, "")}</b>
+        {finished || tournament.rules?.finalNumber ? "All the games are at" : "Play at"}{" "}
+        <b>{address.replace(/^http:\/\//, "")}</b>
       </p>
     </div>
   );

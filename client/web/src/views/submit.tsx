@@ -3,6 +3,7 @@ import { VersionState, type Ladder, type SubmitLimits, type Version } from "@pro
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
+import { Deadline } from "../ladder/deadline";
 import { Editor } from "../ladder/editor";
 import { Guide } from "../ladder/guide";
 import {
@@ -14,7 +15,7 @@ import {
   type Submission,
 } from "../ladder/program_files";
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
-import { authorPath, fitted, gameCount, isPending } from "../ladder/text";
+import { authorPath, fitted, gameCount, isPending, troubleOf } from "../ladder/text";
 import { Output, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
 import { Problem, Waiting, classes } from "../parts/common";
@@ -58,6 +59,8 @@ function news(version: Version, versions: Version[], ladder: Ladder): [headline:
   const name = `Version ${version.number}`;
   const current = versions.find((other) => other.current);
   const entry = ladder.entries.find((line) => line.name === version.author && line.version === version.number);
+  if (version.trouble) return [troubleOf(version), isPending(version) ? "You can leave: it keeps its place." : ""];
+  if (version.removed) return [`The host has removed the files of version ${version.number}.`, ""];
   if (isPending(version)) {
     return ladder.slots === 0
       ? [`${name} waits for a worker.`, "None is connected now. You can leave: it is built when one comes."]
@@ -80,7 +83,7 @@ function Verdict(props: { version: Version; versions: Version[]; ladder: Ladder 
   const [headline, more] = news(version, props.versions, props.ladder);
   const rejected = version.state === VersionState.REJECTED;
   return (
-    <section class={classes({ card: true, verdict: true, good: version.current, bad: rejected })} aria-label="Result">
+    <section class={classes({ card: true, verdict: true, good: version.current && !version.trouble, bad: rejected })} aria-label="Result">
       <div class="buttons">
         <p class="grow">
           <b role="status">{headline}</b> {more}
@@ -138,6 +141,7 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   return (
     <div class="split">
       <div class="stack">
+        <Deadline ladder={ladder} versions={versions} />
         <div ref={result} class="result-place">
           {sent.busy && <p class="card verdict">Handing in…</p>}
           {sent.problem && (

@@ -37,7 +37,8 @@ export function TournamentsView(): JSX.Element {
 function Entry({ tournament }: { tournament: Tournament }): JSX.Element | null {
   const id = tournament.tournamentId;
   const own = tournament.standings.find((line) => line.player?.name === ownName());
-  if (isFinished(tournament) || own?.withdrawn || session.state !== "online") return null;
+  if (isFinished(tournament) || tournament.rules?.finalNumber || own?.withdrawn || session.state !== "online")
+    return null;
   const next = nextGame.value;
   if (next?.game.tournamentId === id) {
     return (
@@ -98,9 +99,9 @@ export function TournamentView({ id }: { id: number }): JSX.Element {
           <MatchList matches={tournament.liveMatches} />
         </section>
       )}
-      {isFinished(tournament) ? (
+      {isFinished(tournament) || tournament.rules?.finalNumber ? (
         <>
-          <CrossTable tournament={tournament} />
+          {!tournament.stopped && <CrossTable tournament={tournament} />}
           <Games tournament={tournament} />
           <Forfeits tournament={tournament} />
         </>
