@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { requirePackage } from "../../support/node_packages.mjs";
+import { program } from "./authors.mjs";
 import { button, check, named, runTests, sees, talker, test, upload } from "./harness.mjs";
 
 const { unzipSync } = requirePackage("fflate");
@@ -503,6 +504,39 @@ test("a stopped final ranks nobody anywhere, and an earlier final stays", async 
   }
   const ranks = rowsOf(await downloaded(host, "Download the standings")).map(([rank]) => rank);
   assert.deepEqual(ranks.slice(1), ["1", "1", "1"]);
+});
+
+test("a program that no longer builds forfeits, all are told why, and the host has it played again", async (world) => {
+  const serve = (build) => {
+    const recipe = `[snake]\nextensions = .snake\nprograms = python3\nbuild = ${build}\nrun = exec python3 "$MAIN"\n`;
+    return world.serve(...ladder, "--workers", "1", "--languages", world.file("languages.ini", recipe));
+  };
+  await serve("true");
+  await handIn(world, "bob");
+  const ada = await named(world, "ada");
+  await ada.goto("/submit");
+  await upload(ada, "Choose files", file("bot.snake", program("hiss")));
+  await sees(ada, "Version 1 is on the ladder.");
+  await world.crash();
+  await serve("echo the compiler has gone; false");
+  await world.run("ladder", "freeze", "--data", "data");
+  await world.run("ladder", "final", "start", "--pairs", "1", "--data", "data");
+  const host = await openConsole(world, "Ladder");
+  await sees(host, "The program of ada no longer builds, and forfeits");
+  await region(host, "Workers").getByText("Version 1 of ada no longer builds").waitFor();
+  await region(ada, "Result").getByText("Version 1 no longer builds").waitFor();
+  await sees(ada, "the compiler has gone");
+  await link(ada, "Ladder").click();
+  await region(ada, "Ranks").getByText("Version 1 no longer builds").waitFor();
+
+  await world.crash();
+  await serve("true");
+  await host.reload();
+  await button(host, "Play forfeits again").click();
+  await answer(host, "Play them again");
+  await button(host, "Play forfeits again").waitFor({ state: "detached" });
+  await sees(host, "Finished · 2 of 2 games");
+  assert.equal(await button(host, "Play forfeits again").count(), 0);
 });
 
 test("the deadline moves only when the host says so, and authors are told of it", async (world) => {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { requirePackage } from "../../support/node_packages.mjs";
+import { codeIn, paste, program } from "./authors.mjs";
 import { button, check, named, runTests, sees, takeFirst, test, upload } from "./harness.mjs";
 
 const { zipSync } = requirePackage("fflate");
@@ -10,20 +11,6 @@ const { zipSync } = requirePackage("fflate");
 const ladder = ["--ladder", "--ladder-open", "--ladder-letters", "12"];
 const markup = "<img src=x><b>bold</b>";
 const link = (page, name) => page.getByRole("link", { name }).first();
-
-/** Takes the top letter, and writes `words` to its standard error at each turn. */
-const program = (words) => `import sys
-count = int(input().split()[1])
-for _ in range(count + 1): input()
-for line in sys.stdin:
-    print("${words}", line.split()[0], file=sys.stderr, flush=True)
-    print(line[0], flush=True)
-`;
-
-async function paste(page, code) {
-  await page.getByLabel("Your code").fill(code);
-  await button(page, "Hand in this code").click();
-}
 
 /** Drags files or folders in from outside the browser. */
 async function drop(page, ...files) {
@@ -40,21 +27,20 @@ test("pasted code gets a rank, and its author alone sees its source and standard
   await link(ada, "Ladder").click();
   await sees(ada, "Nobody is on the ladder yet");
   await link(ada, "Hand in a program").click();
-  assert.match(await ada.getByLabel("Your code").inputValue(), /^"""A Letterpile bot/);
+  assert.match(await codeIn(ada), /^"""A Letterpile bot/);
   assert.equal(await link(ada, "minimax.cpp").count(), 1);
   await paste(ada, program(markup));
   await sees(ada, /Version 1 is on the ladder\. Rank 1 of 1, rated [−\d]+\s±\d+ after/);
 
   await ada.getByLabel("Language").selectOption("c");
-  await button(ada, "Back to the starter").click();
-  await button(ada, "Yes, back to the starter").click();
-  assert.match(await ada.getByLabel("Your code").inputValue(), /#include/);
+  await button(ada, "Replace it").click();
+  await sees(ada, "#include");
   await paste(ada, "int main(void) { return missing; }");
   await sees(ada, "Version 2 was rejected. Version 1 stays on the ladder.");
   await sees(ada, /missing.* undeclared/);
   await check(ada, "submit");
   await ada.reload();
-  assert.equal(await ada.getByLabel("Your code").inputValue(), "int main(void) { return missing; }");
+  assert.equal(await codeIn(ada), "int main(void) { return missing; }");
 
   await link(ada, /^Version 1/).click();
   await ada.getByText("greedy.py").click();
@@ -69,6 +55,9 @@ test("pasted code gets a rank, and its author alone sees its source and standard
   assert.equal(turns.length, 6);
   for (const turn of turns) assert.match(turn, /ada@ladder took (.)[^]*\d+ ms\s+<img src=x><b>bold<\/b> \1/);
   assert.equal(await ada.locator("main img").count(), 0);
+  assert.match(await ada.locator("h1").innerText(), /ada@ladder version\s1/);
+  const losing = await ada.locator(".log .losing .log-ply").allInnerTexts();
+  await sees(ada, losing.length ? `The losing move was move ${losing[0]},` : /no losing move: ada@ladder never had/);
   await check(ada, "log");
   const log = ada.url();
   const secondTab = await ada.context().newPage();
@@ -93,6 +82,11 @@ test("pasted code gets a rank, and its author alone sees its source and standard
   await button(bob, "Play ada’s program").click();
   await takeFirst(bob);
   await takeFirst(bob);
+  await link(bob, "ada@ladder").click();
+  await sees(bob, "rank 1 of 1");
+  await bob.goto("/player/ada@ladder");
+  await link(bob, "Its rating on the ladder").waitFor();
+  assert.equal(await bob.getByText("1500?").count(), 0);
 });
 
 test("a folder and a zip are versions, and an author withdraws and goes back", async (world) => {
@@ -127,7 +121,7 @@ test("a folder and a zip are versions, and an author withdraws and goes back", a
   await link(page, /^Version 2/).click();
   await page.getByText("bot.py").click();
   await button(page, "Edit a copy").click();
-  assert.equal(await page.getByLabel("Your code").inputValue(), program("second"));
+  assert.equal(await codeIn(page), program("second"));
   await upload(page, "Choose a folder", join(world.folder, "bot"));
   await sees(page, "Version 1 is on the ladder.");
 });

@@ -30,7 +30,7 @@ async function fetchGames({ author, number }: Version, wanted: number): Promise<
   return [...games.values()];
 }
 
-function GameRow({ game, inside }: { game: VersionGame; inside: boolean }): JSX.Element | null {
+function GameRow({ game, version }: { game: VersionGame; version: Version }): JSX.Element | null {
   const { match } = game;
   if (!match?.outcome) return null;
   const { winner, reason, detail, first, second } = match.outcome;
@@ -44,9 +44,13 @@ function GameRow({ game, inside }: { game: VersionGame; inside: boolean }): JSX.
     seat === 0 ? "moved first" : "moved second",
     reason === EndReason.TIMEOUT ? "on time" : detail,
   ];
+  const versions = [version.number, game.opponentVersion];
+  const path = seesInside(version.author)
+    ? `/log/${match.matchId}?versions=${(seat === 0 ? versions : versions.reverse()).join()}`
+    : `/${match.plies > 0 ? "review" : "match"}/${match.matchId}`;
   return (
     <li>
-      <a class="row" href={`/${inside ? "log" : match.plies > 0 ? "review" : "match"}/${match.matchId}`}>
+      <a class="row" href={path}>
         <span class="grow">
           <span class="versus">v</span> <b dir="auto">{(seat === 0 ? match.second : match.first)?.name}</b>{" "}
           {game.opponentVersion > 0 && <span class="rating">v{game.opponentVersion}</span>}
@@ -71,7 +75,7 @@ export function Games({ version }: { version: Version }): JSX.Element {
       {games?.length === 0 && <p class="empty">It has finished no game yet.</p>}
       <ul class="rows">
         {games?.slice(0, shown).map((game) => (
-          <GameRow key={game.match?.matchId} game={game} inside={seesInside(version.author)} />
+          <GameRow key={game.match?.matchId} game={game} version={version} />
         ))}
       </ul>
       {games && games.length > shown && <button onClick={() => setShown(shown + moreGames)}>More games</button>}

@@ -15,15 +15,6 @@ export function useWholeVersion(version: Version, withBundle: boolean): Answer<V
   return useAnswer(ask, [number, state, submittedAt, trouble, removed].join());
 }
 
-/** What a program or its compiler wrote. It can be scrolled, so the keyboard must reach it. */
-export function Output({ label, text }: { label: string; text: string }): JSX.Element {
-  return (
-    <pre class="listing" role="group" aria-label={label} tabIndex={0}>
-      {text}
-    </pre>
-  );
-}
-
 export function StateTag({ version }: { version: Version }): JSX.Element {
   const look = { tag: true, good: version.current, bad: version.state === VersionState.REJECTED };
   return <span class={classes(look)}>{stateName(version)}</span>;

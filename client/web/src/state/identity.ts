@@ -118,8 +118,10 @@ export function saveLogin({ name, token }: Login): void {
   saved.set("name", name);
   if (before?.token === token && before.name !== name) {
     if (tokenKey(before.name) !== tokenKey(name)) forgetToken(before.name);
-    saved.move(`tournament.${before.name}`, `tournament.${name}`);
+    for (const kind of ["tournament", "draft", "next-draft"]) saved.move(`${kind}.${before.name}`, `${kind}.${name}`);
   }
+  // A guest's draft of a program goes to the first name that follows. ladder/draft.ts has the keys.
+  if (!before) saved.move("draft.", `next-draft.${name}`);
   const kept = new URLSearchParams({ name, token, "join-code": saved.get("join-code") ?? "" });
   void cookie(encodeURIComponent(kept.toString()));
 }

@@ -51,7 +51,11 @@ function routeOf({ pathname, search }: URL): Route {
   }
 }
 
-export const playerPath = (name: string): string => `/player/${encodeURIComponent(name)}`;
+/** A hosted program's place is on the ladder, and so is an anchor's. */
+export function playerPath(name: string): string {
+  const [own = "", kind] = name.split("@");
+  return kind === "anchor" ? "/ladder" : `/${kind ? "author" : "player"}/${encodeURIComponent(own)}`;
+}
 
 export function go(path: string, how: "push" | "replace" = "push"): void {
   const whole = prefix + path;

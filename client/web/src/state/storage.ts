@@ -35,6 +35,10 @@ class Shelf {
     this.fallback.value = fallback;
   }
 
+  outlastsPage(key: string): boolean {
+    return !this.fallback.value.has(key);
+  }
+
   move(from: string, to: string): void {
     const value = this.get(from);
     this.set(from, undefined);

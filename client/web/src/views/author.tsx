@@ -1,57 +1,41 @@
 // An author's versions, and one of them with its games: /author/NAME?version=2. The author and the host also see its
 // source and its build, and choose which version plays.
-import { VersionState, type SourceFile, type Version } from "@proto/ladder_pb";
+import { VersionState, type Version } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
 import { RatingChart } from "../ladder/chart";
-import { setDraft } from "../ladder/editor";
 import { Games } from "../ladder/games";
+import { Output, Reason } from "../ladder/output";
 import { challengeHosted, listVersions, refreshMs, seesInside, useLadder, useLanguages } from "../ladder/requests";
+import { Source } from "../ladder/source";
 import { fitted, isPending, troubleOf } from "../ladder/text";
-import { Output, StateTag, VersionList, useWholeVersion } from "../ladder/versions";
+import { StateTag, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
 import { Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
 import { ownName } from "../state/account";
 import { isHost } from "../state/host";
 import { complain } from "../state/notices";
-import { address, go } from "../state/router";
-import { count, record } from "../text";
+import { address } from "../state/router";
+import { record } from "../text";
 
-function textOf({ content }: SourceFile): string | undefined {
-  // Source in a legacy encoding is still worth reading, so only a zero byte marks a file as binary.
-  return content.includes(0) ? undefined : new TextDecoder().decode(content);
-}
-
-function Inside({ version, own }: { version: Version; own: boolean }): JSX.Element {
+function Inside({ version }: { version: Version }): JSX.Element {
   const { value: whole, problem } = useWholeVersion(version, true);
   if (!whole) return <Waiting problem={problem} />;
-  const files = whole.bundle?.files ?? [];
-  const edit = (code: string): void => {
-    setDraft(version.language, code);
-    go("/submit");
-  };
+  const rejected = whole.state === VersionState.REJECTED;
   return (
     <>
+      {whole.log && rejected && <Reason text={whole.log} of={whole} />}
       {whole.log && (
-        <details open={version.state === VersionState.REJECTED || !!version.trouble}>
+        <details open={rejected || !!version.trouble}>
           <summary>The build and the check</summary>
-          <Output label="What the compiler and the check said" text={whole.log} />
+          <Output label="What the compiler and the check said" text={whole.log} of={whole} />
         </details>
       )}
-      {files.map((file) => {
-        const text = textOf(file);
-        return (
-          <details key={file.path}>
-            <summary>
-              <code dir="auto">{file.path}</code> <small>{count(file.content.length, "byte")}</small>
-            </summary>
-            {text === undefined ? <p class="empty">This is not text.</p> : <Output label={file.path} text={text} />}
-            {own && files.length === 1 && text !== undefined && <button onClick={() => edit(text)}>Edit a copy</button>}
-          </details>
-        );
-      })}
+      {whole.bundle?.files.map((file) => (
+        <Source key={file.path} version={whole} file={file} />
+      ))}
     </>
   );
 }
@@ -82,11 +66,13 @@ function VersionCard({ version, onChange }: { version: Version; onChange: () => 
       {version.trouble && <p class="caution">{troubleOf(version)}</p>}
       {version.removed && <p class="note">The host has removed its files and logs, so it cannot play again.</p>}
       {isHost() && version.frozen && (
-        <p class="note">If you withdraw it, its author leaves the ladder and the final, until you put a version back.</p>
+        <p class="note">
+          If you withdraw it, its author leaves the ladder and the final, until you put a version back.
+        </p>
       )}
       {rating && <Figures figures={figures} />}
       {seesInside(author) ? (
-        <Inside version={version} own={ownName() === author} />
+        <Inside version={version} />
       ) : (
         <p class="note">Only its author and the host see its source.</p>
       )}

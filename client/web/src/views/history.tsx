@@ -44,14 +44,16 @@ export function HistoryView({ player }: { player: string }): JSX.Element {
   if (problem) return <Problem title={player ? "No such player" : "No history"}>{problem}</Problem>;
 
   const own = ownName();
+  const hosted = name.includes("@");
   return (
     <div class="column stack">
       <div class="heading">
         <h1 dir="auto">{name || "History"}</h1>
         {!player && own !== undefined && <a href={playerPath(own)}>Your matches</a>}
+        {hosted && <a href={playerPath(name)}>Its rating on the ladder</a>}
         <CopyButton />
       </div>
-      {first?.player && <Record standing={first.player} title="In rated matches" />}
+      {!hosted && first?.player && <Record standing={first.player} title="In rated matches" />}
       {first?.contest && <Record standing={first.contest} title="In rated matches on contest deals" />}
       {first?.player && <Playing player={name} />}
       <section class="card" aria-labelledby="finished">

@@ -1,11 +1,13 @@
-// Handing a program in to the ladder: pasted, chosen or dropped. What becomes of it shows beside the form.
+// Handing a program in to the ladder: written here, chosen or dropped. What becomes of it shows beside the code.
 import { VersionState, type Ladder, type SubmitLimits, type Version } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
 import { Deadline } from "../ladder/deadline";
+import { ownDraft, type Draft } from "../ladder/draft";
 import { Editor } from "../ladder/editor";
 import { Guide } from "../ladder/guide";
+import { Output, Reason } from "../ladder/output";
 import {
   chosenFiles,
   droppedFiles,
@@ -16,7 +18,7 @@ import {
 } from "../ladder/program_files";
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, fitted, gameCount, isPending, troubleOf } from "../ladder/text";
-import { Output, VersionList, useWholeVersion } from "../ladder/versions";
+import { VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
 import { Problem, Waiting, classes } from "../parts/common";
 import { FileButton } from "../parts/files";
@@ -76,14 +78,23 @@ function news(version: Version, versions: Version[], ladder: Ladder): [headline:
   return [`${name} is on the ladder.`, standing || "Its first games are next."];
 }
 
-function Verdict(props: { version: Version; versions: Version[]; ladder: Ladder }): JSX.Element {
+function Verdict(props: {
+  version: Version;
+  versions: Version[];
+  ladder: Ladder;
+  onLine: (line: number) => void;
+}): JSX.Element {
   const { version } = props;
-  const whole = useWholeVersion(version, false).value;
+  const whole = useWholeVersion(version, !isPending(version)).value;
+  const onLine = ownDraft.get()?.version === version.number ? props.onLine : undefined;
   const log = !isPending(version) && whole?.state === version.state && whole.log;
   const [headline, more] = news(version, props.versions, props.ladder);
   const rejected = version.state === VersionState.REJECTED;
   return (
-    <section class={classes({ card: true, verdict: true, good: version.current && !version.trouble, bad: rejected })} aria-label="Result">
+    <section
+      class={classes({ card: true, verdict: true, good: version.current && !version.trouble, bad: rejected })}
+      aria-label="Result"
+    >
       <div class="buttons">
         <p class="grow">
           <b role="status">{headline}</b> {more}
@@ -94,7 +105,8 @@ function Verdict(props: { version: Version; versions: Version[]; ladder: Ladder 
           </a>
         )}
       </div>
-      {log && <Output label="What the compiler and the check said" text={log} />}
+      {log && rejected && <Reason text={log} of={whole} onLine={onLine} />}
+      {log && <Output label="What the compiler and the check said" text={log} of={whole} onLine={onLine} />}
     </section>
   );
 }
@@ -111,37 +123,55 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   const versions = answer && answer.author === author ? answer.versions : [];
   // A list from before the reply would tell of the last try with the same files.
   const listed = answer?.sent === sent && versions.find(({ number }) => number === sent.version?.number);
-  const version = listed || (sent.problem || sent.busy || sent.question ? undefined : (sent.version ?? versions[0]));
+  const replied = sent.version?.author === author ? sent.version : undefined;
+  const version = listed || (sent.problem || sent.busy || sent.question ? undefined : (replied ?? versions[0]));
 
   const refused = (problem: unknown): void => setSent({ problem: explain(problem) });
-  const send = (value: Submission, notes: string[]): void => {
+  const send = (value: Submission, notes: string[], draft?: Draft): void => {
     setSent({ busy: true });
-    session.ask({ case: "submit", value }, "version").then((version) => setSent({ version, notes }), refused);
+    session.ask({ case: "submit", value }, "version").then((version) => {
+      if (draft && ownDraft.get()?.code === draft.code) ownDraft.set({ ...draft, version: version.number });
+      setSent({ version, notes });
+    }, refused);
   };
-  const handIn = (entries: Entry[], language = "", start = ""): void => {
+  const handIn = (entries: Entry[], draft?: Draft, start = ""): void => {
     if (sent.busy) return;
     setSent({ busy: true });
-    gatherProject(entries, language, start).then((gathered) => {
+    gatherProject(entries, draft?.language ?? "", start).then((gathered) => {
       if ("possibleStarts" in gathered) {
-        setSent({ question: { files: gathered.possibleStarts, answer: (file) => handIn(entries, language, file) } });
+        setSent({ question: { files: gathered.possibleStarts, answer: (file) => handIn(entries, draft, file) } });
         return;
       }
-      const action = (): void => send(gathered.submission, gathered.notes);
+      const action = (): void => send(gathered.submission, gathered.notes, draft);
       setSent({});
       if (session.welcome?.you) action();
       else asPlayer(action);
     }, refused);
   };
   const over = useDrop((drop) => void droppedFiles(drop).then(handIn, refused));
+  const handInDraft = (draft: Draft): void => {
+    ownDraft.set(draft);
+    handIn(pickedFiles([{ path: draft.path, file: new File([draft.code], draft.path) }]), draft);
+  };
+  const [goTo, setGoTo] = useState<{ line: number }>();
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (sent.version ?? sent.problem ?? sent.question) result.current?.scrollIntoView({ block: "nearest" });
   }, [sent]);
 
   return (
-    <div class="split">
+    <div class="split workbench">
       <div class="stack">
         <Deadline ladder={ladder} versions={versions} />
+        <section class="card" aria-label="Editor">
+          {languages ? (
+            <Editor languages={languages} busy={!!sent.busy} goTo={goTo} onSubmit={handInDraft} />
+          ) : (
+            <Waiting />
+          )}
+        </section>
+      </div>
+      <div class="stack">
         <div ref={result} class="result-place">
           {sent.busy && <p class="card verdict">Handing in…</p>}
           {sent.problem && (
@@ -161,11 +191,19 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
               </div>
             </section>
           )}
-          {version && <Verdict key={version.number} version={version} versions={versions} ladder={ladder} />}
+          {version && (
+            <Verdict
+              key={version.number}
+              version={version}
+              versions={versions}
+              ladder={ladder}
+              onLine={(line) => setGoTo({ line })}
+            />
+          )}
         </div>
         <section class={classes({ card: true, drop: true, over })} aria-label="Files">
           <p>
-            <b>Drop a file, a project’s folder, or a zip or tar archive here.</b>
+            <b>Or drop a file, a project’s folder, or a zip or tar archive here.</b>
             <small>
               Up to {count(limits.files, "file")} and {limits.bytes / 1024} KiB, {count(limits.perHour, "time")} an
               hour. Tests, documents and what your tools have made are left out, and do not count.
@@ -179,20 +217,6 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
             <FileButton label="Choose a folder" takes="folder" onChoose={(files) => handIn(chosenFiles(files))} />
           </div>
         </section>
-        <section class="card" aria-labelledby="paste">
-          <h2 id="paste">Or paste code over a starter</h2>
-          {languages ? (
-            <Editor
-              languages={languages}
-              busy={!!sent.busy}
-              onSubmit={(file, language) => handIn(pickedFiles([file]), language)}
-            />
-          ) : (
-            <Waiting />
-          )}
-        </section>
-      </div>
-      <div class="stack">
         {author && versions.length > 0 && (
           <section class="card" aria-labelledby="versions">
             <div class="heading">
