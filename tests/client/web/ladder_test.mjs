@@ -46,9 +46,17 @@ test("pasted code gets a rank, and its author alone sees its source and standard
   await ada.getByText("greedy.py").click();
   assert.equal(await ada.getByRole("group", { name: "greedy.py" }).textContent(), program(markup));
   const games = ada.getByRole("region", { name: "Its games" });
-  await games.getByText("Lost").first().waitFor();
-  assert.match((await games.locator(".ending small").allTextContents()).join(""), /^(Lost)+(Drawn)*(Won)*$/);
-  await games.getByRole("link").first().click();
+  await games.getByText("Pair lost").first().waitFor();
+  const margins = (await games.locator(".game-pair").allInnerTexts()).map((text) => {
+    const scores = [...text.matchAll(/^(\d+)–(\d+)$/gm)];
+    assert.equal(scores.length, 2, text);
+    const margin = scores.reduce((sum, [, own, theirs]) => sum + (own - theirs), 0);
+    const result = margin ? `${margin > 0 ? "won" : "lost"} by ${Math.abs(margin).toLocaleString("en")} point` : "tied";
+    assert.ok(text.startsWith(`Pair ${result}`), text);
+    return margin;
+  });
+  assert.deepEqual(margins, [...margins].sort((a, b) => a - b));
+  await games.getByRole("link", { name: "Lost" }).first().click();
   await ada.locator(".log").waitFor();
   await ada.getByText("looking for mistakes").waitFor({ state: "detached" });
   const turns = await ada.locator(".log .logged").allInnerTexts();

@@ -1,4 +1,4 @@
-// The games of a version, losses first.
+// The games of a version, pair by pair, worst first.
 import type { Version, VersionGame } from "@proto/ladder_pb";
 import { EndReason, MatchPurpose } from "@proto/match_pb";
 import type { JSX } from "preact";
@@ -7,27 +7,33 @@ import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { Waiting, classes } from "../parts/common";
 import { other } from "../rules";
-import { scoreline, seatFromWire } from "../text";
+import { count, scoreline, seatFromWire } from "../text";
 import { seesInside } from "./requests";
 
-const gamesAtFirst = 12;
-const moreGames = 50;
+const pairsAtFirst = 6;
+const morePairs = 25;
 
 const purposeNames: Partial<Record<MatchPurpose, string>> = {
   [MatchPurpose.FINAL]: "in the final",
   [MatchPurpose.CHALLENGE]: "a challenge",
 };
 
-/** Pages may overlap, since new losses come in at the front. */
-async function fetchGames({ author, number }: Version, wanted: number): Promise<VersionGame[]> {
-  const games = new Map<number | undefined, VersionGame>();
+const idOf = (game: VersionGame | undefined): number => game?.match?.matchId ?? 0;
+
+/** A game that is in no pair stands alone. Pages may overlap, since new losses come in at the front. */
+async function fetchPairs({ author, number }: Version, wanted: number): Promise<VersionGame[][]> {
+  const pairs = new Map<number, VersionGame[]>();
   let offset = 0;
   do {
     const page = await session.ask({ case: "listVersionGames", value: { author, number, offset } }, "versionGames");
-    for (const game of page.games) games.set(game.match?.matchId, game);
+    for (const game of page.games) {
+      const key = game.pair?.firstMatchId ?? idOf(game);
+      const others = (pairs.get(key) ?? []).filter((other) => idOf(other) !== idOf(game));
+      pairs.set(key, [...others, game].sort((a, b) => idOf(a) - idOf(b)));
+    }
     offset = page.nextOffset;
-  } while (offset && games.size < wanted);
-  return [...games.values()];
+  } while (offset && pairs.size < wanted);
+  return [...pairs.values()];
 }
 
 function GameRow({ game, version }: { game: VersionGame; version: Version }): JSX.Element | null {
@@ -65,20 +71,40 @@ function GameRow({ game, version }: { game: VersionGame; version: Version }): JS
   );
 }
 
-export function Games({ version }: { version: Version }): JSX.Element {
-  const [shown, setShown] = useState(gamesAtFirst);
-  const { value: games, problem } = useAnswer(() => fetchGames(version, shown + 1), shown, 5000);
+function Pair({ games, version }: { games: VersionGame[]; version: Version }): JSX.Element {
+  const pair = games[0]?.pair;
+  const byScores = games.every(({ match }) => match?.outcome?.reason === EndReason.FINISHED);
+  const how = byScores ? `by ${count(Math.abs(Number(pair?.margin)), "point")}` : "by a fault";
   return (
-    <section class="card" aria-labelledby="games">
-      <h2 id="games">Its games, losses first</h2>
-      {!games && <Waiting problem={problem} />}
-      {games?.length === 0 && <p class="empty">It has finished no game yet.</p>}
+    <li class="game-pair">
+      {pair && (
+        <p class={classes({ "pair-result": true, faulty: pair.points === 0 })}>
+          {pair.points === 0.5 ? "Pair tied" : `Pair ${pair.points ? "won" : "lost"} ${how}`}
+        </p>
+      )}
       <ul class="rows">
-        {games?.slice(0, shown).map((game) => (
-          <GameRow key={game.match?.matchId} game={game} version={version} />
+        {games.map((game) => (
+          <GameRow key={idOf(game)} game={game} version={version} />
         ))}
       </ul>
-      {games && games.length > shown && <button onClick={() => setShown(shown + moreGames)}>More games</button>}
+    </li>
+  );
+}
+
+export function Games({ version }: { version: Version }): JSX.Element {
+  const [shown, setShown] = useState(pairsAtFirst);
+  const { value: pairs, problem } = useAnswer(() => fetchPairs(version, shown + 1), shown, 5000);
+  return (
+    <section class="card" aria-labelledby="games">
+      <h2 id="games">Its games in pairs, worst first</h2>
+      {!pairs && <Waiting problem={problem} />}
+      {pairs?.length === 0 && <p class="empty">It has finished no game yet.</p>}
+      <ul>
+        {pairs?.slice(0, shown).map((games) => (
+          <Pair key={idOf(games[0])} games={games} version={version} />
+        ))}
+      </ul>
+      {pairs && pairs.length > shown && <button onClick={() => setShown(shown + morePairs)}>More games</button>}
     </section>
   );
 }

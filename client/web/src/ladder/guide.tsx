@@ -32,6 +32,7 @@ export function Guide({ ladder }: { ladder: Ladder }): JSX.Element {
         ))}
       </dl>
       <ul>
+        <li>Each deal is played from both seats. The greater sum of scores wins that pair, and a fault loses it.</li>
         <li>End each answer with a newline, and flush. Answer on the last move too.</li>
         <li>Write your own messages to standard error. Only you and the host see them, beside each move.</li>
         <li>

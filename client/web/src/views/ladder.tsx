@@ -135,7 +135,7 @@ export function LadderView(): JSX.Element {
         )}
         <Table ladder={ladder} />
         <p class="note">
-          The true strength lies within a rating’s ± interval 95 times in 100. Anchors are the server’s engine at fixed
+          Ratings rest on pairs: two games on one deal, won by the greater sum of scores. The true strength lies within a rating’s ± interval 95 times in 100. Anchors are the server’s engine at fixed
           strengths. A fault is a game lost on time, by a crash or by a wrong answer.
         </p>
       </section>
