@@ -55,7 +55,10 @@ test("pasted code gets a rank, and its author alone sees its source and standard
     assert.ok(text.startsWith(`Pair ${result}`), text);
     return margin;
   });
-  assert.deepEqual(margins, [...margins].sort((a, b) => a - b));
+  assert.deepEqual(
+    margins,
+    [...margins].sort((a, b) => a - b),
+  );
   await games.getByRole("link", { name: "Lost" }).first().click();
   await ada.locator(".log").waitFor();
   await ada.getByText("looking for mistakes").waitFor({ state: "detached" });

@@ -29,7 +29,10 @@ async function fetchPairs({ author, number }: Version, wanted: number): Promise<
     for (const game of page.games) {
       const key = game.pair?.firstMatchId ?? idOf(game);
       const others = (pairs.get(key) ?? []).filter((other) => idOf(other) !== idOf(game));
-      pairs.set(key, [...others, game].sort((a, b) => idOf(a) - idOf(b)));
+      pairs.set(
+        key,
+        [...others, game].sort((a, b) => idOf(a) - idOf(b)),
+      );
     }
     offset = page.nextOffset;
   } while (offset && pairs.size < wanted);

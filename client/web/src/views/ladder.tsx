@@ -11,10 +11,12 @@ import { Problem, Waiting, classes } from "../parts/common";
 import { ownName } from "../state/account";
 import { clockName, count, date, number } from "../text";
 
-function Row({ entry, languages }: { entry: LadderEntry; languages?: Language[] }): JSX.Element {
+function Row({ entry, languages, idle }: { entry: LadderEntry; languages?: Language[]; idle: boolean }): JSX.Element {
   const { rank, name, rating, games } = entry;
   const anchor = rank === 0;
   const language = languageName(languages, entry.language);
+  // With no worker at all, the view says that once.
+  const trouble = idle ? "" : troubleOf({ number: entry.version, trouble: entry.trouble });
   return (
     <tr class={classes({ anchor, own: !anchor && name === ownName(), leader: rank === 1 })}>
       <td class="rank">{!anchor && <span>{rank}</span>}</td>
@@ -30,7 +32,7 @@ function Row({ entry, languages }: { entry: LadderEntry; languages?: Language[] 
               <span class="rating">v{entry.version}</span>
               {!entry.settled && !entry.trouble && <span class="tag extra">playing</span>}
             </span>
-            <small class="faulty trouble">{troubleOf({ number: entry.version, trouble: entry.trouble })}</small>
+            <small class="faulty trouble">{trouble}</small>
             <small class="narrow-only">
               {language} · {count(gameCount(games), "game")} · {count(games?.faults ?? 0, "fault")}
             </small>
@@ -76,7 +78,7 @@ function Table({ ladder }: { ladder: Ladder }): JSX.Element {
       </thead>
       <tbody>
         {lines.map((entry) => (
-          <Row key={entry.player} entry={entry} languages={languages} />
+          <Row key={entry.player} entry={entry} languages={languages} idle={ladder.slots === 0} />
         ))}
       </tbody>
     </table>
@@ -135,8 +137,9 @@ export function LadderView(): JSX.Element {
         )}
         <Table ladder={ladder} />
         <p class="note">
-          Ratings rest on pairs: two games on one deal, won by the greater sum of scores. The true strength lies within a rating’s ± interval 95 times in 100. Anchors are the server’s engine at fixed
-          strengths. A fault is a game lost on time, by a crash or by a wrong answer.
+          Ratings rest on pairs: two games on one deal, won by the greater sum of scores. The true strength lies within
+          a rating’s ± interval 95 times in 100. Anchors are the server’s engine at fixed strengths. A fault is a game
+          lost on time, by a crash or by a wrong answer.
         </p>
       </section>
       {ladder.entries.length > 0 && <OverTime ladder={ladder} />}
