@@ -50,8 +50,7 @@ async function askToRemove(form: FormData): Promise<void> {
 
 /** Those who are off the ladder come first, since no other view leads to them. */
 function Authors(): JSX.Element {
-  const list = () => session.ask({ case: "listEntries", value: { everyone: true } }, "versions");
-  const { value, problem } = useFresh(list, 3 * refreshMs);
+  const { value, problem } = useFresh(() => listEntries(false), 3 * refreshMs);
   const versions = [...(value?.versions ?? [])].sort(
     (a, b) => Number(a.current) - Number(b.current) || a.author.localeCompare(b.author),
   );
