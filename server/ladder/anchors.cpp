@@ -4,14 +4,14 @@ namespace letterpile::server {
 
 // The engine always finishes its first look ahead, so a budget of one node means that look alone.
 const std::array<Anchor, anchor_count> all_anchors{{
-    {"random", Level::random, 1, 200},
-    {"easy", Level::easy, 1, 800},
+    {"random", Level::random, 1, 400},
+    {"easy", Level::easy, 1, 770},
     {"medium", Level::medium, 1, 1400},
-    {"hard", Level::hard, 1, 1750},
-    {"shallow", Level::perfect, 1, 2150},
-    {"deep", Level::perfect, 5'000, 2600},
-    {"deeper", Level::perfect, 50'000, 2850},
-    {"deepest", Level::perfect, 500'000, 3050},
+    {"hard", Level::hard, 1, 1690},
+    {"shallow", Level::perfect, 1, 2380},
+    {"deep", Level::perfect, 5'000, 2810},
+    {"deeper", Level::perfect, 50'000, 3070},
+    {"deepest", Level::perfect, 500'000, 3430},
 }};
 
 Contender Anchor::contender() const {

@@ -15,7 +15,7 @@ struct Anchor {
   std::string_view name;
   Level level;
   std::uint64_t nodes;  ///< For each move.
-  /// On the default deal, as `./run bench ladder anchors` measures it.
+  /// In pairs on the default deal, as `./run bench ladder anchors` measures it.
   double rating;
 
   /// Its part in a fit.
