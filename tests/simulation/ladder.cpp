@@ -97,11 +97,10 @@ class LadderWorld {
   }
 
   void plant(server::Batch& batch) const {
-    if (planted_ == Planted::lost_game) batch.ladder.meetings.clear();
-    for (server::MeetingRecord& meeting : batch.ladder.meetings)
-      meeting.draws += planted_ == Planted::doubled_game ? 2 : 0;
-    if (planted_ == Planted::forgotten_author) {
-      for (server::ChoiceRecord& choice : batch.ladder.choices) choice.version = 0;
+    if (planted_ == Planted::forgotten_author) batch.ladder.meetings.clear();
+    for (server::MeetingRecord& meeting : batch.ladder.meetings) {
+      if (planted_ == Planted::lost_game) meeting = {.versions = meeting.versions, .draws = 2};
+      if (planted_ == Planted::doubled_game) meeting.draws += 2;
     }
   }
 

@@ -18,10 +18,10 @@ enum class Planted {
   eager_flag,   ///< Deadlines are judged early.
   // For the ladder.
   endless_job,       ///< The server does not take a job back from a worker that hangs.
-  lost_game,         ///< The store drops the ladder's results.
+  lost_game,         ///< The store keeps only one pair of two versions.
   doubled_game,      ///< The store counts a pair twice.
   blamed_version,    ///< A worker's failure counts as the program's.
-  forgotten_author,  ///< The store drops the authors' choices.
+  forgotten_author,  ///< The store forgets that an author has played.
 };
 
 struct Tally {
