@@ -307,8 +307,8 @@ inline constexpr int series_in_a_history = 20;
 /// The CPU time of a program's first turn that is not charged.
 inline constexpr std::chrono::milliseconds hosted_start_time{1'000};
 /// A version has played enough once its own games give it this interval, in Elo, or after this many pairs.
-inline constexpr double settled_interval = 102;
-inline constexpr std::uint32_t most_ladder_pairs = 65;
+inline constexpr double settled_interval = 85;
+inline constexpr std::uint32_t most_ladder_pairs = 90;
 inline constexpr std::uint32_t pairs_against_previous = 5;
 inline constexpr std::chrono::milliseconds longest_fit_rest{5'000};
 /// Deals that stay in memory for the next pairings.

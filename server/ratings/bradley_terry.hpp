@@ -11,7 +11,7 @@ namespace letterpile::server {
 struct Contender {
   /// The prior, in Elo.
   double expected = 1500;
-  double deviation = 500;
+  double deviation = 1000;
   /// Anchors give the scale its place: on average over their games, they have their expected ratings.
   bool anchor = false;
   /// Whether its interval is worth a pass over all the meetings. The others' are estimated from these.

@@ -82,6 +82,7 @@ class Field {
  public:
   Field(std::uint64_t seed, const Luck& luck, Unit unit)
       : random_(seed), luck_(luck), unit_(unit), elo_of_a_point_(luck.elo_of_a_point(unit)), contenders_(bots) {
+    for (Contender& bot : contenders_) bot.deviation *= unit == Unit::game ? 0.5 : 1;  // That scale is half as wide.
     const double deviation = field_deviation / luck.elo_of_a_point(Unit::game);
     while (points_.size() < bots) points_.push_back(deviation * normal(random_));
     for (const Anchor& anchor : all_anchors) {
