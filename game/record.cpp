@@ -182,7 +182,8 @@ Result<std::vector<Record>> parse_records(std::string_view text, std::string_vie
     auto record = parse_record(piece, label);
     if (!record) {
       // Blank lines in front give the error its line in the whole text.
-      const size_t above = ascii::last_line({whole.data(), piece.data()}) - 1;
+      const size_t above =
+          ascii::last_line(std::string_view(whole).substr(0, static_cast<size_t>(piece.data() - whole.data()))) - 1;
       return fail(parse_record(std::string(above, '\n').append(piece), label)
                       .and_then([&](const Record&) { return record; })
                       .error());

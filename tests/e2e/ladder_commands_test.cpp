@@ -85,7 +85,8 @@ TEST_F(LadderCommands, ServeAnAuthor) {
               ContainsRegex(R"(^\{"entries":\[\{"rank":1,"name":"ada","player":"ada@ladder","version":1,)"
                             R"("language":"script","rating":-?[0-9]+,"interval":[0-9]+,"games":4,)"));
   EXPECT_THAT(ladder({"--csv"}).out, ContainsRegex("\r\n1,ada,1,.*,script,4,0,0,4,4\r\n"));
-  EXPECT_THAT(ladder({}).out, AllOf(HasSubstr("no worker"), ContainsRegex("1 +ada +1 .* script +4 +4 +playing")));
+  EXPECT_THAT(ladder({}).out, AllOf(HasSubstr("no worker"),
+                                    ContainsRegex("1 +ada +1 .* script +4 +4 +waits for a worker with the language")));
   EXPECT_THAT(ladder({"versions", "--name", "ada"}).out, ContainsRegex("2 .* rejected.*\n +1 .* current"));
   EXPECT_THAT(ladder({"build", "2", "--name", "ada"}).out, HasSubstr("it is broken"));
   EXPECT_THAT(ladder({"games", "1", "--name", "ada"}).out, ContainsRegex("4 +lost .*@anchor +forfeited: the program"));
@@ -115,7 +116,7 @@ TEST_F(LadderCommands, ServeAHost) {
   submit("bob", server.scratch.write("bot.txt", "late"));
   EXPECT_THAT(ladder({"final", "start", "--pairs", "2"}).out, HasSubstr("0 of 4 games"));
   work(2);
-  EXPECT_THAT(ladder({"final"}).out, AllOf(HasSubstr("4 of 4 games played, finished"), ContainsRegex("1 +ada +4.0")));
+  EXPECT_THAT(ladder({"final"}).out, AllOf(HasSubstr("4 of 4 games played, finished"), ContainsRegex("1 +ada +2.0")));
 
   // The backup alone must hold the files.
   const std::string backup = server.scratch.path("backup.db");
