@@ -95,8 +95,9 @@ Result<void> run_grade(GradeCommand options) {
   grading.progress = [&](std::string_view stage, size_t count) { show_progress(stage, count, found->students.size()); };
   std::vector<Result<bot::ProgramFiles>> submissions;
   for (local::Student& student : found->students) {
-    const auto gather = [](const v1::Submit& files) { return server::gather_submitted(files, {}); };
-    const auto project = student.read ? student.read().and_then(gather) : read_project(student.path);
+    const server::ProjectOptions choice{.start = student.start};
+    const auto gather = [&](const v1::Submit& files) { return server::gather_submitted(files, choice); };
+    const auto project = student.read ? student.read().and_then(gather) : read_project(student.path, choice);
     if (project) student.notes = project->notes;
     submissions.push_back(project.map([](const server::Project& own) { return bot::files_of(own.bundle); }));
   }

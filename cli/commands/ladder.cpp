@@ -145,14 +145,19 @@ Result<void> download(Asking& server, const LadderCommand& options) {
   if (listed->versions().empty()) fmt::print(stderr, "There is no version to download.\n");
   v1::GetVersion& query = *server.request.mutable_get_version();
   query.set_with_bundle(true);
+  std::map<std::string, std::string> starts;
   for (const v1::Version& version : listed->versions()) {
     const auto author = check_name(version.author());
     if (!author) return fail(author.error());
     query.set_author(*author);
     query.set_number(version.number());
     const std::string folder = options.text + "/" + *author;
-    auto written =
-        server.ask<v1::Version>().and_then([&](const auto& whole) { return write_bundle(whole.bundle(), folder); });
+    auto written = server.ask<v1::Version>().and_then([&](const v1::Version& whole) {
+      for (const v1::SourceFile& file : whole.bundle().files()) {
+        if (file.starts()) starts[*author] = file.path();
+      }
+      return write_bundle(whole.bundle(), folder);
+    });
     if (!written) return written;
     server.print(version, fmt::format("{}: version {}\n", printable(folder), version.number()));
   }
@@ -160,7 +165,7 @@ Result<void> download(Asking& server, const LadderCommand& options) {
     if (entrant.problem().empty()) continue;
     fmt::print(stderr, "{} has no accepted version: {}\n", printable(entrant.name()), printable(entrant.problem()));
   }
-  return local::write_roll(*listed, options.text);
+  return local::write_roll(*listed, std::move(starts), options.text);
 }
 
 Result<void> show_workers(Asking& server, const LadderCommand& /*options*/) {

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// It has a line for each `v1::Entrant`, with tabs between the fields. The console writes it too.
+/// It has a line for each `v1::Entrant`, with tabs between its fields and the start. The console writes it too.
 constexpr std::string_view roll_file = ".letterpile-class";
 
 /// A folder or a zip, of which only what lies below `root` counts.
@@ -95,7 +95,7 @@ std::map<std::string, Student> parse_roll(const std::string& text) {
   for (std::string line; std::getline(lines, line);) {
     std::istringstream cells(line.substr(0, line.find('\r')));
     Student person;
-    for (std::string* cell : {&person.name, &person.full_name, &person.id, &person.remark})
+    for (std::string* cell : {&person.name, &person.full_name, &person.id, &person.remark, &person.start})
       std::getline(cells, *cell, '\t');
     if (!person.name.empty()) people[person.name] = person;
   }
@@ -217,7 +217,8 @@ class ClassFinder {
 
 Result<Class> find_students(const std::vector<std::string>& paths) { return ClassFinder().find(paths); }
 
-Result<void> write_roll(const v1::Versions& entries, const std::string& folder) {
+Result<void> write_roll(const v1::Versions& entries, std::map<std::string, std::string> starts,
+                        const std::string& folder) {
   std::string roll;
   for (const v1::Entrant& entrant : entries.entrants()) {
     const auto name = check_name(entrant.name());
@@ -225,7 +226,8 @@ Result<void> write_roll(const v1::Versions& entries, const std::string& folder) 
     std::error_code error;
     fs::create_directories(fs::path(folder) / *name, error);
     if (error) return fail("{}: {}", printable(folder), error.message());
-    roll += fmt::format("{}\t{}\t{}\t{}\n", *name, entrant.full_name(), entrant.id(), entrant.problem());
+    roll +=
+        fmt::format("{}\t{}\t{}\t{}\t{}\n", *name, entrant.full_name(), entrant.id(), entrant.problem(), starts[*name]);
   }
   return roll.empty() ? Result<void>() : replace_private_file(fs::path(folder) / roll_file, roll);
 }

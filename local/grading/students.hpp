@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Student {
   std::function<Result<v1::Submit>()> read;
   /// Once their files are chosen: which starts the program, and what was left out. Safe to print.
   std::vector<std::string> notes;
+  /// The file that started their program on the ladder, if it had several.
+  std::string start;
 };
 
 struct Class {
@@ -37,6 +40,8 @@ struct Class {
 Result<Class> find_students(const std::vector<std::string>& paths);
 
 /// Lists the entrants beside the folders of the ladder's download, and makes an empty folder for each who has none.
-Result<void> write_roll(const v1::Versions& entries, const std::string& folder);
+/// `starts` has the `start` of each author.
+Result<void> write_roll(const v1::Versions& entries, std::map<std::string, std::string> starts,
+                        const std::string& folder);
 
 }  // namespace letterpile::local

@@ -126,6 +126,20 @@ TEST_F(ClassMarks, ComeFromEnrolmentAndTheLadder) {
   }
 }
 
+TEST_F(ClassMarks, AreForTheStartThatTheAuthorChose) {
+  const LadderHost host({"--ladder-letters", "10", "--workers", "1"});
+  std::filesystem::create_directory(folder.path("work"));
+  folder.write("work/new.py", "import shared\n" + source_of("tests/local/submissions/search.py"));
+  folder.write("work/old.py", "import shared\n" + source_of("bot/examples/greedy.py"));
+  folder.write("work/shared.py", "");
+  const Finished done = host.run({"submit", "--name", "ann", "--start", "new.py", folder.path("work")});
+  ASSERT_EQ(done.status, 0) << done.err;
+  ASSERT_EQ(host.run({"ladder", "download", folder.path("entries")}).status, 0);
+  // Whichever files were left out, the download is as unclear as the author's folder.
+  std::filesystem::copy(folder.path("work"), folder.path("entries/ann"), std::filesystem::copy_options::skip_existing);
+  EXPECT_EQ(grade({folder.path("entries")})["ann"]["mark"], 100);
+}
+
 TEST_F(ClassMarks, ComeFromMoodlesZip) {
   expect_marks_from_zip([](const HandIn& one, int id) {
     return fmt::format("{}_{}_assignsubmission_file/{}", one.student, id, one.file);
