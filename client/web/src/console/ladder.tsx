@@ -21,16 +21,19 @@ const listEntries = (frozen: boolean) =>
 async function downloadPrograms(frozen: boolean): Promise<void> {
   const { versions, entrants } = await listEntries(frozen);
   if (versions.length === 0) throw new Error("nobody has such a version");
-  // `letterpile grade` reads this list, and so has a row and an id for everyone.
-  const roll = entrants.map(({ name, fullName, id, problem }) => `${[name, fullName, id, problem].join("\t")}\n`);
-  const files: Record<string, Uint8Array> = { ".letterpile-class": strToU8(roll.join("")) };
+  const files: Record<string, Uint8Array> = {};
+  const starts = new Map<string, string | undefined>();
   for (const { author, number } of versions) {
     const { bundle } = await session.ask(
       { case: "getVersion", value: { author, number, withBundle: true } },
       "version",
     );
     for (const { path, content } of bundle?.files ?? []) files[`${author}/${path}`] = content;
+    starts.set(author, bundle?.files.find((file) => file.starts)?.path);
   }
+  // `letterpile grade` reads this list, and so has a row and an id for everyone.
+  const roll = entrants.map(({ name, fullName, id, problem }) => [name, fullName, id, problem, starts.get(name)]);
+  files[".letterpile-class"] = strToU8(roll.map((cells) => `${cells.join("\t")}\n`).join(""));
   download(frozen ? "frozen-entries.zip" : "entries.zip", [zipSync(files)]);
 }
 
