@@ -97,7 +97,7 @@ Later<Body> Lobby::submit(Offer offer, size_t own_bytes, const std::function<Han
   if (auto free = require_unpaused(*offer.from, context_.edge.now()); !free && offer.rated) return refuse(free.error());
   if (auto fits = budgets_.check_new(offer, own_bytes); !fits) return refuse(fits.error());
   const std::stop_token stop = offer.dealing.get_token();
-  const Later<Body> reply = offer.waiting.emplace_back();
+  Later<Body> reply = offer.waiting.emplace_back();
   const OfferId id = add(std::move(offer)).id;
   const Handled fetching = fetch({[this, id](Refusable<Dealt> made) { dealt(id, std::move(made)); }, stop});
   if (fetching) return reply;
