@@ -1,6 +1,7 @@
 #include "bot/program/sandbox/scratch.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <future>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -53,6 +55,17 @@ Result<void> put_file(const Descriptor& root, const ProgramFile& file) {
   return {};
 }
 
+/// It needs a thread to itself, which stops sharing its descriptors. Otherwise a fork in another thread could copy one,
+/// and a program cannot be started while anyone has its file open for writing.
+Result<void> put_files(const Descriptor& root, const ProgramFiles& files) {
+  if (unshare(CLONE_FILES) != 0) return fail("the sandbox's files cannot be written: {}", last_error().message);
+  const AsSandboxUser owner;
+  for (const ProgramFile& file : files) {
+    if (const auto put = put_file(root, file); !put) return fail("{}: {}", quote(file.path), put.error().message);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::optional<uid_t> sandbox_user() { return geteuid() == 0 ? std::optional(nobody) : std::nullopt; }
@@ -67,10 +80,8 @@ Result<ScratchSpace> ScratchSpace::fill(pid_t inside, const ProgramFiles& files)
   ScratchSpace space;
   space.root_ = Descriptor(open(fmt::format("/proc/{}/root/tmp", inside).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!space.root_) return fail("the sandbox's files cannot be reached: {}", last_error().message);
-  const AsSandboxUser owner;
-  for (const ProgramFile& file : files) {
-    if (const auto put = put_file(space.root_, file); !put)
-      return fail("{}: {}", quote(file.path), put.error().message);
+  if (auto put = std::async(std::launch::async, put_files, std::cref(space.root_), std::cref(files)).get(); !put) {
+    return fail(put.error());
   }
   space.peak_ = space.filled_ = space.use();
   return space;

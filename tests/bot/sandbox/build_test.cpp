@@ -1,4 +1,9 @@
 // Recognising and building programs.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
 #include "bot/program/sandbox/sandbox.hpp"
 #include "bot/program/sandbox/view.hpp"
 #include "tests/bot/sandbox/seated.hpp"
@@ -40,6 +45,22 @@ TEST(Build, FindsWhereAProgramOfSeveralFilesStarts) {
                   {"my/Bot.java",
                    "package my;\r\nclass Bot { public static void main(String[] a) { System.out.print(A.x); } }"}}),
             "5");
+}
+
+TEST(Build, StartsACompiledProgramWhileAnotherThreadForks) {
+  const bot::SandboxSpec program =
+      built({{"a.c", "#include <stdio.h>\nchar bulk[8 << 20] = {1};\nint main() { putchar('0' + bulk[0]); }"}});
+  const std::jthread forking([](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      std::array<pid_t, 20> children{};
+      for (pid_t& child : children) {
+        if (child = fork(); child == 0) usleep(30'000), _exit(0);
+        usleep(1'000);
+      }
+      for (const pid_t child : children) waitpid(child, nullptr, 0);
+    }
+  });
+  for (int run = 0; run < 20; ++run) EXPECT_EQ(bot::run_in_sandbox(program, Millis(20'000)).value().output, "1");
 }
 
 TEST(Build, LetsProgramsUseThreadsAndChildren) {
