@@ -44,7 +44,7 @@ Refusable<v1::Renamed> Renames::rename_player(const Request& /*request*/, const 
   const auto name = check_free(player, order.new_name());
   if (!name) return refuse(name.error());
   const bool changes = *name != player.name();
-  const v1::Renamed renamed = rename(player, *name);
+  v1::Renamed renamed = rename(player, *name);
   // A running program knows its name from its Welcome, and finds itself in standings by it.
   if (changes && player.account.bot && player.playing != nullptr) {
     sessions_.dismiss(*player.playing, {v1::ERROR_CODE_BAD_NAME, "the host has renamed you to " + player.name()}, true);

@@ -100,7 +100,7 @@ Refusable<v1::Welcome> Sessions::judge(Session& session, const v1::Hello& hello)
   context_.players.set_playing(player, &session);
   log(player.house ? LogLevel::debug : LogLevel::info, "player_came",
       {{"name", player.name()}, {"peer", session.peer}});
-  const v1::Welcome reply = welcome(session, was_bot);
+  v1::Welcome reply = welcome(session, was_bot);
   referee_.player_came(player);
   lobby_.player_came(player);
   for (const auto& listener : listeners_) listener(player);

@@ -2,6 +2,7 @@
 #include "server/ladder/submissions.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "proto/convert.hpp"
@@ -125,8 +126,8 @@ Refusable<v1::Versions> Submissions::choose(const Request& request, const v1::Ch
 
 void Submissions::claim(std::vector<Claim>& claims) {
   // The newest first, since that is the one that its author waits for.
-  for (auto build = builds_.rbegin(); build != builds_.rend(); ++build) {
-    Version& version = programs_.version(build->first);
+  for (const VersionId id : builds_ | std::views::keys | std::views::reverse) {
+    Version& version = programs_.version(id);
     if (version.building || context_.players.find(version.record.author)->account.banned) continue;
     claims.push_back({programs_.person_of(version), advance_for_a_wait,
                       [this, &version](Worker& worker) { return take_build(version, worker); }});

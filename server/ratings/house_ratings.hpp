@@ -1,4 +1,4 @@
-// The fixed ratings of the house bots, which anchor the scale. tools/measure-house measures them.
+// The fixed ratings of the house bots, which anchor the scale. `./run bench ladder house` measures them.
 #pragma once
 
 #include <array>

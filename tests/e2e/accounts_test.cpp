@@ -85,19 +85,21 @@ TEST(HostingAClass, ABotThatIsRenamedInATournamentPlaysItToTheEnd) {
 }
 
 TEST(HostingAClass, TheServerKeepsThePagesLoginInACookie) {
-  const Served server;
-  const std::string jar = server.scratch.path("cookies");
-  const auto fetch = [&](const std::string& keep) {
-    return Process({"curl", "--silent", "--noproxy", "*", "--include", "--cookie", jar, "--cookie-jar", jar, "--header",
-                    "Letterpile-Keep:" + keep, server.address() + "/keep/login"})
+  const Served server({"--public-url", "https://letters.test"});
+  // As a proxy passes them on from HTTPS.
+  const auto fetch = [&](const std::string& keep, const std::string& host = "letters.test") {
+    return Process({"curl", "--silent", "--noproxy", "*", "--include", "--cookie", "letterpile-443=ann%20token",
+                    "--header", "Host: " + host, "--header", "Letterpile-Keep:" + keep,
+                    server.address() + "/keep/login"})
         .finish()
         .out;
   };
-  EXPECT_THAT(fetch(" ann%20token"), HasSubstr("; Max-Age=34560000; HttpOnly; SameSite=Strict\r\n"));
+  EXPECT_THAT(fetch(" ann%20token"),
+              HasSubstr("letterpile-443=ann%20token; Max-Age=34560000; HttpOnly; SameSite=Strict; Secure\r\n"));
+  EXPECT_THAT(fetch(" ann%20token", server.address()), HasSubstr("=; Max-Age=0;"));
   EXPECT_THAT(fetch(" a; Domain=example.org"), testing::StartsWith("HTTP/1.1 400"));
   EXPECT_THAT(fetch(""), AllOf(HasSubstr("Cache-Control: no-store"), testing::EndsWith("\r\n\r\nann%20token")));
-  fetch(" -");
-  EXPECT_THAT(fetch(""), testing::EndsWith("\r\n\r\n"));
+  EXPECT_THAT(fetch(" -"), HasSubstr("letterpile-443=; Max-Age=0;"));
 }
 
 }  // namespace

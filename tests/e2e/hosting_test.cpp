@@ -170,7 +170,7 @@ TEST_F(Hosting, APersonIsErasedOnAFullDisk) {
   EXPECT_FALSE(std::ofstream(inside + "/filler") << std::string(16 << 20, 'x') << std::flush);
   const Finished erased = server.run({"admin", "erase", "north", "--data", inside + "/data"});
   EXPECT_THAT(erased.out, HasSubstr("erased north")) << erased.err;
-  EXPECT_THAT(server.run({"history"}).out, HasSubstr("match 1 anonymous@"));
+  EXPECT_THAT(server.run({"history"}).out, AllOf(HasSubstr(" anonymous@"), testing::Not(HasSubstr("north"))));
 }
 
 TEST_F(Hosting, TheHostListsAbortsBansAndBacksUp) {

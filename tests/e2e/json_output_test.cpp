@@ -103,8 +103,9 @@ TEST_F(ServedJson, Tournament) {
            R"("champion":"","pairs":1,"deal":{"kind":"DEAL_KIND_UNSPECIFIED","dictionary":"","letters":0,)"
            R"("words":0,"all_words":false},"time_control":{"base_ms":600000,"increment_ms":10000},)"
            R"("max_matches":32,"until":0,"unrated":false,"same_deals":false,)"
-           R"("rounds":0,"minutes":0,"wait_for_start":false,"move_allowance_ms":200,"first_move_ms":120000,)"
-           R"("ready_ms":20000,"final_number":0,"pairs_decide":false},"state":"TOURNAMENT_STATE_)" +
+           R"("rounds":0,"minutes":0,"wait_for_start":false,"final_number":0,"pairs_decide":false,)"
+           R"("move_allowance_ms":200,"first_move_ms":120000,)"
+           R"("ready_ms":20000},"state":"TOURNAMENT_STATE_)" +
            state +
            R"(","player_count":0,"games_played":0,"games_total":0,"standings":[],"live_matches":[],"unstarted":)" +
            (state == "OPEN" ? "true" : "false") + ",\"forfeits\":[],\"stopped\":false}\n";

@@ -56,7 +56,7 @@ TEST(Worker, RanksAProgramInEveryLanguage) {
   for (const v1::LadderEntry& entry : ladder.entries()) {
     EXPECT_EQ(entry.name(), "in-" + entry.language());
     EXPECT_GE(entry.rank(), 1U);
-    EXPECT_EQ(entry.games().faults(), 0U) << entry.name();
+    EXPECT_EQ(entry.games().faults(), 0U) << host.run({"ladder", "games", "1", "--author", entry.name()}).out;
   }
 }
 
@@ -77,6 +77,7 @@ TEST(Worker, TellsAnAuthorWhyAVersionWasRejected) {
 
 TEST(Worker, AcceptsWhatFailsOnlyOnTheLaddersDealAndSaysSo) {
   LadderHost host({"--ladder-letters", "30", "--ladder-clock", "0.1+0"});
+  LadderHost::await([&] { return host.ladder().slots() > 0; });
   const Finished done = host.run({"submit", "--name", "ada", host.scratch.write("a.py", R"(import sys
 for _ in range(int(input().split()[1]) + 1): input()
 for line in sys.stdin:

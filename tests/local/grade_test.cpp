@@ -138,7 +138,7 @@ TEST_F(Grade, AsksEveryPositionOfAProgramThatIsSlowButInTime) {
 TEST_F(Grade, NamesEachFaultAndMarksTheRest) {
   const std::vector<std::array<std::string, 3>> cases{
       {"typo.c", "int main() { return oops; }", "could not be built: .*typo.c:1:21: error"},
-      {"essay.pdf", "%PDF", "no file is in a known language"},
+      {"essay.pdf", "%PDF", "no files to hand in, but for documents"},
       {"broken.zip", "PK\x03\x04 and no more", "could not be built: .*broken.zip"},
       {"raises.py", "raise SystemExit('bad \\x1b[2J luck')", R"(status 1 .* ends in 'bad .x1b.2J luck')"},
       {"spins.c", "int main() { for (volatile int n = 0;; n = 1) {} }", "CPU time"},

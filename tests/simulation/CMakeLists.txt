@@ -9,7 +9,7 @@ add_test(NAME simulation.TheLadderKeepsEveryPromise COMMAND simulate --world lad
 
 # Each planted fault must be caught, and by the check that is meant for it.
 foreach(planted "matches;early-ack;is lost" "matches;lost-move;is lost" "matches;stolen-time;was charged"
-                "matches;eager-flag;was flagged" "ladder;endless-job;job .* never ended" "ladder;lost-game;game .* is lost"
+                "matches;eager-flag;was flagged" "ladder;endless-job;job .* never ended" "ladder;lost-game;game.* is lost"
                 "ladder;doubled-game;is doubled" "ladder;blamed-version;is blamed" "ladder;forgotten-author;is not served")
   list(GET planted 0 world)
   list(GET planted 1 fault)

@@ -95,7 +95,7 @@ void read_c(SourceTokens tokens, SourceFacts& facts) {
     // The tokens lie in one text, so a name in angle brackets is what stands between two of them.
     size_t last = 2;
     while (rest[2].is("<") && last + 1 < rest.size() && !rest[last].is(">") && !rest[last + 1].first_on_line) ++last;
-    const std::string_view included(rest[2].text.data(), rest[last].text.data() + rest[last].text.size());
+    const std::string_view included(rest[2].text.begin(), rest[last].text.end());
     const auto parts = path_parts::split(included, "</\\>");
     if (!parts.empty() && !path_parts::extension(parts.back()).empty()) {
       facts.imports.emplace(path_parts::stem(parts.back()));

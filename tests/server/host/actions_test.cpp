@@ -119,7 +119,7 @@ TEST_F(HostAction, ABanTakesAProgramOutOfTheFinal) {
   const v1::Tournament table = order("get_final {}").final_standings().tournament();
   EXPECT_EQ(table.state(), v1::TOURNAMENT_STATE_FINISHED);
   EXPECT_EQ(table.standings(2).player().name(), "quillon");
-  EXPECT_EQ(table.standings(2).forfeits(), 8U);
+  EXPECT_EQ(table.standings(2).forfeits(), 4U);  // Pairs.
 }
 
 TEST_F(HostAction, ItsReplyComesBeforeTheGoodbyeThatItCauses) {

@@ -21,7 +21,7 @@ TEST(BradleyTerry, ThreeWinsInFourAre191EloAboveTheAnchor) {
 }
 
 TEST(BradleyTerry, ThePriorBoundsAPerfectScoreAndHoldsWithoutGames) {
-  const std::vector<Contender> contenders{{.anchor = true}, {}, {}};
+  const std::vector<Contender> contenders{{1500, 500, true}, {1500, 500}, {1500, 500}};
   const auto fitted = fit_strengths(contenders, std::vector<Meeting>{{1, 0, 1000, 1000}});
   EXPECT_GT(fitted[1].rating, 2400);
   EXPECT_LT(fitted[1].rating, 3000);
