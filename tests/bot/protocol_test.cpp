@@ -131,8 +131,9 @@ TEST(Examples, TheProtobufBotPlaysWithClassesFromTheServersSchema) {
   const std::string folder = served.scratch.path("examples");
   const std::string bot = download(served, "examples/protobuf_bot.py");
   Words protoc{"/usr/bin/protoc", "-I", served.scratch.path("proto"), "--python_out=" + folder};
-  EXPECT_EQ(Process({"curl", "-fsS", "--noproxy", "*", served.address() + "/examples/"}).finish().out,
-            "greedy.py\ngreedy.c\ngreedy.cpp\nMain.java\ngreedy.js\ngreedy.rs\ngreedy.go\nminimax.cpp\nprotobuf_bot.py\n");
+  EXPECT_EQ(
+      Process({"curl", "-fsS", "--noproxy", "*", served.address() + "/examples/"}).finish().out,
+      "greedy.py\ngreedy.c\ngreedy.cpp\nMain.java\ngreedy.js\ngreedy.rs\ngreedy.go\nminimax.cpp\nprotobuf_bot.py\n");
   for (const auto& name :
        lines_of(Process({"curl", "-fsS", "--noproxy", "*", served.address() + "/proto/"}).finish().out)) {
     protoc.push_back(download(served, "proto/" + name));
