@@ -106,7 +106,7 @@ std::vector<Trap> traps_of(int letters, bool only_puzzles) {
   for (const auto& [sort, ranked] : sorts) {
     std::multimap<std::pair<int, size_t>, Trap> thin_ones;
     for (const auto& [victims, full] : ranked) {
-      if (std::ssize(thin_ones) == effort * of_a_sort) break;
+      if (std::cmp_equal(thin_ones.size(), effort * of_a_sort)) break;
       // A large trap need only catch the deepest search.
       const int wanted = effort > 1 ? victims : static_cast<int>(std::bit_floor(static_cast<unsigned>(victims)));
       const int best = full.values.best;

@@ -129,8 +129,8 @@ Result<void> remove_old_matches(Asking& server, const AdminOptions& options) {
   server.request.mutable_remove_matches()->set_ended_before(options.date);
   server.request.mutable_remove_matches()->set_dry_run(options.dry_run);
   return server.show<v1::RemovedMatches>([&](const v1::RemovedMatches& removed) {
-    const std::string line = fmt::format("{} {} that ended before {}\n", options.dry_run ? "would remove" : "removed",
-                                         counted(removed.matches(), "match", "matches"), format_date(options.date));
+    std::string line = fmt::format("{} {} that ended before {}\n", options.dry_run ? "would remove" : "removed",
+                                   counted(removed.matches(), "match", "matches"), format_date(options.date));
     if (removed.kept_for_tournaments() == 0) return line;
     return fmt::format("{}kept {} of tournaments that have not finished\n", line,
                        counted(removed.kept_for_tournaments(), "match", "matches"));

@@ -191,6 +191,7 @@ Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& s
 
   // A program that needs nearly all of its time could get other marks in a second run, so an identical one gets none.
   std::vector<size_t> runs;
+  runs.reserve(builds.size());
   std::map<std::string, size_t> first_with_files;
   for (size_t index = 0; index < builds.size(); ++index) {
     runs.push_back(builds[index].program

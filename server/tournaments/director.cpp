@@ -81,7 +81,7 @@ Director::Director(Context& context, Dealing& dealing, Referee& referee, Session
   });
 }
 
-Running& Director::load(SavedTournament saved) {
+Running& Director::load(SavedTournament&& saved) {
   const TournamentId id = saved.record.id;
   const auto advancing = [this, id] {
     if (Running* still = find(id)) advance(*still);

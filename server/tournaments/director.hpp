@@ -46,7 +46,7 @@ class Director {
   void tick();
 
  private:
-  Running& load(SavedTournament saved);
+  Running& load(SavedTournament&& saved);
   Running* find(TournamentId id);
 
   // director_setup.cpp

@@ -219,7 +219,7 @@ Refusable<v1::Tournament> Director::replace(const v1::EditTournament& order, con
     if (before.present(entry)) attend(running, now, *attendee.player, attendee.at_once, attendee.countdown);
   }
   log(LogLevel::info, "tournament_edited", {{"tournament", id}});
-  const v1::Tournament edited = tournament_view(running);
+  v1::Tournament edited = tournament_view(running);
   advance(running);
   return edited;
 }

@@ -109,7 +109,7 @@ TEST_F(ClassMarks, ComeFromEnrolmentAndTheLadder) {
             HasSubstr("fay has no accepted version: nothing was handed in\n"),
             HasSubstr("gus has no accepted version: nothing was handed in before the freeze"), Not(HasSubstr("ann"))));
   Words folders;
-  for (const auto& [name, token] : tokens) folders.push_back(entries + "/" + name);
+  for (const auto& [name, token] : tokens) folders.push_back(fmt::format("{}/{}", entries, name));
   auto rows = grade(folders);
   ASSERT_EQ(rows.size(), 7U);
   expect_marks(rows);

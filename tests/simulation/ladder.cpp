@@ -299,7 +299,9 @@ class LadderWorld {
     std::string left;
     for (int count = 0; count < most_calm_steps; ++count) {
       step();
-      if (count % steps_between_looks == 0 && (left = undone()).empty()) return;
+      if (count % steps_between_looks != 0) continue;
+      left = undone();
+      if (left.empty()) return;
     }
     throw std::runtime_error(left);
   }

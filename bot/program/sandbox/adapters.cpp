@@ -52,7 +52,7 @@ JavaNames read_java_names(std::string_view source) {
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
     const SourceToken& token = tokens[at];
     if (token.is("package")) {
-      while (++at < tokens.size() && !tokens[at].is(";")) names.package += tokens[at].text;
+      for (++at; at < tokens.size() && !tokens[at].is(";"); ++at) names.package += tokens[at].text;
       names.package += '.';
     } else if (token.is("public")) {
       is_public = open.empty();

@@ -28,6 +28,7 @@ size_t best_found(std::uint64_t seed, double deviation, std::uint32_t rounds) {
   std::ranges::generate(truth, [&] { return deviation * normal(random); });
   std::ranges::sort(truth, std::greater());
   std::vector<SwissPlayer> players;
+  players.reserve(field_size);
   for (EntryId entry = 0; entry < field_size; ++entry) players.push_back({entry});
   for (std::uint32_t round = 0; round < rounds; ++round) {
     for (const auto [one, another] : pair_swiss(players, random.next())) {

@@ -46,6 +46,7 @@ TEST(ClassList, ANameIsMadeFromWhatIsWrittenAndTheHostIsTold) {
 std::vector<std::string> ids_of(std::string_view text) {
   std::vector<std::string> ids;
   const ClassList list = parse_class_list(text, "c").value();
+  ids.reserve(list.members.size());
   for (const ClassMember& member : list.members) ids.push_back(member.id);
   return ids;
 }

@@ -33,7 +33,8 @@ server::ProjectFiles listed(const Tree& tree, const std::string& folder) {
   }
   for (const std::string& path : folders) {
     const server::ProjectFiles inside = listed(tree, path + "/");
-    files.push_back({path, inside.size(), {}, v1::ENTRY_KIND_FOLDER, [inside] { return inside; }});
+    files.push_back(
+        {path, inside.size(), {}, v1::ENTRY_KIND_FOLDER, [inside] { return server::ProjectFiles(inside); }});
   }
   return files;
 }
