@@ -154,4 +154,24 @@ int display_width(std::string_view text) {
   return width;
 }
 
+std::string printable_lines(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const size_t end = std::min(bytes.find_first_of("\t\r\n"), bytes.size());
+    text += printable(bytes.substr(0, end));
+    if (end < bytes.size() && !bytes.substr(end).starts_with("\r\n")) text += bytes[end] == '\t' ? '\t' : '\n';
+    bytes.remove_prefix(std::min(end + 1, bytes.size()));
+  }
+  return text;
+}
+
+std::string indented_lines(std::string_view text, std::string_view indent) {
+  std::string shown;
+  for (const char byte : printable_lines(text)) {
+    if (shown.empty() || shown.ends_with('\n')) shown += indent;
+    shown += byte;
+  }
+  return shown.empty() || shown.ends_with('\n') ? shown : shown + "\n";
+}
+
 }  // namespace letterpile

@@ -36,6 +36,10 @@ char32_t to_upper(char32_t point);
 /// `text` with control characters, direction overrides and invalid bytes written as escapes such as `\x1b`, so that
 /// it cannot steer a terminal or forge a line of a log.
 std::string printable(std::string_view text);
+/// The same for text of several lines, whose line breaks and tabs stay.
+std::string printable_lines(std::string_view bytes);
+/// The same with `indent` before each line, and a line break after the last.
+std::string indented_lines(std::string_view text, std::string_view indent);
 
 /// `text` made printable, and cut after `most` characters with `...`.
 std::string clip(std::string_view text, size_t most);

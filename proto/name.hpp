@@ -18,6 +18,8 @@ inline constexpr std::array<std::string_view, 2> reserved_names{"draw", "none"};
 /// An author's program on the ladder, and an anchor, play under a name with these endings. No hello can claim one.
 inline constexpr std::string_view ladder_suffix = "@ladder";
 inline constexpr std::string_view anchor_suffix = "@anchor";
+/// So does a program in a test run, which has no account.
+inline constexpr std::string_view test_suffix = "@test";
 /// The games of someone who was erased stay under this and a number. No hello can claim that either.
 inline constexpr std::string_view anonymous_prefix = "anonymous@";
 
@@ -30,7 +32,7 @@ std::string name_key(std::string_view name);
 
 bool is_house_name(std::string_view name);
 inline bool is_hosted_name(std::string_view name) {
-  return name.ends_with(ladder_suffix) || name.ends_with(anchor_suffix);
+  return name.ends_with(ladder_suffix) || name.ends_with(anchor_suffix) || name.ends_with(test_suffix);
 }
 
 inline bool is_anonymous_name(std::string_view name) {

@@ -23,7 +23,7 @@ struct Parts {
         lobby(context, dealing, referee, daily, saved.invitations),
         consoles(context, saved.console),
         director(context, dealing, referee, sessions, std::move(saved.tournaments), std::move(tournaments)),
-        ladder(context, referee, lobby, director, std::move(saved.ladder)),
+        ladder(context, referee, reviews, lobby, director, std::move(saved.ladder)),
         audit_trail(context, saved.console.last_action),
         word_lists(context, director, saved.console.word_lists),
         corrections(context, director, ladder, backups, std::move(saved.seasons)) {}

@@ -17,7 +17,8 @@ auto service_parts(Parts& parts) {
 }
 
 auto ladder_parts(Ladder& ladder) {
-  return std::tie(ladder, ladder.submissions, ladder.standings, ladder.finals, ladder.workers, ladder.challenges);
+  return std::tie(ladder, ladder.submissions, ladder.test_runs, ladder.standings, ladder.finals, ladder.workers,
+                  ladder.challenges);
 }
 
 template <typename Part, typename... Some>
@@ -168,6 +169,7 @@ std::span<const RequestType> request_types() {
       row<&Submissions::list_games>(              greeted,    10, never),
       row<&Submissions::show_log>(                greeted,     1, never),
       row<&Submissions::list_entries>(            host,        1, never),
+      row<&TestRuns::run>(                        named,      10, never),
       row<&Standings::show>(                      greeted,     1, never),
       row<&Standings::history>(                   greeted,     5, never),
       row<&Standings::freeze>(                    host,        1, always),

@@ -230,6 +230,8 @@ void Program::note_sandbox_end() {
 
 void Program::end_turn(Question& question) {
   if (sandbox_ != nullptr) {
+    // Only a hosted program's standard error is shown turn by turn.
+    if (question.letter && settings_->errors_are_secret) sandbox_->let_rest();
     turn_.cpu_time = sandbox_->end_turn();
     for (int count = 0; running_ && count < draining_reads && read_errors();) ++count;
     if (sandbox_->breach()) note_sandbox_end();

@@ -24,8 +24,8 @@ from text import Failure, Json, printable, quote, say
 DEFAULT_PORT = 7626
 MATCHES_WHEN_ACCEPTING = 4
 # The other flags go with --exec.
-SHARED_FLAGS = ("server", "join_code", "tls_ca", "name", "json")
-SUBMIT_FLAGS = ("submit", "start", "language", "no_wait")
+SHARED_FLAGS = ("server", "join_code", "tls_ca", "name", "json", "seed")
+SUBMIT_FLAGS = ("submit", "start", "language", "no_wait", "test", "vs", "match", "marks")
 # The end of a link to one of the page's views, as proto/page_paths.hpp lists them.
 PAGE_VIEW = (r"/((match|review|invite|player|tournament|author|log)/[^/]+|"
              r"learn|signin|history|leaderboard|tournaments|ladder|submit|console|index\.html)$")
@@ -99,11 +99,21 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
     return parse
 
 
+def check_test_flags(parser: argparse.ArgumentParser, flags: argparse.Namespace, given: list[str]) -> None:
+    terms = [name for name in ("marks", "vs", "seed", "match") if name in given]
+    if terms and not flags.test:
+        parser.error(f"--{terms[0]} needs --test")
+    if flags.test and flags.no_wait:
+        parser.error("--test excludes --no-wait")
+    if len(terms) > 1 and (flags.marks or terms[-2:] == ["seed", "match"]):
+        parser.error(f"--{'marks' if flags.marks else 'seed'} excludes --{terms[-1]}")
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Connect a program to a Letterpile server, started once for each match; or hand it in there.",
         epilog='Examples:\n  python3 runner.py --server HOST:PORT --name north --exec "python3 greedy.py"\n'
-               "  python3 runner.py --server HOST:PORT --name ada --submit my-project",
+               "  python3 runner.py --server HOST:PORT --name ada --submit my-project --test",
         formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
     add = parser.add_argument
     add("--server", metavar="ADDRESS", type=parse_address, default=os.environ.get("LETTERPILE_SERVER") or "127.0.0.1",
@@ -119,6 +129,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--start", metavar="FILE", type=parse_text, help="with --submit: the file that starts the program")
     add("--language", metavar="NAME", type=parse_text, help="with --submit: its language, if its files do not show it")
     add("--no-wait", action="store_true", help="with --submit: leave once it is saved, without waiting for the build")
+    add("--test", action="store_true", help="with --submit: have it play a pair of games, and hand nothing in")
+    add("--vs", metavar="NAME", type=parse_text,
+        help="with --test: an anchor, an author, or a version of yours, as ada:2 (default: medium)")
+    add("--match", metavar="ID", type=whole_number(1, 2**32 - 1),
+        help="with --test: the deal of this finished match, and by default your opponent in it")
+    add("--marks", action="store_true", help="with --test: mark it as 'letterpile grade' does, on public positions")
     add("--trace", action="store_true", help="show every line to and from the program, and its standard error")
     add("--untimed-limit", metavar="SECONDS", type=parse_seconds, default=60,
         help="the longest wait for an answer in a match without a clock (default: 60)")
@@ -150,6 +166,7 @@ def parse_arguments() -> argparse.Namespace:
         if name not in SHARED_FLAGS and (name in SUBMIT_FLAGS) != bool(flags.submit):
             parser.error(f"--{name.replace('_', '-')} is for {'--exec' if flags.submit else '--submit'}")
     if flags.submit:
+        check_test_flags(parser, flags, given)
         return flags
     if not flags.command.strip():
         parser.error("--exec needs a command")
@@ -248,7 +265,9 @@ def remember_token(login: Login) -> None:
 
 async def hand_in(flags: argparse.Namespace) -> None:
     login = make_login(flags)
-    plan = HandIn(flags.submit, flags.start or "", flags.language or "", not flags.no_wait, flags.json)
+    deal = {"match_id": flags.match} if flags.match else {} if flags.seed is None else {"seed": str(flags.seed)}
+    test = {"opponent": flags.vs or "", "marks": flags.marks, **deal} if flags.test else None
+    plan = HandIn(flags.submit, flags.start or "", flags.language or "", not flags.no_wait, flags.json, test)
     await Author(login, plan, lambda: remember_token(login)).run()
 
 

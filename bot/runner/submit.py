@@ -1,12 +1,14 @@
-# Handing a program in to the ladder, and waiting for its build and its check.
+# Handing a program in to the ladder, and waiting for its build and its check; or testing it there.
 from __future__ import annotations
 
 import asyncio
 import json
+import sys
 from dataclasses import dataclass
-from typing import Callable
+from typing import Callable, TextIO
 
 from connection import Connection, Login, error_text
+from games import print_result
 from project import gather_project
 from text import Failure, Json, printable, say
 
@@ -18,6 +20,12 @@ class HandIn:
     language: str
     wait: bool
     as_json: bool
+    test: Json | None  # For a test run, the fields of RunTest but its program.
+
+
+def show_lines(text: str, stream: TextIO) -> None:
+    for line in text.splitlines():
+        print("\t".join(map(printable, line.split("\t"))), file=stream, flush=True)
 
 
 class Author:
@@ -45,20 +53,36 @@ class Author:
     async def hand_in(self) -> None:
         plan = self.plan
         files = await gather_project(plan.path, plan.start, plan.language, self.ask)
-        version = (await self.ask({"submit": {"files": files, "language": plan.language}}))["version"]
+        program = {"files": files, "language": plan.language}
+        if plan.test is not None:
+            if sys.stderr.isatty():
+                say("Testing it on the server...")
+            return self.report_test((await self.ask({"run_test": {"program": program, **plan.test}}))["test_run"])
+        version = (await self.ask({"submit": program}))["version"]
         if plan.wait:
             if not (await self.ask({"get_ladder": {}}))["ladder"]["slots"] and "rating" not in version:
                 say(f"Version {version['number']} is saved, and waits for a worker. It will be built even if you leave.")
             version = (await self.ask({"get_version": {"number": version["number"], "wait": True}}))["version"]
         self.report(version)
 
+    def report_test(self, run: Json) -> None:
+        if self.plan.as_json:
+            print(json.dumps(run))
+        else:
+            show_lines(run["build_log"] + "".join(game["text"] + "\n" for game in run["games"]), sys.stderr)
+            for game in run["games"]:
+                print_result(game["match"], False)
+            show_lines(run["marks"]["report"] if "marks" in run else "", sys.stdout)
+            show_lines(run["verdict"] + " Nothing was handed in.", sys.stderr)
+        if run["fault"]:
+            raise Failure(printable(run["fault"]))
+
     def report(self, version: Json) -> None:
         what = f"version {version['number']} of {printable(version['author'])}"
         if self.plan.as_json:
             print(json.dumps(version))
         else:
-            for line in version["log"].splitlines():
-                say(printable(line))
+            show_lines(version["log"], sys.stderr)
         if version["state"] == "VERSION_STATE_REJECTED":
             raise Failure(f"{what} is rejected; the ladder is as it was")
         if self.plan.as_json:

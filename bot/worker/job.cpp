@@ -57,22 +57,24 @@ std::string ladder_warning(const Turn& turn, const GameTerms& terms) {
       letters, counted(terms.deal->entries().size(), "word"));
 }
 
+v1::BuildReport report_of(const Build& build) {
+  v1::BuildReport report;
+  report.set_accepted(build.program != nullptr);
+  report.set_language(build.language);
+  report.set_log(build.log);
+  report.set_language_missing(build.language_missing);
+  return report;
+}
+
 class JobRun {
  public:
   JobRun(GameTerms terms, Millis start_time, BuildCache& builds, const JobLine& line)
       : terms_(std::move(terms)), start_time_(start_time), builds_(builds), line_(line) {}
 
   Result<v1::BuildReport> build_and_check(const v1::BuildJob& job) {
-    Languages elsewhere;
-    for (const v1::Language& known : job.known_languages()) {
-      elsewhere.push_back({known.name(), known.title(), {known.extensions().begin(), known.extensions().end()}});
-    }
-    const auto build = builds_.get(job.program(), line_.fetch_bundle, terms_.stop, elsewhere);
+    const auto build = build_new(job, line_.fetch_bundle);
     if (!build) return fail(build.error());
-    v1::BuildReport report;
-    report.set_language(build->language);
-    report.set_log(build->log);
-    report.set_language_missing(build->language_missing);
+    v1::BuildReport report = report_of(*build);
     if (!build->program) return report;
 
     GameTerms terms = terms_;
@@ -96,18 +98,27 @@ class JobRun {
   }
 
   Result<v1::PairReport> play_pair(const v1::PairJob& job) {
-    v1::PairReport report;
-    for (const bool swapped : {false, true}) {
-      const auto first = timed_seat(job, swapped);
-      if (!first) return fail(first.error());
-      const auto second = timed_seat(job, !swapped);
-      if (!second) return fail(second.error());
-      const auto game = play_game({*first, *second}, terms_.deal->start(), terms_);
-      if (!game) return fail(game.error());
-      v1::PlayedGame& played = *report.add_games();
-      for (const Turn& turn : *game) *played.add_turns() = reported(turn);
+    return play_both_seats({[&] { return seat(job.one()); }, [&] { return seat(job.another()); }});
+  }
+
+  Result<v1::TestReport> test(const v1::TestJob& job, const Marker& marker) {
+    const auto build = build_new(job.build(), [&](const std::string& /*hash*/) { return job.bundle(); });
+    if (!build) return fail(build.error());
+    v1::TestReport report;
+    *report.mutable_build() = report_of(*build);
+    if (!build->program) return report;
+    if (job.has_opponent()) {
+      const auto own = [&] { return seat_program(hosted_program(build->program, start_time_), terms_); };
+      return play_both_seats({own, [&] { return seat(job.opponent()); }}).map([&](const v1::PairReport& pair) {
+        *report.mutable_pair() = pair;
+        return report;
+      });
     }
-    return report;
+    if (!marker) return fail("this worker gives no marks");
+    return marker(*build, job.marks_seed(), terms_.stop).map([&](const v1::Marks& marks) {
+      *report.mutable_marks() = marks;
+      return report;
+    });
   }
 
   /// Gives what ended it.
@@ -137,6 +148,32 @@ class JobRun {
   const std::optional<v1::BrokenBuild>& broken() const { return broken_; }
 
  private:
+  /// Starts a player for one game.
+  using Seating = std::function<Result<SeatedPlayer>()>;
+
+  Result<v1::PairReport> play_both_seats(const std::array<Seating, 2>& sides) {
+    v1::PairReport report;
+    for (const bool swapped : {false, true}) {
+      const auto first = timed_seat(sides, swapped);
+      if (!first) return fail(first.error());
+      const auto second = timed_seat(sides, !swapped);
+      if (!second) return fail(second.error());
+      const auto game = play_game({*first, *second}, terms_.deal->start(), terms_);
+      if (!game) return fail(game.error());
+      v1::PlayedGame& played = *report.add_games();
+      for (const Turn& turn : *game) *played.add_turns() = reported(turn);
+    }
+    return report;
+  }
+
+  Result<Build> build_new(const v1::BuildJob& job, const BuildCache::Fetch& fetch) {
+    Languages elsewhere;
+    for (const v1::Language& known : job.known_languages()) {
+      elsewhere.push_back({known.name(), known.title(), {known.extensions().begin(), known.extensions().end()}});
+    }
+    return builds_.get(job.program(), fetch, terms_.stop, elsewhere);
+  }
+
   Result<std::vector<Turn>> play_check(const Build& build, const GameTerms& terms) const {
     const auto program = seat_program(hosted_program(build.program, start_time_), terms);
     if (!program) return fail(program.error());
@@ -149,14 +186,14 @@ class JobRun {
     return play_game(players, terms.deal->start(), terms);
   }
 
-  Result<SeatedPlayer> timed_seat(const v1::PairJob& job, bool another) {
+  Result<SeatedPlayer> timed_seat(const std::array<Seating, 2>& sides, bool another) {
     const auto timed = [total = &real_times_.at(another ? 1 : 0)](const auto& work) {
       const auto start = Clock::now();
       auto result = work();
       *total += Clock::now() - start;
       return result;
     };
-    const auto player = timed([&] { return seat(another ? job.another() : job.one()); });
+    const auto player = timed(sides.at(another ? 1 : 0));
     if (broken_) broken_->set_another(another);
     if (!player) return fail(player.error());
     return [timed, play = *player](const Position& position, std::optional<Millis> clock) {
@@ -207,22 +244,22 @@ class JobRun {
 }  // namespace
 
 Result<v1::FinishJob> run_job(const v1::Job& job, std::shared_ptr<const Deal> deal, BuildCache& builds,
-                              const JobLine& line, std::stop_token stop) {
+                              const Marker& marker, const JobLine& line, std::stop_token stop) {
   const auto clock = from_proto(job.time_control());
   if (!clock) return fail(clock.error());
   JobRun run({std::move(deal), *clock, job.kept_error_bytes(), stop}, Millis(job.start_ms()), builds, line);
   v1::FinishJob finish;
-  if (job.has_build()) {
-    return run.build_and_check(job.build()).map([&](const v1::BuildReport& report) {
-      *finish.mutable_build() = report;
-      return finish;
-    });
-  }
-  if (!job.has_pair() && !job.has_seat()) return fail("this worker is too old for that kind of job");
-  const Result<v1::PairReport> pair = job.has_pair() ? run.play_pair(job.pair()) : fail(run.play_seat(job.seat()));
-  if (!pair && !run.broken()) return fail(pair.error());
-  if (pair) *finish.mutable_pair() = *pair;
+  Result<void> done = fail("this worker is too old for that kind of job");
+  if (job.has_build())
+    done = run.build_and_check(job.build()).map([&](const auto& report) { *finish.mutable_build() = report; });
+  if (job.has_pair())
+    done = run.play_pair(job.pair()).map([&](const auto& report) { *finish.mutable_pair() = report; });
+  if (job.has_test())
+    done = run.test(job.test(), marker).map([&](const auto& report) { *finish.mutable_test() = report; });
+  if (job.has_seat()) done = fail(run.play_seat(job.seat()));
+  if (!done && !run.broken()) return fail(done.error());
   if (run.broken()) *finish.mutable_broken() = *run.broken();
+  if (!job.has_pair()) return finish;
   for (const Clock::duration time : run.real_times()) {
     finish.add_real_ms(static_cast<std::uint32_t>(std::chrono::ceil<Millis>(time).count()));
   }

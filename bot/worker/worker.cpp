@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "bot/worker/job.hpp"
 
 namespace letterpile::bot {
 namespace {
@@ -149,7 +148,7 @@ void Worker::work(const std::shared_ptr<Slot>& slot, std::shared_ptr<const Deal>
   };
   Result<v1::FinishJob> result;
   try {
-    result = run_job(slot->job, std::move(deal), builds_, line, stop);
+    result = run_job(slot->job, std::move(deal), builds_, plan_.marker, line, stop);
   } catch (const std::system_error& error) {
     result = fail("this machine is out of threads or descriptors: {}", error.what());
   }

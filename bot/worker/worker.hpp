@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "bot/worker/build_cache.hpp"
+#include "bot/worker/job.hpp"
 #include "client/deal_fetcher.hpp"
 #include "client/session.hpp"
 
@@ -18,6 +18,8 @@ struct WorkerPlan {
   Languages languages;
   /// If set, it finishes once it has had no job for this long, with or without a server.
   std::optional<Millis> most_idle;
+  /// For test runs. Without it, those that ask for marks are given back.
+  Marker marker;
 };
 
 class Worker {

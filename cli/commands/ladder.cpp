@@ -12,6 +12,7 @@
 #include "local/grading/students.hpp"
 #include "proto/name.hpp"
 #include "server/documents/tables.hpp"
+#include "server/ladder/game_log.hpp"
 #include "server/model/limits.hpp"
 
 namespace letterpile::cli {
@@ -88,7 +89,7 @@ Result<void> show_game_log(Asking& server, const LadderCommand& options) {
   const auto match = server.ask<v1::Match>();
   if (!match) return fail(match.error());
   server.request.mutable_get_game_log()->set_match_id(options.number);
-  return server.show<v1::GameLog>([&](const v1::GameLog& log) { return format_game_log(log, *match); });
+  return server.show<v1::GameLog>([&](const v1::GameLog& log) { return server::format_game_log(log, *match); });
 }
 
 Result<void> choose_version(Asking& server, const LadderCommand& options) {

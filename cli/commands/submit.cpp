@@ -1,8 +1,11 @@
-// `letterpile submit`: hands a program in to a server's ladder, and waits for its build and its check.
+// `letterpile submit`: hands a program in to a server's ladder, and waits for its build and its check; or tries it
+// there.
+#include <unistd.h>
+
+#include "base/text.hpp"
 #include "cli/commands/asking.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/submission.hpp"
-#include "cli/reports/ladder_report.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -12,6 +15,11 @@ struct SubmitOptions {
   std::string start;
   std::string language;
   bool no_wait = false;
+  bool test = false;
+  std::string opponent;
+  std::optional<std::uint64_t> seed;
+  std::uint32_t match = 0;
+  bool marks = false;
 };
 
 Result<v1::Version> await_build(Asking& server, const v1::Version& version) {
@@ -37,11 +45,38 @@ Result<v1::Version> await_build(Asking& server, const v1::Version& version) {
               built.error().message, version.number());
 }
 
+Result<void> run_test(Asking& server, const SubmitOptions& options, const v1::Submit& program) {
+  v1::RunTest& order = *server.request.mutable_run_test();
+  *order.mutable_program() = program;
+  order.set_opponent(options.opponent);
+  if (options.seed) order.set_seed(*options.seed);
+  if (options.match != 0) order.set_match_id(options.match);
+  order.set_marks(options.marks);
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "Testing it on the server...\n");
+  const auto run = server.ask<v1::TestRun>();
+  if (!run) return fail(run.error());
+
+  if (server.flags.json) {
+    print_message(*run);
+  } else {
+    fmt::print(stderr, "{}", indented_lines(run->build_log(), ""));
+    for (const v1::TestGame& game : run->games()) fmt::print(stderr, "{}\n", indented_lines(game.text(), ""));
+    for (const v1::TestGame& game : run->games()) print_result(game.summary(), false);
+    fmt::print("{}", indented_lines(run->marks().report(), ""));
+    std::fflush(stdout);
+    fmt::print(stderr, "{} Nothing was handed in.\n", printable(run->verdict()));
+  }
+  return run->fault().empty() ? Result<void>() : fail("{}", printable(run->fault()));
+}
+
 Result<void> hand_in(Asking& server, const SubmitOptions& options) {
   const auto bundle = read_own_project(options.path, {.start = options.start, .language = options.language});
   if (!bundle) return fail(bundle.error());
-  *server.request.mutable_submit()->mutable_files() = bundle->files();
-  server.request.mutable_submit()->set_language(options.language);
+  v1::Submit program;
+  *program.mutable_files() = bundle->files();
+  program.set_language(options.language);
+  if (options.test) return run_test(server, options, program);
+  *server.request.mutable_submit() = program;
   auto version = server.ask<v1::Version>();
   if (version && !options.no_wait) version = await_build(server, *version);
   if (!version) return fail(version.error());
@@ -64,13 +99,30 @@ Result<void> hand_in(Asking& server, const SubmitOptions& options) {
 void add_submit(Command root) {
   const ServerCommands<SubmitOptions> commands{{root, "letterpile", Audience::anyone}};
   SubmitOptions& options = *commands.options;
-  Command command = commands.add("submit", "Hand a program in to a server's ladder",
-                                 " --server 192.168.1.20:7626 --name ada bot.py", hand_in);
+  Command command = commands.add(
+      "submit", "Hand a program in to a server's ladder, or test it there",
+      " --server 192.168.1.20:7626 --name ada bot.py\nletterpile submit --name ada --test --vs hard bot.py", hand_in);
   command.text("path", "PATH", options.path, "A source file, a project's folder, or a zip or tar archive").required();
   add_name_flag(command, commands.group.flags->name, "Your name").required();
   command.text("--start", "FILE", options.start, "The file that starts the program, if that is not clear");
   command.text("--language", "NAME", options.language, "The program's language, if its files do not show it");
-  command.toggle("--no-wait", options.no_wait, "Leave once it is saved, without waiting for the build");
+  const Flag test = command.toggle("--test", options.test, "Have it play a pair of games, and hand nothing in");
+  command.toggle("--no-wait", options.no_wait, "Leave once it is saved, without waiting for the build").excludes(test);
+  const Flag marks =
+      command.toggle("--marks", options.marks, "Mark it as 'grade' does, on public positions").needs(test);
+  command
+      .text("--vs", "NAME", options.opponent, "An anchor, an author, or a version of yours, as ada:2 (default: medium)")
+      .needs(test)
+      .excludes(marks);
+  const Flag seed = command
+                        .number("--seed", "N", options.seed, std::uint64_t{0},
+                                std::numeric_limits<std::uint64_t>::max(), "The deal of this seed (default: a new one)")
+                        .needs(test)
+                        .excludes(marks);
+  command.id("--match", options.match, "The deal of this finished match, and by default your opponent in it")
+      .needs(test)
+      .excludes(marks)
+      .excludes(seed);
 }
 
 }  // namespace letterpile::cli

@@ -12,6 +12,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/language_flags.hpp"
+#include "cli/reports/grade_report.hpp"
 #include "local/own_worker.hpp"
 #include "server/model/limits.hpp"
 #include "server/net/sockets.hpp"
@@ -43,6 +44,12 @@ Result<client::Login> worker_login(const WorkerOptions& options) {
   });
 }
 
+Result<v1::Marks> mark_for_test(const bot::Build& build, std::uint64_t seed, std::stop_token stop) {
+  return local::mark(build, local::Exam(seed), {.stop = std::move(stop)}).map([&](const local::Marks& marks) {
+    return marks_message(marks, seed);
+  });
+}
+
 /// What another try cannot mend is a wrong use, after which the systemd unit does not restart it.
 Exit run_worker(const WorkerOptions& options) {
   server::raise_descriptor_limit();  // The usual 1024 would run out at about thirty slots.
@@ -63,6 +70,7 @@ Exit run_worker(const WorkerOptions& options) {
   bot::WorkerPlan plan = options.plan;
   if (plan.name.empty()) plan.name = machine_name();
   plan.languages = std::move(*languages);
+  plan.marker = mark_for_test;
   std::vector<std::string> names;
   for (const bot::Language& language : plan.languages) names.push_back(language.name);
   const std::string greeting =

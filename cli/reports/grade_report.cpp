@@ -165,9 +165,9 @@ std::string format_grades(const Grades& grades) {
 
 std::string format_feedback(const Graded& row, std::uint64_t seed) {
   const auto& [student, marks] = row;
-  std::string text =
-      fmt::format("{}\n\nMark: {} of 100, on the positions of seed {}.\n",
-                  printable(student.full_name.empty() ? student.name : student.full_name), marks.mark(), seed);
+  const std::string name = printable(student.full_name.empty() ? student.name : student.full_name);
+  std::string text = fmt::format("{}Mark: {} of 100, on the positions of seed {}.\n", name.empty() ? "" : name + "\n\n",
+                                 marks.mark(), seed);
   if (marks.kind) {
     text += fmt::format(
         "Your program took the better letter in {} of {} positions. A program gets about {} without searching to the "
@@ -183,6 +183,15 @@ std::string format_feedback(const Graded& row, std::uint64_t seed) {
   text += '\n' + format_notes(marks, SIZE_MAX) + tree_of(marks);
   if (!marks.smallest) return text;
   return text + "\nTo see it happen, give your program these lines:\n\n" + marks.smallest->input;
+}
+
+v1::Marks marks_message(const local::Marks& marks, std::uint64_t seed) {
+  v1::Marks message;
+  message.set_mark(static_cast<std::uint32_t>(marks.mark()));
+  message.set_faults(static_cast<std::uint32_t>(marks.faults));
+  message.set_report(format_feedback({{}, marks}, seed));
+  if (marks.smallest) *message.mutable_mistake() = mistake_message(*marks.smallest);
+  return message;
 }
 
 std::string format_grades_csv(const Grades& grades, bool decimal_comma) {

@@ -1,6 +1,7 @@
 // What `grade` prints.
 #pragma once
 
+#include "letterpile/v1/test_run.pb.h"
 #include "local/grading/marks.hpp"
 #include "local/grading/students.hpp"
 
@@ -23,5 +24,7 @@ std::string format_grades_csv(const Grades& grades, bool decimal_comma);
 std::string grades_json(const Grades& grades);
 /// For the student. It names no other.
 std::string format_feedback(const Graded& row, std::uint64_t seed);
+/// The same for a test run.
+v1::Marks marks_message(const local::Marks& marks, std::uint64_t seed);
 
 }  // namespace letterpile::cli

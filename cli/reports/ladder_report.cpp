@@ -11,7 +11,6 @@
 #include "cli/reports/tournament_report.hpp"
 #include "client/terminal/match_text.hpp"
 #include "proto/convert.hpp"
-#include "server/ladder/turns.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -170,20 +169,6 @@ std::string format_version_games(const v1::VersionGames& page) {
   return client::format_columns(rows, "rlrllll");
 }
 
-std::string format_game_log(const v1::GameLog& log, const v1::Match& match) {
-  const std::u32string moves = decode_utf8(match.moves()).value_or(U"");
-  std::string text;
-  for (const v1::LoggedTurn& turn : log.turns()) {
-    const v1::Side& side = turn.ply() % 2 == 0 ? match.first() : match.second();
-    text +=
-        fmt::format("ply {}: {} {} in {} ms\n{}", turn.ply(), printable(side.player().name()),
-                    turn.ply() < moves.size() ? "took " + printable(encode_utf8(moves[turn.ply()])) : "lost the game",
-                    turn.cpu_ms(), indented_lines(turn.errors(), "    "));
-  }
-  if (!match.outcome().detail().empty()) text += printable(match.outcome().detail()) + "\n";
-  return text + (log.errors_dropped() ? "The standard error of a game as old as this is no longer kept.\n" : "");
-}
-
 std::string format_final(const v1::Final& final) {
   const v1::Tournament& table = final.tournament();
   const v1::TournamentRules& rules = table.rules();
@@ -224,15 +209,6 @@ std::string format_workers(const v1::Workers& list) {
                     printable(worker.last_failure())});
   }
   return client::format_columns(rows, "llrrll") + warning_lines(list.warnings());
-}
-
-std::string indented_lines(std::string_view text, std::string_view indent) {
-  std::string shown;
-  for (const char byte : server::printable_lines(text)) {
-    if (shown.empty() || shown.ends_with('\n')) shown += indent;
-    shown += byte;
-  }
-  return shown.empty() || shown.ends_with('\n') ? shown : shown + "\n";
 }
 
 }  // namespace letterpile::cli

@@ -13,11 +13,7 @@ std::string ladder_json(const v1::Ladder& ladder);
 
 std::string format_versions(const v1::Versions& list);
 std::string format_version_games(const v1::VersionGames& page);
-std::string format_game_log(const v1::GameLog& log, const v1::Match& match);
 std::string format_final(const v1::Final& final);
 std::string format_workers(const v1::Workers& list);
-
-/// Each line of `text` made printable, after `indent`.
-std::string indented_lines(std::string_view text, std::string_view indent);
 
 }  // namespace letterpile::cli

@@ -7,6 +7,7 @@
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/solve_report.hpp"
 #include "client/terminal/phrases.hpp"
+#include "proto/convert.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -26,6 +27,16 @@ Result<TreeNode> top_of_tree(const bot::Mistake& mistake, int moves) {
   auto tree = minimax_tree(*mistake.deal, mistake.position);
   if (tree) keep_top(*tree, moves);
   return tree;
+}
+
+void fill_node(const Pile& pile, const TreeNode& node, v1::TreeNode& message) {
+  if (node.taken >= 0) message.set_letter(pile.letter(node.taken));
+  message.set_value(node.value);
+  message.set_best(node.best);
+  message.set_cut(node.cut);
+  message.set_first_hand(pile.spell(node.position.hand(Seat::first)));
+  message.set_second_hand(pile.spell(node.position.hand(Seat::second)));
+  for (const TreeNode& child : node.children) fill_node(pile, child, *message.add_children());
 }
 
 }  // namespace
@@ -75,6 +86,20 @@ Json mistake_json(const bot::Mistake& mistake) {
           {"best", pile.letter(values.best)},
           {"given_away", mistake.given_away()},
           {"tree", tree ? tree_json(*deal, *tree) : Json()}};
+}
+
+v1::Mistake mistake_message(const bot::Mistake& mistake) {
+  const auto& [deal, position, values, taken, input] = mistake;
+  const Pile& pile = deal->pile();
+  v1::Mistake message;
+  message.set_pile(pile.spell(position.left()));
+  *message.mutable_words() = to_proto(*deal).words();
+  message.set_seat(to_proto(position.to_move()));
+  message.set_taken(pile.letter(taken));
+  message.set_best(pile.letter(values.best));
+  message.set_given_away(mistake.given_away());
+  if (const auto tree = top_of_tree(mistake, json_tree_moves)) fill_node(pile, *tree, *message.mutable_tree());
+  return message;
 }
 
 }  // namespace letterpile::cli

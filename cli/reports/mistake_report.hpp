@@ -4,6 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "bot/smallest_mistake.hpp"
+#include "letterpile/v1/test_run.pb.h"
 
 namespace letterpile::cli {
 
@@ -13,5 +14,7 @@ std::string format_mistake(const bot::Mistake& mistake);
 std::string format_mistake_tree(const bot::Mistake& mistake);
 /// All that a drawing needs. `tree` has the form of `solve --tree --json`.
 nlohmann::ordered_json mistake_json(const bot::Mistake& mistake);
+/// The same for the page.
+v1::Mistake mistake_message(const bot::Mistake& mistake);
 
 }  // namespace letterpile::cli

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The files of the schema that only src/net/whole_schema.ts brings. */
-const onDemand = ["admin", "corrections", "documents", "ladder", "worker"];
+const onDemand = ["admin", "corrections", "documents", "ladder", "project", "test_run", "worker"];
 
 export function splitSchema(work, requireTool) {
   const { fromBinary, toBinary } = requireTool("@bufbuild/protobuf");

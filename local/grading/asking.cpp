@@ -59,7 +59,7 @@ Attempt attempt_of(const Deal& deal, const std::vector<bot::Turn>& turns) {
 
 }  // namespace
 
-Examinee::Examinee(bot::SandboxSpec program, Millis time) : time_(time) {
+Examinee::Examinee(bot::SandboxSpec program, Millis time, std::stop_token stop) : time_(time), stop_(std::move(stop)) {
   program.limits.idle_margin = exam_idle_margin;
   program_ = std::make_shared<const bot::SandboxSpec>(std::move(program));
 }
@@ -67,7 +67,7 @@ Examinee::Examinee(bot::SandboxSpec program, Millis time) : time_(time) {
 Result<ProgramKind> Examinee::find_kind() const {
   // It is looser than an answer, so that a program which nearly gives one is told what it lacks.
   static const std::regex prediction(R"([ASRE]\W{1,3}\d{1,9}\W{1,3}\d{1,9}\s{0,9}$)");
-  return bot::run_in_sandbox(*program_, time_ + start_time, {}, trial_puzzle).map([](const bot::SandboxRun& run) {
+  return bot::run_in_sandbox(*program_, time_ + start_time, stop_, trial_puzzle).map([](const bot::SandboxRun& run) {
     return std::regex_search(run.standard_output, prediction) ? ProgramKind::puzzle : ProgramKind::bot;
   });
 }
@@ -80,7 +80,7 @@ Result<Attempt> Examinee::play_out(const Question& question) const { return take
 
 Result<Attempt> Examinee::solve_puzzle(const Deal& deal) const {
   Attempt attempt{.input = format_puzzle(deal)};
-  const auto run = bot::run_in_sandbox(*program_, time_ + start_time, {}, attempt.input);
+  const auto run = bot::run_in_sandbox(*program_, time_ + start_time, stop_, attempt.input);
   if (!run) return fail(run.error());
   attempt.cpu_time = run->cpu_time;
   read_prediction(std::string(ascii::trim(run->standard_output)), deal, attempt);
@@ -93,7 +93,7 @@ Result<Attempt> Examinee::solve_puzzle(const Deal& deal) const {
 }
 
 Result<Attempt> Examinee::take_turns(const Question& question, bool to_the_end) const {
-  const bot::GameTerms terms{.deal = question.deal, .kept_error_bytes = kept_error_bytes};
+  const bot::GameTerms terms{.deal = question.deal, .kept_error_bytes = kept_error_bytes, .stop = stop_};
   const auto program = bot::seat_program(bot::hosted_program(program_, start_time), terms);
   if (!program) return fail(program.error());
   const Position& start = question.position;

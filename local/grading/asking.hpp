@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "bot/program/sandbox/spec.hpp"
@@ -25,14 +26,14 @@ struct Attempt {
   Millis cpu_time{0};
 };
 
-/// An error of any method is this machine's fault.
+/// An error of any method is this machine's fault, or means that `stop` was requested.
 class Examinee {
  public:
   /// Beyond `time`, a process has this much CPU time to start.
   static constexpr Millis start_time{500};
 
   /// `time` is the CPU time for one answer.
-  Examinee(bot::SandboxSpec program, Millis time);
+  Examinee(bot::SandboxSpec program, Millis time, std::stop_token stop = {});
 
   /// By what it prints for a small puzzle.
   Result<ProgramKind> find_kind() const;
@@ -47,6 +48,7 @@ class Examinee {
 
   std::shared_ptr<const bot::SandboxSpec> program_;
   Millis time_;
+  std::stop_token stop_;
 };
 
 }  // namespace letterpile::local

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "bot/program/sandbox/build.hpp"
 #include "local/grading/copies.hpp"
-#include "server/ladder/turns.hpp"
 
 namespace letterpile::local {
 namespace {
@@ -179,6 +178,18 @@ int Marks::mark() const {
   return static_cast<int>(std::lround(100.0 * earned / (choices - unearned_choices())));
 }
 
+Result<Marks> mark(const bot::Build& build, const Exam& exam, const GradingOptions& options) {
+  Marks marks;
+  const auto examinee =
+      build.program ? std::optional(Examinee(*build.program, options.time, options.stop)) : std::nullopt;
+  return Marking(exam, options, marks).run(examinee ? &*examinee : nullptr).map([&] {
+    marks.language = build.language;
+    marks.build_log = printable_lines(build.log);
+    if (!marks.kind) marks.faults = 1;
+    return marks;
+  });
+}
+
 Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& submissions,
                                  const bot::Languages& languages, const GradingOptions& options) {
   std::vector<bot::Build> builds(submissions.size());
@@ -201,20 +212,15 @@ Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& s
 
   std::vector<Marks> all(submissions.size());
   const Exam exam(options.seed);
-  const auto mark = [&](size_t index) -> Result<void> {
+  const auto mark_one = [&](size_t index) -> Result<void> {
     if (runs[index] != index) return {};
-    const auto& program = builds[index].program;
-    const auto examinee = program ? std::optional(Examinee(*program, options.time)) : std::nullopt;
-    return Marking(exam, options, all[index]).run(examinee ? &*examinee : nullptr);
+    return mark(builds[index], exam, options).map([&](const Marks& marks) { all[index] = marks; });
   };
-  if (auto done = for_each_index(all.size(), options, "marked", mark); !done) return fail(done.error());
-
+  if (auto done = for_each_index(all.size(), options, "marked", mark_one); !done) return fail(done.error());
   for (size_t index = 0; index < all.size(); ++index) {
-    Marks& marks = all[index];
-    if (runs[index] != index) marks = all[runs[index]];
-    marks.language = builds[index].language;
-    marks.build_log = server::printable_lines(builds[index].log);
-    if (!marks.kind) marks.faults = 1;
+    if (runs[index] == index) continue;
+    all[index] = all[runs[index]];
+    all[index].build_log = printable_lines(builds[index].log);
   }
   name_copies(submissions, languages, options.shipped, all);
   return all;

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "bot/program/sandbox/languages.hpp"
+#include "bot/program/sandbox/build.hpp"
 #include "bot/smallest_mistake.hpp"
 #include "local/grading/asking.hpp"
 
@@ -25,6 +25,7 @@ struct GradingOptions {
   bot::ProgramFiles shipped;
   /// If set, it is called after each submission is built and after each is marked, by one thread at a time.
   std::function<void(std::string_view stage, size_t count)> progress;
+  std::stop_token stop;
 };
 
 /// A position that a program got wrong.
@@ -78,6 +79,9 @@ struct Marks {
     return longest_pile == (kind == ProgramKind::puzzle ? Exam::longest_puzzle : Exam::lengths.back());
   }
 };
+
+/// Marks one program, and does not look for copies. An error is this machine's fault, or means a stop.
+Result<Marks> mark(const bot::Build& build, const Exam& exam, const GradingOptions& options);
 
 /// A submission is its files, or why they could not be read. An error of the whole is this machine's fault.
 Result<std::vector<Marks>> grade(const std::vector<Result<bot::ProgramFiles>>& submissions,

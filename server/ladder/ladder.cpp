@@ -9,12 +9,14 @@ constexpr Millis ladder_tick_period{250};
 
 }  // namespace
 
-Ladder::Ladder(Context& context, Referee& referee, Lobby& lobby, Director& director, SavedLadder saved)
+Ladder::Ladder(Context& context, Referee& referee, Reviews& reviews, Lobby& lobby, Director& director,
+               SavedLadder saved)
     : programs(context, saved),
       deals(context, std::move(saved.deals)),
       workers(context, programs, deals),
       pairs(context, programs, referee),
       submissions(context, programs, workers),
+      test_runs(context, programs, workers, reviews),
       challenges(context, programs, workers, referee, lobby),
       finals(context, programs, deals, workers, pairs, director, saved),
       standings(context, programs, deals, workers, pairs, finals),
@@ -22,6 +24,7 @@ Ladder::Ladder(Context& context, Referee& referee, Lobby& lobby, Director& direc
   workers.set_source([this](std::vector<Claim>& claims) {
     challenges.claim(claims);
     submissions.claim(claims);
+    test_runs.claim(claims);
     finals.claim(claims);
     standings.claim(claims);
   });
@@ -49,6 +52,7 @@ void Ladder::tick() {
   standings.refit();
   finals.keep_up();
   workers.tick();
+  test_runs.tick();
 }
 
 std::vector<std::string> Ladder::warnings() {

@@ -6,12 +6,13 @@
 #include "server/ladder/finals.hpp"
 #include "server/ladder/standings.hpp"
 #include "server/ladder/submissions.hpp"
+#include "server/ladder/test_runs.hpp"
 
 namespace letterpile::server {
 
 class Ladder {
  public:
-  Ladder(Context& context, Referee& referee, Lobby& lobby, Director& director, SavedLadder saved);
+  Ladder(Context& context, Referee& referee, Reviews& reviews, Lobby& lobby, Director& director, SavedLadder saved);
 
   void tick();
   /// For the host: the work that waits for more than a free slot, and why.
@@ -25,6 +26,7 @@ class Ladder {
   Workers workers;
   PairGames pairs;
   Submissions submissions;
+  TestRuns test_runs;
   Challenges challenges;
   Finals finals;
   Standings standings;

@@ -8,22 +8,6 @@
 #include "server/tournaments/scoreboard.hpp"
 
 namespace letterpile::server {
-namespace {
-
-v1::Contestant contestant_of(const Version& version, std::uint64_t seed) {
-  v1::Contestant contestant;
-  if (!is_anchor(version.record.id)) {
-    *contestant.mutable_program() = program_of(version);
-    return contestant;
-  }
-  const Anchor& anchor = anchor_of(version.record.id);
-  contestant.mutable_anchor()->set_level(std::string(level_name(anchor.level)));
-  contestant.mutable_anchor()->set_nodes(anchor.nodes);
-  contestant.mutable_anchor()->set_seed(seed);
-  return contestant;
-}
-
-}  // namespace
 
 Task PairGames::task(const PairOrder& order, const Done& done, std::function<bool()> wanted) {
   Task task{.deal = order.deal};
@@ -35,10 +19,7 @@ Task PairGames::task(const PairOrder& order, const Done& done, std::function<boo
   task.sides = {{one, programs_.person_of(programs_.version(is_anchor(one) ? another : one))},
                 {another, programs_.person_of(programs_.version(is_anchor(another) ? one : another))}};
   task.wanted = [this, order, wanted = std::move(wanted)] {
-    const auto is_out = [&](VersionId id) {
-      const Version& version = programs_.version(id);
-      return version.removed() || (!is_anchor(id) && context_.players.find(version.record.author)->account.banned);
-    };
+    const auto is_out = [&](VersionId id) { return programs_.is_out(programs_.version(id)); };
     return std::ranges::none_of(order.versions, is_out) && (!wanted || wanted());
   };
   task.finish = [this, order, done](const v1::FinishJob& report, const SharedDeal& deal) -> Handled {

@@ -80,9 +80,19 @@ std::string Programs::name_of(const Version& version) const {
   return is_anchor(record.id) ? std::string(anchor_of(record.id).name) : context_.players.find(record.author)->name();
 }
 
+std::string Programs::playing_name(const Version& version) const {
+  if (!is_anchor(version.record.id)) return context_.players.find(version.record.player)->name();
+  return name_of(version) + std::string(anchor_suffix);
+}
+
+bool Programs::is_out(const Version& version) const {
+  return version.removed() ||
+         (!is_anchor(version.record.id) && context_.players.find(version.record.author)->account.banned);
+}
+
 Player& Programs::player_of(const Version& version) {
   if (!is_anchor(version.record.id)) return *context_.players.find(version.record.player);
-  return hosted_player(context_.players, name_of(version) + std::string(anchor_suffix));
+  return hosted_player(context_.players, playing_name(version));
 }
 
 PlayerId Programs::person_of(PlayerId player) const {

@@ -62,12 +62,16 @@ class Programs {
   const Author* author_behind(PlayerId player) const;
   /// The author's name, or the anchor's.
   std::string name_of(const Version& version) const;
+  /// Such as "ada@ladder" or "hard@anchor".
+  std::string playing_name(const Version& version) const;
   /// Whom a version plays as.
   Player& player_of(const Version& version);
   /// The player, or the owner of a further bot. A person has one entry, one limit and one share of the workers.
   PlayerId person_of(PlayerId player) const;
   PlayerId person_of(const Version& version) const { return person_of(version.record.author); }
 
+  /// Whether its files have gone, or its author is banned.
+  bool is_out(const Version& version) const;
   /// The author's version on the ladder, or 0. A banned author has none.
   VersionId current(const Author& author) const;
   /// The same at the freeze; 0 before it, and for an author who is kept out.

@@ -26,7 +26,7 @@ Submissions::Submissions(Context& context, Programs& programs, Workers& workers)
   }
 }
 
-Later<v1::Version> Submissions::submit(const Request& request, const v1::Submit& submission) {
+Later<LadderChanges::Bundle> unpack_submission(Context& context, const Request& request, const v1::Submit& submission) {
   const std::string& language = submission.language();
   if (!language.empty() && !is_language_name(language)) {
     return refuse(v1::ERROR_CODE_INVALID, "{} is not the name of a language", quote(language));
@@ -40,7 +40,11 @@ Later<v1::Version> Submissions::submit(const Request& request, const v1::Submit&
     std::string packed = bundle->SerializeAsString();
     return LadderChanges::Bundle{sha256(packed), std::move(packed)};
   };
-  return enter(request, language, context_.jobs.compute(request, Queue::quick, unpacking_estimate, unpack));
+  return context.jobs.compute(request, Queue::quick, unpacking_estimate, unpack);
+}
+
+Later<v1::Version> Submissions::submit(const Request& request, const v1::Submit& submission) {
+  return enter(request, submission.language(), unpack_submission(context_, request, submission));
 }
 
 Later<v1::Version> Submissions::enter(Request request, std::string language, Later<LadderChanges::Bundle> unpacking) {
@@ -136,20 +140,14 @@ void Submissions::claim(std::vector<Claim>& claims) {
 
 bool Submissions::take_build(Version& version, Worker& worker) {
   const VersionId id = version.record.id;
-  const auto& known = workers_.known_languages().languages();
-  // Any worker can recognise a program, and tell that a language is unknown.
-  const bool needs_language =
-      builds_.at(id).language_missing || std::ranges::count(known, version.record.language, &v1::Language::name) > 0;
+  const bool needs_language = builds_.at(id).language_missing || workers_.knows_language(version.record.language);
   if (worker.leaves_alone(id, context_.edge.now()) || (needs_language && !worker.can_run(version))) return false;
   version.building = true;
 
   Task task{.deal = SeededDeal::usual(context_.options.ladder->letters, check_seed),
             .sides = {{id, programs_.person_of(version)}}};
   *task.job.mutable_time_control() = to_proto(context_.options.ladder->clock);
-  v1::BuildJob& job = *task.job.mutable_build();
-  *job.mutable_program() = program_of(version);
-  *job.mutable_known_languages() = known;
-  for (v1::Language& language : *job.mutable_known_languages()) language.clear_starter();
+  *task.job.mutable_build() = workers_.build_job(version.record.hash, version.record.language);
   task.finish = [this, id](const v1::FinishJob& report, const SharedDeal& /*deal*/) { return take_report(id, report); };
   task.returned = [&version](const std::string& /*failure*/) { version.building = false; };
   task.wanted = [&version] { return version.waiting(); };

@@ -7,6 +7,9 @@
 
 namespace letterpile::server {
 
+/// Chooses and packs the program's files, on another thread.
+Later<LadderChanges::Bundle> unpack_submission(Context& context, const Request& request, const v1::Submit& submission);
+
 class Submissions {
  public:
   Submissions(Context& context, Programs& programs, Workers& workers);

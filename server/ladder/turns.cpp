@@ -77,17 +77,6 @@ Refusable<ReplayedGame> replay(MatchRecord start, const v1::PlayedGame& game, co
   return ReplayedGame{match.record(), std::move(turns)};
 }
 
-std::string printable_lines(std::string_view bytes) {
-  std::string text;
-  while (!bytes.empty()) {
-    const size_t end = std::min(bytes.find_first_of("\t\r\n"), bytes.size());
-    text += printable(bytes.substr(0, end));
-    if (end < bytes.size() && !bytes.substr(end).starts_with("\r\n")) text += bytes[end] == '\t' ? '\t' : '\n';
-    bytes.remove_prefix(std::min(end + 1, bytes.size()));
-  }
-  return text;
-}
-
 std::string gist_of_build_log(const std::string& log) {
   constexpr size_t longest = 300;
   // A program that reached the check was built, whatever the compiler said. Failing both, the last words are ours.

@@ -31,9 +31,6 @@ struct ReplayedGame {
 /// Plays a reported game through, from a record without moves. It is refused unless it ends with its last turn.
 Refusable<ReplayedGame> replay(MatchRecord start, const v1::PlayedGame& game, const ServiceLimits& limits);
 
-/// Any bytes as lines of text that are safe to show.
-std::string printable_lines(std::string_view bytes);
-
 /// The one line of a rejected version's log that best says why. It is safe to print.
 std::string gist_of_build_log(const std::string& log);
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "proto/convert.hpp"
+#include "server/ladder/game_log.hpp"
 #include "server/ladder/standings.hpp"
 #include "server/ladder/submissions.hpp"
-#include "server/ladder/turns.hpp"
 #include "server/matches/views.hpp"
 #include "server/model/damage.hpp"
 #include "server/store/tables/ladder_tables.hpp"
@@ -152,34 +152,22 @@ Later<v1::VersionGames> Submissions::list_games(Request request, v1::ListVersion
 
 Later<v1::GameLog> Submissions::show_log(Request request, v1::GetGameLog query) {
   const MatchId id = query.match_id();
-  const auto fetch = [id](Archive& archive) {
-    std::vector<HostedGameRecord> games = read_hosted_games(archive, id);
-    for (HostedGameRecord& game : games) {
-      for (std::string& errors : game.errors) errors = printable_lines(errors);
-    }
-    return games;
-  };
-  std::vector<HostedGameRecord> games = co_await context_.jobs.read(request, fetch);
+  const std::vector<HostedGameRecord> games =
+      co_await context_.jobs.read(request, [&](Archive& archive) { return read_hosted_games(archive, id); });
   if (games.empty()) co_return refuse(v1::ERROR_CODE_NOT_FOUND, "no hosted program has finished a match {}", id);
-  std::erase_if(games, [&](const HostedGameRecord& game) {
-    const Version* version = programs_.find_version(game.version);
-    return version == nullptr || !may_see_inside(request.session, version->record.author);
-  });
-  if (games.empty()) {
-    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "only a program's author and the host may see what it wrote");
-  }
   v1::GameLog log;
-  for (HostedGameRecord& game : games) {
-    if (game.errors_dropped) log.set_errors_dropped(true);
-    for (size_t index = 0; index < game.cpu_ms.size(); ++index) {
-      v1::LoggedTurn& turn = *log.add_turns();
-      turn.set_ply(static_cast<std::uint32_t>(game.first_ply) + 2 * static_cast<std::uint32_t>(index));
-      turn.set_cpu_ms(game.cpu_ms[index]);
-      turn.set_errors(std::move(game.errors[index]));
-    }
+  bool sees_any = false;
+  for (const HostedGameRecord& game : games) {
+    const Version* version = programs_.find_version(game.version);
+    if (version == nullptr) continue;
+    game.seat == Seat::first ? log.set_first_version(version->record.number)
+                             : log.set_second_version(version->record.number);
+    if (!may_see_inside(request.session, version->record.author)) continue;
+    sees_any = true;
+    add_turns(log, game);
   }
-  std::sort(log.mutable_turns()->begin(), log.mutable_turns()->end(),
-            [](const v1::LoggedTurn& left, const v1::LoggedTurn& right) { return left.ply() < right.ply(); });
+  if (!sees_any)
+    co_return refuse(v1::ERROR_CODE_FORBIDDEN, "only a program's author and the host may see what it wrote");
   co_return log;
 }
 

@@ -25,6 +25,19 @@ v1::HostedProgram program_of(const Version& version) {
   return program;
 }
 
+v1::Contestant contestant_of(const Version& version, std::uint64_t seed) {
+  v1::Contestant contestant;
+  if (!is_anchor(version.record.id)) {
+    *contestant.mutable_program() = program_of(version);
+    return contestant;
+  }
+  const Anchor& anchor = anchor_of(version.record.id);
+  contestant.mutable_anchor()->set_level(std::string(level_name(anchor.level)));
+  contestant.mutable_anchor()->set_nodes(anchor.nodes);
+  contestant.mutable_anchor()->set_seed(seed);
+  return contestant;
+}
+
 bool is_language_name(std::string_view name) {
   return !name.empty() && name.size() <= max_language_bytes &&
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-+_") == std::string_view::npos;

@@ -31,6 +31,8 @@ struct Worker {
 
 /// What a job says of a version.
 v1::HostedProgram program_of(const Version& version);
+/// The same, or of an anchor, whose choices by chance follow from `seed`.
+v1::Contestant contestant_of(const Version& version, std::uint64_t seed);
 
 /// Whether `name` has the form of a Language.name.
 bool is_language_name(std::string_view name);

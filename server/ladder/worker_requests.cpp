@@ -96,9 +96,8 @@ Handled Workers::finish_job(const Request& request, const v1::FinishJob& report)
     return {};
   }
   const Task::Side& side = report.broken().another() ? held.task.sides.back() : held.task.sides.front();
-  if (Version& version = programs_.version(side.version);
-      report.has_broken() && version.accepted() && !is_anchor(side.version)) {
-    version.failures.build_log =
+  if (report.has_broken() && !is_anchor(side.version) && programs_.version(side.version).accepted()) {
+    programs_.version(side.version).failures.build_log =
         printable_lines(std::string_view(report.broken().log()).substr(0, kept_build_log_bytes));
     failed(held, "a version that was accepted does not build here", side.version);
     return {};
@@ -111,6 +110,19 @@ Handled Workers::finish_job(const Request& request, const v1::FinishJob& report)
   ++workers_.at(held.worker).jobs_done;
   dispatch();
   return {};
+}
+
+bool Workers::knows_language(const std::string& name) const {
+  return std::ranges::count(known_languages_.languages(), name, &v1::Language::name) > 0;
+}
+
+v1::BuildJob Workers::build_job(const std::string& hash, const std::string& language) const {
+  v1::BuildJob job;
+  job.mutable_program()->set_hash(hash);
+  job.mutable_program()->set_language(language);
+  *job.mutable_known_languages() = known_languages_.languages();
+  for (v1::Language& known : *job.mutable_known_languages()) known.clear_starter();
+  return job;
 }
 
 v1::Languages Workers::languages(const Request& /*request*/, const v1::GetLanguages& /*query*/) {

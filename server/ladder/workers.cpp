@@ -133,7 +133,8 @@ void Workers::charge(const Held& held, const v1::FinishJob& report) {
   for (size_t side = 0; side < sides.size(); ++side) {
     const Millis time = times[side] + rest / std::ssize(sides);
     shares_.charge(sides[side].payer, time);
-    if (report.has_pair()) programs_.note_pair_time(programs_.version(sides[side].version), time);
+    if (report.has_pair() && held.task.job.has_pair())
+      programs_.note_pair_time(programs_.version(sides[side].version), time);
   }
 }
 
@@ -145,7 +146,7 @@ void Workers::send(JobId id, const SharedDeal& deal) {
   v1::ServerMessage event;
   v1::Job& job = *event.mutable_job() = held.task.job;
   job.set_job_id(id);
-  *job.mutable_deal() = deal_view(*deal);
+  if (!job.has_deal()) *job.mutable_deal() = deal_view(*deal);
   job.set_start_ms(to_ms(hosted_start_time));
   job.set_kept_error_bytes(kept_error_bytes);
   ask(id, event);
@@ -194,7 +195,7 @@ void Workers::succeeded(const Held& held) {
   worker.silences = 0;
   for (const Task::Side& side : held.task.sides) {
     worker.setbacks.erase(side.version);
-    programs_.version(side.version).failures = {};
+    if (Version* version = programs_.find_version(side.version)) version->failures = {};
   }
 }
 

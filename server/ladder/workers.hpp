@@ -15,11 +15,11 @@ using JobId = std::uint64_t;
 /// A job. Unless its owner ends it, exactly one call of `finish` succeeds or `returned` is called once.
 struct Task {
   struct Side {
-    VersionId version;
-    PlayerId payer;  ///< Whose share its time comes out of.
+    VersionId version = 0;  ///< 0 in a test run.
+    PlayerId payer = 0;     ///< Whose share its time comes out of.
   };
 
-  v1::Job job;  ///< With its work and its clock.
+  v1::Job job;  ///< With its work and its clock, and with its deal if the store does not know that.
   LadderDeal deal;
   std::vector<Side> sides;  ///< In the job's order.
   /// Takes a result other than a failure. If it refuses, `returned` follows.
@@ -85,6 +85,10 @@ class Workers {
   Handled require_job(const Request& request, JobId id) const;
   /// All that any worker has offered.
   const v1::Languages& known_languages() const { return known_languages_; }
+  /// Any worker can recognise a program, and tell that a language is unknown. Only a known one needs a worker that has
+  /// it.
+  bool knows_language(const std::string& name) const;
+  v1::BuildJob build_job(const std::string& hash, const std::string& language) const;
 
   /// Whether an accepted version has failed to build several times in a row, and on every worker that could run it.
   bool is_broken(const Version& version) const;

@@ -71,21 +71,25 @@ v1::Analysis analysis_reply(const MatchRecord& record, const Budget& budget) {
 
 }  // namespace
 
-template <typename Job>
-Later<Body> Reviews::answer(const Request& request, const Match& match, Job job) {
-  if (referee_.is_being_rated(match.deal())) {
+Handled Reviews::require_open(const Request& request, const PackedDeal& deal) const {
+  if (referee_.is_being_rated(deal)) {
     return refuse(v1::ERROR_CODE_FORBIDDEN, "a rated match is being played on this deal; wait until it has ended");
   }
-  if (auto allowed = guard_(request.session.player, match.deal()); !allowed) return refuse(allowed.error());
-  const bool quick =
-      match.deal().pile().size() <= quickly_reviewed_letters && match.deal().word_count() <= quickly_reviewed_words;
-  const Millis time = context_.limits().review_time;
-  const Budget budget{.time = time, .hash_mb = search_hash_mb, .stop = request.until_abandoned()};
-  return context_.jobs.compute(request, quick ? Queue::quick : Queue::slow, quick ? Millis(20) : time,
-                               [job, record = match.record(), budget] { return Body(job(record, budget)); });
+  return guard_(request.session.player, deal);
 }
 
-Later<Body> Reviews::hint(Request request, v1::GetHint query) {
+template <typename Reply>
+Later<Reply> Reviews::answer(const Request& request, const Match& match,
+                             Reply (*job)(const MatchRecord&, const Budget&), Millis time) {
+  if (auto open = require_open(request, match.deal()); !open) return refuse(open.error());
+  const bool quick =
+      match.deal().pile().size() <= quickly_reviewed_letters && match.deal().word_count() <= quickly_reviewed_words;
+  const Budget budget{.time = time, .hash_mb = search_hash_mb, .stop = request.until_abandoned()};
+  return context_.jobs.compute(request, quick ? Queue::quick : Queue::slow, quick ? Millis(20) : time,
+                               [job, record = match.record(), budget] { return job(record, budget); });
+}
+
+Later<v1::Hint> Reviews::hint(Request request, v1::GetHint query) {
   const MatchId id = query.match_id();
   const Match match = co_await referee_.find(request, id);
   const auto seat = match.seat_of(request.viewer());
@@ -99,15 +103,25 @@ Later<Body> Reviews::hint(Request request, v1::GetHint query) {
   if (std::ranges::any_of(request.session.player->matches, is_rated)) {
     co_return refuse(v1::ERROR_CODE_FORBIDDEN, "you are in a rated match; hints come back once it has ended");
   }
-  co_return co_await answer(request, match, hint_reply);
+  co_return co_await answer(request, match, hint_reply, context_.limits().review_time);
 }
 
-Later<Body> Reviews::analyse(Request request, v1::GetAnalysis query) {
-  const MatchId id = query.match_id();
-  const Match match = co_await referee_.find(request, id);
+Later<Match> Reviews::find_for_study(Request request, MatchId id) {
+  Match match = co_await referee_.find(request, id);
   if (match.live()) co_return refuse(v1::ERROR_CODE_FORBIDDEN, "match {} can be analysed once it has ended", id);
-  if (auto open = referee_.require_unsealed(match.record()); !open) co_return refuse(open.error());
-  co_return co_await answer(request, match, analysis_reply);
+  const Handled open =
+      referee_.require_unsealed(match.record()).and_then([&] { return require_open(request, match.deal()); });
+  if (!open) co_return refuse(open.error());
+  co_return match;
+}
+
+Later<v1::Analysis> Reviews::analyse(Request request, v1::GetAnalysis query) {
+  const Match match = co_await find_for_study(request, query.match_id());
+  co_return co_await answer(request, match, analysis_reply, context_.limits().review_time);
+}
+
+Later<v1::Analysis> Reviews::analyse_quickly(const Request& request, const Match& match) {
+  return answer(request, match, analysis_reply, std::min(quick_review_time, context_.limits().review_time));
 }
 
 }  // namespace letterpile::server

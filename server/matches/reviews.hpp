@@ -1,6 +1,7 @@
 // Hints and analysis: who may have them, and the engine's answers as messages.
 #pragma once
 
+#include "engine/budget.hpp"
 #include "server/matches/referee.hpp"
 
 namespace letterpile::server {
@@ -13,13 +14,20 @@ class Reviews {
   Reviews(Context& context, Referee& referee, Guard guard)
       : context_(context), referee_(referee), guard_(std::move(guard)) {}
 
-  Later<Body> hint(Request request, v1::GetHint query);
-  Later<Body> analyse(Request request, v1::GetAnalysis query);
+  Later<v1::Hint> hint(Request request, v1::GetHint query);
+  Later<v1::Analysis> analyse(Request request, v1::GetAnalysis query);
+
+  /// A match that has ended, if the caller may study its deal now.
+  Later<Match> find_for_study(Request request, MatchId id);
+  /// For a match that has ended, and need not be in the store. It leaves more of the early moves as estimates.
+  Later<v1::Analysis> analyse_quickly(const Request& request, const Match& match);
 
  private:
-  /// Runs `job` on a copy of the record, off the I/O thread, for the reply.
-  template <typename Job>
-  Later<Body> answer(const Request& request, const Match& match, Job job);
+  Handled require_open(const Request& request, const PackedDeal& deal) const;
+  /// Runs `job` on a copy of the record, off the I/O thread, for up to `time`.
+  template <typename Reply>
+  Later<Reply> answer(const Request& request, const Match& match, Reply (*job)(const MatchRecord&, const Budget&),
+                      Millis time);
 
   Context& context_;
   Referee& referee_;

@@ -299,6 +299,11 @@ inline constexpr std::size_t kept_build_log_bytes = 16 << 10;
 inline constexpr std::size_t kept_error_bytes = 16 << 10;
 inline constexpr int games_with_errors_kept = 500;
 inline constexpr std::size_t waits_for_a_build = 64;
+/// Test runs that wait or run at once.
+inline constexpr int test_runs_of_a_person = 3;
+inline constexpr std::size_t most_test_runs = 500;
+/// The engine's time for the mistakes in each game of a test run.
+inline constexpr std::chrono::milliseconds quick_review_time{250};
 inline constexpr std::size_t versions_in_a_list = 200;
 inline constexpr int series_in_a_history = 20;
 

@@ -25,6 +25,7 @@ struct Author {
   std::string unanswered;
   std::string accepted;  ///< The last such one that the server has acknowledged.
   bool asking = false;
+  int test_runs = 0;  ///< Those that have no reply yet.
   bool erased = false;
 };
 
@@ -122,6 +123,7 @@ class LadderWorld {
     if (machine.kind != Machine::Kind::steady && random_.chance(machine.kind == Machine::Kind::hanging ? 1 : 6)) {
       switch_off(machine);
     }
+    if (random_.chance(5) && !author.erased) run_test(author, any_of(authors_).name);
     if (random_.between(0, 149) == 0) crash();
     if (random_.chance(12)) act_as_host(author);
   }
@@ -129,7 +131,7 @@ class LadderWorld {
   void crash() {
     ++tally_.crashes;
     stage_.restart();
-    for (Author& author : authors_) author.asking = false;
+    for (Author& author : authors_) author.asking = false, author.test_runs = 0;
     for (Machine& machine : machines_) switch_off(machine);
     if (has_steady_) switch_on(machines_.front());
   }
@@ -176,6 +178,14 @@ class LadderWorld {
     };
     stage_.visit(hello_of(author),
                  fmt::format(R"(submit {{ files {{ path: "bot.txt" content: "{}" }} }})", author.unanswered), answered);
+  }
+
+  /// It may be refused, but it must be answered, and none of its games may be stored.
+  void run_test(Author& author, const std::string& opponent) {
+    ++author.test_runs;
+    const std::string program = R"(program { files { path: "bot.txt" content: "first" } })";
+    stage_.visit(hello_of(author), fmt::format(R"(run_test {{ {} opponent: "{}" }})", program, opponent),
+                 [&author](const v1::ServerMessage& /*reply*/) { --author.test_runs; });
   }
 
   void switch_on(Machine& machine) {
@@ -229,6 +239,8 @@ class LadderWorld {
         result.mutable_build()->set_accepted(false);
         result.mutable_build()->set_language_missing(true);
       }
+    } else if (job.has_test()) {
+      if (rusty) result.mutable_broken();
     } else if (rusty || kind_of(job.pair().one().program()) == "rotten") {
       result.mutable_broken();
     } else if (kind_of(job.pair().another().program()) == "rotten") {
@@ -267,6 +279,7 @@ class LadderWorld {
   std::string undone() {
     for (const Author& author : authors_) {
       if (author.erased) continue;
+      if (author.test_runs > 0) return author.name + " is not served: a test run has no reply";
       bool served = author.accepted.empty();
       const v1::Versions list = stage_.ask(hello_of(author), "list_versions {}").versions();
       for (const v1::Version& version : list.versions()) {

@@ -36,26 +36,35 @@ inline v1::PlayedGame scripted_game(const BySeat<std::string>& scripts, const Pi
   return game;
 }
 
-/// The result of a build or a pair. `script_of` gives the text of a HostedProgram; "broken" fails its build.
+/// The result of a build, a pair or a test run. `script_of` gives the text of a HostedProgram; "broken" fails its
+/// build.
 template <typename ScriptOf>
 v1::FinishJob scripted_result(const v1::Job& job, ScriptOf script_of) {
-  v1::FinishJob result;
-  result.set_job_id(job.job_id());
-  if (job.has_build()) {
-    const bool broken = script_of(job.build().program()) == "broken";
-    result.mutable_build()->set_accepted(!broken);
-    result.mutable_build()->set_language("script");
-    result.mutable_build()->set_log(broken ? "bot.txt:1: error: it is broken\n" : "it passed the check\n");
-    return result;
-  }
+  const auto build = [](const std::string& script, v1::BuildReport& report) {
+    report.set_accepted(script != "broken");
+    report.set_language("script");
+    report.set_log(report.accepted() ? "it passed the check\n" : "bot.txt:1: error: it is broken\n");
+    return report.accepted();
+  };
   const auto script = [&](const v1::Contestant& side) -> std::string {
     return side.has_program() ? script_of(side.program()) : "anchor";
   };
-  const std::string one = script(job.pair().one());
-  const std::string another = script(job.pair().another());
-  const Pile pile = Pile::parse(job.deal().pile()).value();
-  *result.mutable_pair()->add_games() = scripted_game({one, another}, pile);
-  *result.mutable_pair()->add_games() = scripted_game({another, one}, pile);
+  const auto play = [&](const std::string& one, const std::string& another, v1::PairReport& report) {
+    const Pile pile = Pile::parse(job.deal().pile()).value();
+    *report.add_games() = scripted_game({one, another}, pile);
+    *report.add_games() = scripted_game({another, one}, pile);
+  };
+  v1::FinishJob result;
+  result.set_job_id(job.job_id());
+  if (job.has_build()) {
+    build(script_of(job.build().program()), *result.mutable_build());
+  } else if (job.has_test()) {
+    const std::string& own = job.test().bundle().files(0).content();
+    v1::TestReport& report = *result.mutable_test();
+    if (build(own, *report.mutable_build())) play(own, script(job.test().opponent()), *report.mutable_pair());
+  } else {
+    play(script(job.pair().one()), script(job.pair().another()), *result.mutable_pair());
+  }
   return result;
 }
 

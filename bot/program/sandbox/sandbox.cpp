@@ -18,6 +18,10 @@ namespace {
 
 /// Real time is counted in these steps, so none passes while we are suspended or starved ourselves.
 constexpr Millis watch_period{10};
+/// After its answer a program may run for this much CPU time and this much real time, unless it waits sooner.
+constexpr Millis most_cpu_to_rest{10};
+constexpr Millis longest_wait_to_rest{500};
+constexpr std::chrono::microseconds resting_period{200};
 constexpr size_t kept_output_bytes = 12 << 10;
 constexpr size_t most_output_bytes = 4 << 20;
 
@@ -86,10 +90,25 @@ void Sandbox::begin_turn(Millis allowance) {
   changed_.notify_all();
 }
 
+void Sandbox::let_rest() {
+  std::unique_lock lock(mutex_);
+  const Millis answered_at = look({});
+  answered_at_ = answered_at;
+  in_turn_ = false;
+  const auto deadline = std::chrono::steady_clock::now() + longest_wait_to_rest;
+  Tracer::Usage usage = tracer_->usage();
+  while (!usage.idle && !gone_ && usage.cpu < answered_at + most_cpu_to_rest &&
+         std::chrono::steady_clock::now() < deadline) {
+    changed_.wait_for(lock, resting_period);
+    usage = tracer_->usage();
+  }
+}
+
 Millis Sandbox::end_turn() {
   const std::lock_guard lock(mutex_);
   tracer_->pause();
-  const Millis total = look({});
+  const Millis used = look({});
+  const Millis total = std::exchange(answered_at_, std::nullopt).value_or(used);
   in_turn_ = false;
   return total - std::exchange(charged_, total);
 }

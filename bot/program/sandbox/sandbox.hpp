@@ -34,6 +34,9 @@ class Sandbox final : public Child {
   void begin_turn(Millis allowance);
   /// Pauses it, and gives the CPU time that it has used since the last turn ended.
   Millis end_turn();
+  /// Before `end_turn`: lets it finish what it does straight after its answer, such as writing a debug line. The next
+  /// turn is charged for that.
+  void let_rest();
 
   std::optional<Breach> breach() const;
   /// Once it has ended: what went wrong that is this machine's fault, and not the command's.
@@ -67,6 +70,7 @@ class Sandbox final : public Child {
   bool in_turn_ = false;
   bool gone_ = false;
   Millis charged_{0};
+  std::optional<Millis> answered_at_;  ///< Its CPU time, while it is let rest.
   Millis allowance_{0};
   Millis longest_allowance_{0};
   Millis idle_{0};

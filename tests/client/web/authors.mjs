@@ -1,5 +1,7 @@
 // What the tests do as the author of a program.
-import { button } from "./harness.mjs";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { button, tokenOf } from "./harness.mjs";
 
 /** Takes the top letter, and writes `words` to its standard error at each turn. */
 export const program = (words) => `import sys
@@ -31,4 +33,17 @@ export async function write(page, code) {
 export async function paste(page, code) {
   await write(page, code);
   await button(page, "Hand in this code").click();
+}
+
+/** Gives a function that runs the runner or the executable as the page's own person. */
+export async function commands(world, page) {
+  const server = `http://127.0.0.1:${world.port}`;
+  world.file("runner.py", await (await fetch(`${server}/runner.py`)).text());
+  const env = { ...process.env, LETTERPILE_TOKEN: await tokenOf(page), XDG_STATE_HOME: join(world.folder, "state") };
+  const run = (command, ...words) =>
+    spawnSync(command, [...words, "--server", server, "--name", "ada"], { cwd: world.folder, env, encoding: "utf8" });
+  return {
+    runner: (...words) => run("python3", "-I", "runner.py", ...words),
+    executable: (...words) => run(process.argv[2], ...words),
+  };
 }

@@ -30,7 +30,7 @@ test("the editor numbers, colours and indents, and no key in it hands anything i
   assert.notEqual(await colourOf(editor(page).getByText("if", { exact: true })), await colourOf(editor(page)));
   await page.keyboard.press("Escape");
   await page.keyboard.press("Tab");
-  assert.equal(await page.evaluate(() => document.activeElement.textContent), "Hand in this code");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "Test run");
   assert.deepEqual(
     JSON.parse(await world.run("ladder", "versions", "--author", "ada", "--data", "data", "--json")).versions,
     [],

@@ -1,11 +1,12 @@
 // The same projects, handed in by the page, the runner and the executable, are the same version.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { requirePackage } from "../../support/node_packages.mjs";
-import { button, check, named, runTests, sees, test, tokenOf, upload } from "./harness.mjs";
+import { commands } from "./authors.mjs";
+import { button, check, named, runTests, sees, test, upload } from "./harness.mjs";
 
 const { zipSync } = requirePackage("fflate");
 
@@ -21,19 +22,6 @@ function write(world, files) {
     mkdirSync(dirname(join(world.folder, path)), { recursive: true });
     world.file(path, content);
   }
-}
-
-/** Gives a function that runs the runner or the executable as the page's own person. */
-async function commands(world, page) {
-  const server = `http://127.0.0.1:${world.port}`;
-  world.file("runner.py", await (await fetch(`${server}/runner.py`)).text());
-  const env = { ...process.env, LETTERPILE_TOKEN: await tokenOf(page), XDG_STATE_HOME: join(world.folder, "state") };
-  const run = (command, ...words) =>
-    spawnSync(command, [...words, "--server", server, "--name", "ada"], { cwd: world.folder, env, encoding: "utf8" });
-  return {
-    runner: (...words) => run("python3", "-I", "runner.py", ...words),
-    executable: (...words) => run(process.argv[2], ...words),
-  };
 }
 
 test("every way of handing in keeps the same files", async (world) => {

@@ -65,6 +65,7 @@ export function Editor(props: {
   busy: boolean;
   /** The line to go to, each time that this is another object. */
   goTo: CodeProps["goTo"];
+  onTest: (draft: Draft, marks: boolean) => void;
   onSubmit: (draft: Draft) => void;
 }): JSX.Element {
   const { languages } = props;
@@ -132,6 +133,12 @@ export function Editor(props: {
         </p>
       )}
       <div class="buttons">
+        <button aria-disabled={props.busy} onClick={() => props.onTest(draft, false)}>
+          Test run
+        </button>
+        <button aria-disabled={props.busy} onClick={() => props.onTest(draft, true)}>
+          Try the marks
+        </button>
         <button class="primary" aria-disabled={props.busy} onClick={() => props.onSubmit(draft)}>
           Hand in this code
         </button>

@@ -53,9 +53,8 @@ function GameRow({ game, version }: { game: VersionGame; version: Version }): JS
     seat === 0 ? "moved first" : "moved second",
     reason === EndReason.TIMEOUT ? "on time" : detail,
   ];
-  const versions = [version.number, game.opponentVersion];
   const path = seesInside(version.author)
-    ? `/log/${match.matchId}?versions=${(seat === 0 ? versions : versions.reverse()).join()}`
+    ? `/log/${match.matchId}`
     : `/${match.plies > 0 ? "review" : "match"}/${match.matchId}`;
   return (
     <li>

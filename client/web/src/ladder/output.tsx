@@ -5,29 +5,39 @@ import { useMemo } from "preact/hooks";
 import { piecesOf, reasonIn } from "./error_text";
 import { authorPath } from "./text";
 
-interface Props {
-  text: string;
+/** Where the places in a text lead. */
+export interface Sources {
   /** The version that it is about, with its bundle. */
   of?: Version;
-  /** Shows a line on this page, in place of the link's own. */
-  onLine?: (line: number) => void;
+  /** The file in the editor, and how to show a line of it. That takes the place of a link to the version. */
+  edited?: { path: string; showLine: (line: number) => void };
 }
 
-function Linked({ text, of, onLine }: Props): JSX.Element {
-  const pieces = useMemo(() => piecesOf(text, of?.bundle?.files.map(({ path }) => path) ?? []), [text, of]);
+interface Props extends Sources {
+  text: string;
+}
+
+function Linked({ text, of, edited }: Props): JSX.Element {
+  const path = edited?.path;
+  const pieces = useMemo(
+    () => piecesOf(text, of?.bundle?.files.map((file) => file.path) ?? (path ? [path] : [])),
+    [text, of, path],
+  );
   const follow = (event: Event, line: number): void => {
-    if (!onLine) return;
+    if (!edited) return;
     event.preventDefault();
     event.stopPropagation();
-    onLine(line);
+    edited.showLine(line);
   };
   return (
     <>
       {pieces.map(({ text, place }, index) =>
-        place && of ? (
+        place ? (
           <a
             key={index}
-            href={`${authorPath(of.author, of.number)}&file=${encodeURIComponent(place.path)}&line=${place.line}`}
+            href={
+              of ? `${authorPath(of.author, of.number)}&file=${encodeURIComponent(place.path)}&line=${place.line}` : "#"
+            }
             onClick={(event) => follow(event, place.line)}
           >
             {text}

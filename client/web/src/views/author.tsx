@@ -15,8 +15,8 @@ import { session } from "../net/session";
 import { Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
 import { ownName } from "../state/account";
+import { act } from "../state/actions";
 import { isHost } from "../state/host";
-import { complain } from "../state/notices";
 import { address } from "../state/router";
 import { record } from "../text";
 
@@ -43,7 +43,9 @@ function Inside({ version }: { version: Version }): JSX.Element {
 function VersionCard({ version, onChange }: { version: Version; onChange: () => void }): JSX.Element {
   const { author, number, rating, games, previous } = version;
   const choose = (number: number): void =>
-    void session.ask({ case: "chooseVersion", value: { author, number } }, "versions").then(onChange, complain);
+    void act(number ? "Putting it back" : "Withdrawing", { case: "chooseVersion", value: { author, number } }).then(
+      onChange,
+    );
   // The host can also keep a version out of the final that its author has since replaced, or that is not built yet.
   const withdrawable = version.current || (isHost() && (version.frozen || isPending(version)));
   const figures: Figure[] = [

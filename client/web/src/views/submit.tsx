@@ -1,5 +1,6 @@
-// Handing a program in to the ladder: written here, chosen or dropped. What becomes of it shows beside the code.
+// Testing a program and handing it in to the ladder: written here, chosen or dropped. What becomes of it shows beside the code.
 import { VersionState, type Ladder, type SubmitLimits, type Version } from "@proto/ladder_pb";
+import type { TestRun } from "@proto/test_run_pb";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
@@ -7,7 +8,7 @@ import { Deadline } from "../ladder/deadline";
 import { ownDraft, type Draft } from "../ladder/draft";
 import { Editor } from "../ladder/editor";
 import { Guide } from "../ladder/guide";
-import { Output, Reason } from "../ladder/output";
+import { Output, Reason, type Sources } from "../ladder/output";
 import {
   chosenFiles,
   droppedFiles,
@@ -17,6 +18,8 @@ import {
   type Submission,
 } from "../ladder/program_files";
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
+import { TestResult } from "../ladder/test_result";
+import { TestTermsCard, firstTerms, orderOf, type TestTerms } from "../ladder/test_terms";
 import { authorPath, fitted, gameCount, isPending, troubleOf } from "../ladder/text";
 import { VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
@@ -30,13 +33,30 @@ import { count } from "../text";
 const versionsShown = 5;
 
 interface Sent {
-  busy?: boolean;
+  /** What is being done, for people. */
+  busy?: string;
   problem?: string;
   /** Which of these files starts the program? */
   question?: { files: string[]; answer: (file: string) => void };
   version?: Version;
+  test?: { run: TestRun; program: Program };
   notes?: string[];
 }
+
+/** What the author gave. It has a draft if it is the editor's code. */
+interface Program {
+  entries: Entry[];
+  draft?: Draft;
+  /** The file that starts it, once they have been asked. */
+  start?: string;
+}
+
+type Use = "hand in" | "test" | "marks";
+
+const programOf = (draft: Draft): Program => ({
+  entries: pickedFiles([{ path: draft.path, file: new File([draft.code], draft.path) }]),
+  draft,
+});
 
 /** Takes files that are dropped anywhere, since a browser would leave the page to show them. Says if some are over it. */
 function useDrop(onDrop: (drop: DataTransfer) => void): boolean {
@@ -82,11 +102,11 @@ function Verdict(props: {
   version: Version;
   versions: Version[];
   ladder: Ladder;
-  onLine: (line: number) => void;
+  edited: Sources["edited"];
 }): JSX.Element {
   const { version } = props;
   const whole = useWholeVersion(version, !isPending(version)).value;
-  const onLine = ownDraft.get()?.version === version.number ? props.onLine : undefined;
+  const edited = ownDraft.get()?.version === version.number ? props.edited : undefined;
   const log = !isPending(version) && whole?.state === version.state && whole.log;
   const [headline, more] = news(version, props.versions, props.ladder);
   const rejected = version.state === VersionState.REJECTED;
@@ -105,8 +125,8 @@ function Verdict(props: {
           </a>
         )}
       </div>
-      {log && rejected && <Reason text={log} of={whole} onLine={onLine} />}
-      {log && <Output label="What the compiler and the check said" text={log} of={whole} onLine={onLine} />}
+      {log && rejected && <Reason text={log} of={whole} edited={edited} />}
+      {log && <Output label="What the compiler and the check said" text={log} of={whole} edited={edited} />}
     </section>
   );
 }
@@ -124,39 +144,63 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   // A list from before the reply would tell of the last try with the same files.
   const listed = answer?.sent === sent && versions.find(({ number }) => number === sent.version?.number);
   const replied = sent.version?.author === author ? sent.version : undefined;
-  const version = listed || (sent.problem || sent.busy || sent.question ? undefined : (replied ?? versions[0]));
+  const version =
+    listed || (sent.problem || sent.busy || sent.question || sent.test ? undefined : (replied ?? versions[0]));
+
+  const [terms, setTerms] = useState(firstTerms);
+  const [filesUse, setFilesUse] = useState<Use>("hand in");
 
   const refused = (problem: unknown): void => setSent({ problem: explain(problem) });
-  const send = (value: Submission, notes: string[], draft?: Draft): void => {
-    setSent({ busy: true });
-    session.ask({ case: "submit", value }, "version").then((version) => {
-      if (draft && ownDraft.get()?.code === draft.code) ownDraft.set({ ...draft, version: version.number });
-      setSent({ version, notes });
-    }, refused);
+  const handIn = async ({ draft }: Program, value: Submission): Promise<Sent> => {
+    const version = await session.ask({ case: "submit", value }, "version");
+    if (draft && ownDraft.get()?.code === draft.code) ownDraft.set({ ...draft, version: version.number });
+    return { version };
   };
-  const handIn = (entries: Entry[], draft?: Draft, start = ""): void => {
+  const test = async (program: Program, value: Submission, on: TestTerms | "marks"): Promise<Sent> => {
+    const order = on === "marks" ? { marks: true } : orderOf(on);
+    return {
+      test: { program, run: await session.ask({ case: "runTest", value: { program: value, ...order } }, "testRun") },
+    };
+  };
+  const send = (program: Program, use: Use, on = terms): void => {
     if (sent.busy) return;
-    setSent({ busy: true });
-    gatherProject(entries, draft?.language ?? "", start).then((gathered) => {
+    if (program.draft) ownDraft.set(program.draft);
+    const busy = { "hand in": "Handing in…", test: "Playing a pair of games…", marks: "Marking…" }[use];
+    setSent({ busy });
+    gatherProject(program.entries, program.draft?.language, program.start).then((gathered) => {
       if ("possibleStarts" in gathered) {
-        setSent({ question: { files: gathered.possibleStarts, answer: (file) => handIn(entries, draft, file) } });
+        const answer = (start: string): void => send({ ...program, start }, use, on);
+        setSent({ question: { files: gathered.possibleStarts, answer } });
         return;
       }
-      const action = (): void => send(gathered.submission, gathered.notes, draft);
+      const { submission, notes } = gathered;
+      const action = (): void => {
+        setSent({ busy });
+        const reply =
+          use === "hand in" ? handIn(program, submission) : test(program, submission, use === "marks" ? use : on);
+        reply.then((done) => setSent({ ...done, notes }), refused);
+      };
       setSent({});
       if (session.welcome?.you) action();
       else asPlayer(action);
     }, refused);
   };
-  const over = useDrop((drop) => void droppedFiles(drop).then(handIn, refused));
-  const handInDraft = (draft: Draft): void => {
-    ownDraft.set(draft);
-    handIn(pickedFiles([{ path: draft.path, file: new File([draft.code], draft.path) }]), draft);
+  const sendFiles = (entries: Entry[]): void => send({ entries }, filesUse);
+  const over = useDrop((drop) => void droppedFiles(drop).then(sendFiles, refused));
+  const draft = ownDraft.get();
+  const testDraft = (on: TestTerms): void => {
+    setTerms(on);
+    if (draft) send(programOf(draft), "test", on);
   };
+  // A link from a game's log.
+  useEffect(() => void (author && terms.deal === "match" && testDraft(terms)), [author]);
+
   const [goTo, setGoTo] = useState<{ line: number }>();
+  const edited = draft && { path: draft.path, showLine: (line: number) => setGoTo({ line }) };
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (sent.version ?? sent.problem ?? sent.question) result.current?.scrollIntoView({ block: "nearest" });
+    if (sent.version ?? sent.test ?? sent.problem ?? sent.question)
+      result.current?.scrollIntoView({ block: "nearest" });
   }, [sent]);
 
   return (
@@ -165,7 +209,13 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
         <Deadline ladder={ladder} versions={versions} />
         <section class="card" aria-label="Editor">
           {languages ? (
-            <Editor languages={languages} busy={!!sent.busy} goTo={goTo} onSubmit={handInDraft} />
+            <Editor
+              languages={languages}
+              busy={!!sent.busy}
+              goTo={goTo}
+              onTest={(code, marks) => send(programOf(code), marks ? "marks" : "test")}
+              onSubmit={(code) => send(programOf(code), "hand in")}
+            />
           ) : (
             <Waiting />
           )}
@@ -173,7 +223,11 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
       </div>
       <div class="stack">
         <div ref={result} class="result-place">
-          {sent.busy && <p class="card verdict">Handing in…</p>}
+          {sent.busy && (
+            <p class="card verdict" role="status">
+              {sent.busy}
+            </p>
+          )}
           {sent.problem && (
             <p class="problem" role="alert">
               {sent.problem}
@@ -192,15 +246,18 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
             </section>
           )}
           {version && (
-            <Verdict
-              key={version.number}
-              version={version}
-              versions={versions}
-              ladder={ladder}
-              onLine={(line) => setGoTo({ line })}
+            <Verdict key={version.number} version={version} versions={versions} ladder={ladder} edited={edited} />
+          )}
+          {sent.test && (
+            <TestResult
+              run={sent.test.run}
+              edited={sent.test.program.draft && edited}
+              onSameDeal={(seed) => testDraft({ ...terms, deal: "seed", number: seed })}
+              onHandIn={() => sent.test && send(sent.test.program, "hand in")}
             />
           )}
         </div>
+        <TestTermsCard terms={terms} ladder={ladder} versions={versions} onChange={setTerms} />
         <section class={classes({ card: true, drop: true, over })} aria-label="Files">
           <p>
             <b>Or drop a file, a project’s folder, or a zip or tar archive here.</b>
@@ -213,8 +270,17 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
             ))}
           </p>
           <div class="buttons">
-            <FileButton label="Choose files" takes="files" onChoose={(files) => handIn(chosenFiles(files))} />
-            <FileButton label="Choose a folder" takes="folder" onChoose={(files) => handIn(chosenFiles(files))} />
+            <select
+              aria-label="What to do with the files"
+              value={filesUse}
+              onChange={(event) => setFilesUse(event.currentTarget.value as Use)}
+            >
+              <option value="hand in">Hand them in</option>
+              <option value="test">Test run only</option>
+              <option value="marks">Try the marks only</option>
+            </select>
+            <FileButton label="Choose files" takes="files" onChoose={(files) => sendFiles(chosenFiles(files))} />
+            <FileButton label="Choose a folder" takes="folder" onChoose={(files) => sendFiles(chosenFiles(files))} />
           </div>
         </section>
         {author && versions.length > 0 && (
