@@ -114,6 +114,7 @@ void Session::greeted(const v1::ServerMessage& reply) {
   if (!reply.has_welcome()) {
     Error error = error_of(reply);
     error.message += login_.advice[reply.error().code()];
+    if (login_.refused) login_.refused(reply.error().code());
     lost(error, true);
     return;
   }

@@ -23,6 +23,8 @@ struct Login {
   std::map<v1::ErrorCode, std::string> advice;
   /// If set, it is called when the hello is first accepted.
   std::function<void()> accepted{};
+  /// If set, it is told the code with which a hello is refused, before the session fails.
+  std::function<void(v1::ErrorCode)> refused{};
 };
 
 /// A callback may make requests, but must not destroy the session.

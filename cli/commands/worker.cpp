@@ -20,8 +20,6 @@
 namespace letterpile::cli {
 namespace {
 
-constexpr std::string_view token_advice = ", so copy the file worker-token from there";
-
 struct WorkerOptions {
   ConnectionFlags connection;
   std::string token_file;
@@ -63,7 +61,9 @@ Exit run_worker(const WorkerOptions& options) {
   for (const std::string& sentence : missing) tell(sentence);
   auto login = worker_login(options);
   if (!login) return report(login.error(), Exit::usage);
-  login->advice[v1::ERROR_CODE_FORBIDDEN] = token_advice;
+  login->advice[v1::ERROR_CODE_FORBIDDEN] = ", so copy the file worker-token from there";
+  bool forbidden = false;
+  login->refused = [&forbidden](v1::ErrorCode code) { forbidden = code == v1::ERROR_CODE_FORBIDDEN; };
   const bool servers_own = !environment_value(local::OwnWorker::variable).empty();
   if (servers_own) login->endpoint.descriptor = local::OwnWorker::descriptor;
 
@@ -88,7 +88,7 @@ Exit run_worker(const WorkerOptions& options) {
       loop, *login, std::move(plan),
       {.connected = [&] { connected = true, tell(greeting); }, .notice = tell, .finished = finished});
   loop.run();
-  if (!result && result.error().message.ends_with(token_advice)) return report(result.error(), Exit::usage);
+  if (!result && forbidden) return report(result.error(), Exit::usage);
   return report(result);
 }
 
