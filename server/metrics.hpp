@@ -1,14 +1,18 @@
-// The server's counts in Prometheus's text format.
+// What monitors read. Anyone may, so neither page names a person, a path or a machine.
 #pragma once
 
-#include <string>
-
+#include "server/host/checkup.hpp"
 #include "server/net/network.hpp"
 #include "server/service.hpp"
 
 namespace letterpile::server {
 
-std::string format_metrics(const ServiceCounts& service, const NetworkCounts& network, std::uint64_t commits,
-                           bool store_failing);
+/// /healthz. Its status is for whatever restarts the server or routes around it, and so is 200 while games can be
+/// played.
+Resource health_page(const Checkup& checkup, bool store_failing);
+
+/// /metrics, in Prometheus's text format.
+Resource metrics_page(const Checkup& checkup, const ServiceCounts& service, const NetworkCounts& network,
+                      std::uint64_t commits, bool store_failing);
 
 }  // namespace letterpile::server

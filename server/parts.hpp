@@ -26,6 +26,7 @@ struct Parts {
         ladder(context, referee, reviews, lobby, director, std::move(saved.ladder)),
         audit_trail(context, saved.console.last_action),
         word_lists(context, director, saved.console.word_lists),
+        backups(context, saved.console.last_backup_at),
         corrections(context, director, ladder, backups, std::move(saved.seasons)) {}
 
   Context context;
@@ -47,9 +48,9 @@ struct Parts {
   Ladder ladder;
   Admin admin{context, referee};
   AuditTrail audit_trail;
-  Health health{context, referee, lobby, ladder};
   WordLists word_lists;
-  Backups backups{context};
+  Backups backups;
+  Health health{context, referee, lobby, ladder, backups};
   Corrections corrections;
 };
 

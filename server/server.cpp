@@ -18,6 +18,7 @@
 #include "server/model/damage.hpp"
 #include "server/service.hpp"
 #include "server/store/committer.hpp"
+#include "server/store/files/backup.hpp"
 #include "server/store/files/opening.hpp"
 #include "server/threads/fair_thread.hpp"
 
@@ -107,6 +108,9 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   // Edge
   Time now() override { return clock_.now(instant()); }
   Date date() override { return static_cast<Date>(std::time(nullptr)); }
+  Surroundings surroundings() override {
+    return {options_.data.empty() ? StoreSpace() : measure_store(store_path(options_.data)), network_->certificate()};
+  }
   void send(ConnectionId connection, std::string_view message) override { network_->send(connection, message); }
   void admit(ConnectionId connection, bool must_answer) override { network_->admit(connection, must_answer); }
   void hold(ConnectionId connection) override { network_->hold(connection); }
@@ -160,14 +164,10 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
   void closed(ConnectionId connection) override { service_->closed(connection); }
 
   std::optional<Resource> get(std::string_view path) override {
-    if (path == "/healthz") {
-      return committer_.failing() ? Resource{"text/plain; charset=utf-8", "the store cannot save\n", 503}
-                                  : Resource{"text/plain; charset=utf-8", "ok\n"};
-    }
+    if (path == "/healthz") return health_page(service_->checkup(), committer_.failing());
     if (path == "/metrics") {
-      return Resource{
-          "text/plain; version=0.0.4; charset=utf-8",
-          format_metrics(service_->counts(), network_->counts(), committer_.commits(), committer_.failing())};
+      return metrics_page(service_->checkup(), service_->counts(), network_->counts(), committer_.commits(),
+                          committer_.failing());
     }
     return options_.pages ? options_.pages(path) : std::nullopt;
   }

@@ -86,6 +86,8 @@ void Service::shut_down(std::function<void()> done) {
   parts_->audit_trail.when_idle([this, done = std::move(done)] { parts_->context.outbox.when_told(done); });
 }
 
+Checkup Service::checkup() const { return parts_->health.check(); }
+
 ServiceCounts Service::counts() const {
   Players& players = parts_->context.players;
   const Referee& referee = parts_->referee;

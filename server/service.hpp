@@ -14,6 +14,7 @@ class ClientMessage;
 
 namespace letterpile::server {
 
+struct Checkup;
 struct Parts;
 
 /// What the service holds now, and has done in this run.
@@ -53,6 +54,7 @@ class Service {
   void shut_down(std::function<void()> done);
 
   ServiceCounts counts() const;
+  Checkup checkup() const;
 
  private:
   std::unique_ptr<Parts> parts_;

@@ -19,6 +19,7 @@ struct AdminOptions {
   std::string path;
   std::uint32_t id = 0;  ///< Of a match, or of a session of the console.
   std::uint32_t date = 0;
+  std::uint32_t keep = 0;
   bool replay = false;
   bool dry_run = false;
   bool delete_copies = false;
@@ -88,7 +89,10 @@ Result<void> unmark(Asking& server, const AdminOptions& options) {
 Result<void> back_up(Asking& server, const AdminOptions& options) {
   const std::string path = std::filesystem::absolute(options.path);
   server.request.mutable_backup()->set_path(path);
-  return server.order("the store is copied to " + printable(path));
+  server.request.mutable_backup()->set_keep(options.keep);
+  if (options.keep == 0) return server.order("the store is copied to " + printable(path));
+  return server.order(fmt::format("the store is copied into {}, which keeps the last {}", printable(path),
+                                  counted(options.keep, "copy", "copies")));
 }
 
 Result<void> check_files(const AskingFlags& flags, const std::string& backup) {
@@ -251,9 +255,11 @@ void add_admin(Command root) {
         admin.add("unmark", "List a name that is marked as a bot as a person again", " north", unmark)}) {
     command.parsed("name", "NAME", options.name, check_name, "The player").required();
   }
-  admin.add("backup", "Have the server copy its store to a new file", " letterpile-backup.db", back_up)
-      .text("file", "FILE", options.path, "Where, on the server's machine")
-      .required();
+  Command backup = admin.add("backup", "Have the server copy its store to a new file",
+                             " letterpile-backup.db\nletterpile admin backup backups --keep 7", back_up);
+  backup.text("file", "FILE", options.path, "Where, on the server's machine; with --keep, a folder").required();
+  backup.number("--keep", "N", options.keep, 1U, 10'000U,
+                "Name the copy by its date, and delete all but the last N such");
   add_admin_check(admin);
   add_admin_corrections(admin);
   admin.add("sessions", "List the browsers that are signed in to the console", "", list_console_sessions);

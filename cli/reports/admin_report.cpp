@@ -71,6 +71,16 @@ std::string format_health(const v1::Health& health) {
       counted(health.players_online(), "player"), counted(health.live_matches(), "live match", "live matches"),
       counted(health.open_offers(), "open offer"), counted(health.connections(), "connection"),
       megabytes(health.store_bytes()), megabytes(health.free_disk_bytes()));
+  text +=
+      fmt::format("backup    {}\n", health.last_backup_at() == 0 ? "none yet" : format_date(health.last_backup_at()));
+  if (health.certificate_until() != 0) {
+    const auto until = static_cast<std::uint32_t>(std::min<std::uint64_t>(health.certificate_until(), UINT32_MAX));
+    text += fmt::format("tls       the certificate lasts until {}\n", format_date(until));
+  }
+  if (const v1::LadderHealth& ladder = health.ladder(); health.has_ladder()) {
+    text += fmt::format("ladder    {}, {} of {} busy, {} waiting\n", counted(ladder.workers(), "worker"),
+                        ladder.busy_slots(), counted(ladder.slots(), "slot"), counted(ladder.waiting_jobs(), "job"));
+  }
   for (const std::string& warning : health.warnings()) text += "warning   " + printable(warning) + "\n";
   return text;
 }

@@ -7,6 +7,7 @@
 
 #include "server/model/connection_id.hpp"
 #include "server/model/records.hpp"
+#include "server/model/surroundings.hpp"
 #include "server/store/archive.hpp"
 #include "server/threads/fair_queue.hpp"
 
@@ -27,6 +28,7 @@ class Edge {
 
   virtual Time now() = 0;
   virtual Date date() = 0;
+  virtual Surroundings surroundings() = 0;
 
   /// As in Network.
   virtual void send(ConnectionId connection, std::string_view message) = 0;

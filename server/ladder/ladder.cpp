@@ -7,6 +7,10 @@ namespace {
 
 constexpr Millis ladder_tick_period{250};
 
+bool is_offered(const Workers& workers, const Version& version) {
+  return std::ranges::any_of(workers.all(), [&](const auto& entry) { return entry.second.can_run(version); });
+}
+
 }  // namespace
 
 Ladder::Ladder(Context& context, Referee& referee, Reviews& reviews, Lobby& lobby, Director& director,
@@ -79,6 +83,25 @@ std::vector<std::string> Ladder::warnings() {
     sentences.emplace_back("the ladder plays slowly, since the store has grown as fast as --max-stored allows");
   }
   return sentences;
+}
+
+v1::LadderHealth Ladder::health() {
+  v1::LadderHealth health;
+  health.set_workers(static_cast<std::uint32_t>(workers.all().size()));
+  health.set_slots(workers.slots());
+  health.set_busy_slots(workers.busy_slots());
+  const Date now = context_.edge.date();
+  const auto note_job = [&](Date since) {
+    health.set_waiting_jobs(health.waiting_jobs() + 1);
+    health.set_longest_wait_seconds(std::max(health.longest_wait_seconds(), now - std::min(now, since)));
+  };
+  for (const auto& [id, version] : programs.versions()) {
+    if (!version.waiting() || version.building || context_.players.find(version.record.author)->account.banned)
+      continue;
+    if (health.slots() > 0 && !version.record.language.empty() && !is_offered(workers, version)) continue;
+    note_job(version.record.submitted.date);
+  }
+  return health;
 }
 
 v1::Workers Ladder::list_workers(const Request& /*request*/, const v1::ListWorkers& /*query*/) {

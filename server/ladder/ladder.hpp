@@ -17,6 +17,8 @@ class Ladder {
   void tick();
   /// For the host: the work that waits for more than a free slot, and why.
   std::vector<std::string> warnings();
+  /// A version that waits for a language is left to `warnings`, since any author can hand one in.
+  v1::LadderHealth health();
   v1::Workers list_workers(const Request& request, const v1::ListWorkers& query);
   /// The versions that were last handed in before that date, and that nothing needs any more.
   std::vector<VersionId> unneeded_versions(Date before);

@@ -47,6 +47,7 @@ struct SavedConsole {
   std::vector<ConsoleSessionRecord> sessions;
   std::uint32_t last_session = 0;
   std::uint32_t last_action = 0;
+  std::uint32_t last_backup_at = 0;
   std::vector<WordListRecord> word_lists;
 };
 

@@ -133,6 +133,9 @@ inline constexpr std::size_t bytes_in_a_backup_part = 256 << 10;
 inline constexpr std::chrono::minutes transfer_time{10};
 /// The host is warned when the disk has less room than this, beyond that for a copy of the store.
 inline constexpr std::uint64_t low_disk_bytes = 200 << 20;
+/// The host is also warned when there has been no backup for this long, and when a job has waited this long for a slot.
+inline constexpr std::chrono::days backup_overdue{7};
+inline constexpr std::chrono::minutes job_overdue{10};
 /// Kept free for erasing and removing.
 inline constexpr std::uint64_t reserved_disk_bytes = 4 << 20;
 

@@ -3,16 +3,15 @@
 #include <fmt/chrono.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "server/log/log.hpp"
+#include "server/model/surroundings.hpp"
 
 namespace letterpile::server {
 namespace {
 
 constexpr std::time_t seconds_a_day = 86'400;
-constexpr std::time_t longest_notice = 14 * seconds_a_day;
 
 std::string utc_text(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
@@ -55,12 +54,11 @@ bool CertificateFiles::reload() {
 
 void CertificateFiles::warn_of_dates(std::time_t now) {
   const auto [from, until] = context_.validity();
-  // Tools renew with about a third of the lifetime left, however short that is.
-  const std::time_t notice = std::min(longest_notice, (until - from) / 5);
-  const std::string_view warning = now > until            ? "certificate_expired"
-                                   : now < from           ? "certificate_not_yet_valid"
-                                   : now > until - notice ? "certificate_expires_soon"
-                                                          : "";
+  const bool due = CertificateDates{from, until}.is_due(now);
+  const std::string_view warning = now > until  ? "certificate_expired"
+                                   : now < from ? "certificate_not_yet_valid"
+                                   : due        ? "certificate_expires_soon"
+                                                : "";
   if (warning.empty() || (warning == last_warning_ && now - warned_at_ < seconds_a_day)) return;
   last_warning_ = warning;
   warned_at_ = now;

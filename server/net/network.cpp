@@ -123,6 +123,12 @@ class AsioNetwork final : public Network {
 
   Address address() const override { return address_; }
 
+  std::optional<CertificateDates> certificate() const override {
+    if (!shared_.tls) return std::nullopt;
+    const auto [from, until] = shared_.tls->validity();
+    return CertificateDates{from, until};
+  }
+
   NetworkCounts counts() const override {
     NetworkCounts counts = counts_;
     counts.connections = connections_.size();

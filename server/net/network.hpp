@@ -16,6 +16,7 @@
 #include "server/model/limits.hpp"
 #include "server/model/resource.hpp"
 #include "server/model/start_error.hpp"
+#include "server/model/surroundings.hpp"
 
 namespace letterpile::v1 {
 class ClientMessage;
@@ -72,6 +73,8 @@ class Network {
   /// What it listens on, with the real port, and `tls` set if it is on. A `*` reads `0.0.0.0` or `::`.
   virtual Address address() const = 0;
   virtual NetworkCounts counts() const = 0;
+  /// Of the one in use, if TLS is on.
+  virtual std::optional<CertificateDates> certificate() const = 0;
 
   /// Serves until `stop`.
   virtual void run() = 0;

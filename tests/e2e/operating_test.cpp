@@ -73,7 +73,7 @@ TEST(ExitStatus, IsTwoForWhatARestartCannotMend) {
                                                          {{"--tls-cert", missing}, "--tls-key"},
                                                          {{"--tls-cert", missing, "--tls-key", missing}, missing},
                                                          {{"--public-url", "letters.test"}, "--public-url"},
-                                                         {{"--trusted-proxy", "nginx"}, "--trusted-proxy"},
+                                                         {{"--trusted-proxy", "caddy"}, "--trusted-proxy"},
                                                          {{"--data", scratch.path()}, scratch.path("letterpile.db")}};
   for (const auto& [flags, words] : cases) {
     const Finished run = serve_with(flags);
@@ -111,6 +111,22 @@ TEST(StoreCheck, PassesARunningServerAndItsBackupAndNoticesALostLog) {
   EXPECT_THAT((Words{checked.err, started.err}), testing::Each(HasSubstr("holds less than this server has saved")));
 }
 
+TEST(Monitors, SeeAWaitingSubmissionTheDiskAndTheLastBackup) {
+  const Served server({"--ladder", "--workers", "0"});
+  const auto healthz = [&] { return curl({"--write-out", "%{http_code}", server.address() + "/healthz"}); };
+  EXPECT_EQ(healthz(), "ok\n200");
+  server.run({"submit", "--no-wait", "--name", "ada", server.scratch.write("bot.py", "print(input())")});
+  EXPECT_EQ(healthz(), "degraded\n200");
+  EXPECT_THAT(server.run({"admin", "backup", server.scratch.path("backups"), "--keep", "7"}).out,
+              HasSubstr("backups, which keeps the last 7 copies"));
+  const std::string metrics = curl({server.address() + "/metrics"});
+  for (const std::string name : {"waiting_jobs", "store_bytes", "disk_free_bytes", "last_backup_timestamp_seconds"}) {
+    EXPECT_THAT(metrics, testing::ContainsRegex("\nletterpile_" + name + " [1-9]"));
+  }
+  EXPECT_THAT(server.run({"admin", "health"}).out,
+              AllOf(HasSubstr("0 workers, 0 of 0 slots busy, 1 job waiting\n"), HasSubstr("\nbackup    2")));
+}
+
 TEST(ServerTls, KeepsTheSystemsMinimumAndWarnsOfAnExpiredCertificate) {
   Served server;
   const std::string key = server.scratch.path("key.pem");
@@ -127,6 +143,8 @@ TEST(ServerTls, KeepsTheSystemsMinimumAndWarnsOfAnExpiredCertificate) {
   server.restart();
   EXPECT_THAT(server.process().await_log("certificate"),
               AllOf(HasSubstr("event=certificate_expired"), HasSubstr(expired)));
+  EXPECT_EQ(curl({"--insecure", "https://" + server.address() + "/healthz"}), "degraded\n");
+  EXPECT_THAT(run_letterpile({"admin", "health"}, "", server.environment()).out, HasSubstr("certificate has expired"));
   EXPECT_TRUE(accepts("-tls1_2"));
   server.launcher = {
       "env", "OPENSSL_CONF=" + server.scratch.write("openssl.cnf",

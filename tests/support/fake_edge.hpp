@@ -20,6 +20,7 @@ class FakeEdge final : public server::Edge {
 
   server::Time now() override { return time; }
   server::Date date() override { return today; }
+  server::Surroundings surroundings() override { return around; }
   void send(server::ConnectionId connection, std::string_view message) override { on_send(connection, message); }
   void admit(server::ConnectionId /*connection*/, bool /*must_answer*/) override {}
   void hold(server::ConnectionId connection) override { ++holds[connection]; }
@@ -58,6 +59,7 @@ class FakeEdge final : public server::Edge {
 
   server::Time time{0};
   server::Date today = 1'800'000'000;
+  server::Surroundings around;
   Millis job_time{1};
   bool wants_flush = false;
   int quick_reads = 0;

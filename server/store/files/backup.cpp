@@ -58,12 +58,14 @@ Result<std::string> NamelessBackup::read(std::uint64_t offset, size_t most) {
   return bytes;
 }
 
-StoreSpace measure_store(SQLite::Database& database) {
-  const std::int64_t bytes =
-      database.execAndGet("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").getInt64();
+StoreSpace measure_store(const std::string& path) {
+  StoreSpace space;
   std::error_code unknown;
-  const std::uintmax_t available = std::filesystem::space(file_of(database), unknown).available;
-  return {static_cast<std::uint64_t>(bytes), unknown ? std::nullopt : std::optional<std::uint64_t>(available)};
+  for (const std::string& file : {path, path + "-wal"}) {
+    if (const std::uintmax_t bytes = std::filesystem::file_size(file, unknown); !unknown) space.bytes += bytes;
+  }
+  if (const std::uintmax_t free = std::filesystem::space(path, unknown).available; !unknown) space.free_bytes = free;
+  return space;
 }
 
 }  // namespace letterpile::server

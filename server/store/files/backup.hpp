@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <fstream>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "base/result.hpp"
+#include "server/model/surroundings.hpp"
 
 namespace SQLite {
 class Database;
@@ -34,11 +34,7 @@ class NamelessBackup {
   std::uint64_t size_ = 0;
 };
 
-struct StoreSpace {
-  std::uint64_t bytes = 0;
-  std::optional<std::uint64_t> free_bytes;  ///< Of its disk, if it is on one.
-};
-
-StoreSpace measure_store(SQLite::Database& database);
+/// Of the store at `path`, with its write-ahead log. It opens no file, and so is quick enough for the I/O thread.
+StoreSpace measure_store(const std::string& path);
 
 }  // namespace letterpile::server

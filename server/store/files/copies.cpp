@@ -37,13 +37,6 @@ bool is_a_store(std::ifstream& file) {
   return id == application_id;
 }
 
-std::vector<std::string> backup_paths(SQLite::Database& database) {
-  SQLite::Statement rows(database, "SELECT path FROM backups");
-  std::vector<std::string> paths;
-  while (rows.executeStep()) paths.push_back(rows.getColumn(0).getString());
-  return paths;
-}
-
 /// Empty for a store in memory.
 fs::path own_file(SQLite::Database& database) {
   std::error_code error;
@@ -106,6 +99,13 @@ std::set<PlayerId> anonymous_players(SQLite::Database& database) {
 }
 
 }  // namespace
+
+std::vector<std::string> backup_paths(SQLite::Database& database) {
+  SQLite::Statement rows(database, "SELECT path FROM backups ORDER BY path");
+  std::vector<std::string> paths;
+  while (rows.executeStep()) paths.push_back(rows.getColumn(0).getString());
+  return paths;
+}
 
 std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure) {
   const std::set<PlayerId> anonymous = anonymous_players(database);

@@ -6,6 +6,9 @@
 
 namespace letterpile::server {
 
+/// Where this server has written backups, or begun to, in the order of the alphabet.
+std::vector<std::string> backup_paths(SQLite::Database& database);
+
 /// Those that hold the person of `erasure`, or someone who was erased earlier, or that cannot be read.
 std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure);
 

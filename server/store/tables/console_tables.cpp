@@ -8,6 +8,10 @@ namespace letterpile::server {
 SavedConsole load_console(SQLite::Database& database) {
   SavedConsole saved{.last_session = last_id(database, "console_sessions"),
                      .last_action = database.execAndGet("SELECT coalesce(max(id), 0) FROM host_actions").getUInt()};
+  SQLite::Statement backup(database, R"sql(
+    SELECT at FROM host_actions WHERE request IN ('backup', 'prepare_backup') AND NOT failed
+    ORDER BY id DESC LIMIT 1)sql");
+  if (backup.executeStep()) saved.last_backup_at = backup.getColumn(0).getUInt();
   SQLite::Statement sessions(database, "SELECT id, secret_hash, opened_at, expires_at, address FROM console_sessions");
   while (sessions.executeStep()) {
     const std::vector<Digest> hash = digests_in(sessions.getColumn(1).getString());

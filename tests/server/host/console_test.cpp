@@ -185,17 +185,5 @@ TEST_F(Console, ADownloadedBackupIsAWholeStoreWithoutACardsSecrets) {
   EXPECT_EQ(verdict(part(0)), "NOT_FOUND");
 }
 
-TEST_F(Console, HealthCountsWhatGoesOnAndWarnsOfALadderWithoutAWorker) {
-  options.ladder.emplace();
-  begin_example();
-  pass(90s);
-  const v1::Health health = as_host("get_health {}").health();
-  EXPECT_EQ(health.uptime_seconds(), 90U);
-  EXPECT_EQ(health.players_online(), 2U);
-  EXPECT_EQ(health.live_matches(), 1U);
-  EXPECT_GT(health.store_bytes(), 0U);
-  EXPECT_THAT(health.warnings(), testing::Contains(HasSubstr("no worker")));
-}
-
 }  // namespace
 }  // namespace letterpile::test

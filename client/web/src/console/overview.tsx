@@ -22,6 +22,11 @@ function uptime(seconds: number): string {
   return seconds < 172_800 ? count(Math.floor(seconds / 3600), "hour") : count(Math.floor(seconds / 86_400), "day");
 }
 
+function backupDay(seconds: number): string {
+  if (seconds === 0) return "none";
+  return new Date(seconds * 1000).toLocaleDateString(undefined, { month: "short", day: "numeric" });
+}
+
 async function callOff(matchId: number): Promise<void> {
   const reply = await session.request({ case: "abortMatch", value: { matchId } });
   // It is no longer live, as when this request was sent twice.
@@ -74,6 +79,7 @@ export function Overview(): JSX.Element {
               ["Running for", uptime(health.uptimeSeconds)],
               ["Store", size(health.storeBytes)],
               ["Free on disk", size(health.freeDiskBytes)],
+              ["Last backup", backupDay(health.lastBackupAt)],
             ]}
           />
         </Card>
