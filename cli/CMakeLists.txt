@@ -3,6 +3,8 @@ add_executable(letterpile ${sources})
 letterpile_join_sources(letterpile)
 target_link_libraries(letterpile PRIVATE letterpile::local letterpile::site letterpile::terminal
                                          CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(GLOB details CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/details details/*.txt)
+letterpile_embed(letterpile details ${CMAKE_CURRENT_SOURCE_DIR}/details ${details})
 set_target_properties(letterpile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(letterpile PRIVATE LETTERPILE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot.

@@ -5,13 +5,27 @@
 #include <cstdio>
 #include <cstdlib>
 #include <set>
+#include <span>
 
 #include "base/ascii.hpp"
 #include "cli/args/command_words.hpp"
 #include "cli/args/settings_file.hpp"
 
+namespace letterpile::embedded {
+std::span<const std::pair<std::string_view, std::string_view>> details();
+}
+
 namespace letterpile::cli {
 namespace {
+
+/// The text of cli/details/NAME.txt for the command `letterpile NAME`, or nothing.
+std::string details_of(const CLI::App& app) {
+  if (app.get_parent() == nullptr || app.get_parent()->get_parent() != nullptr) return "";
+  for (const auto& [file, text] : embedded::details()) {
+    if (file == app.get_name() + ".txt") return std::string(text);
+  }
+  return "";
+}
 
 /// The innermost command that was given, and the words that call it.
 std::pair<const CLI::App*, std::string> given_command(const CLI::App& root) {
@@ -40,7 +54,8 @@ class HelpFormatter : public CLI::Formatter {
 
   std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
     const std::string help = Formatter::make_help(app, std::move(name), mode);
-    return fmt::format("{}\n\n{}\n", ascii::trim(help), app->get_footer());
+    const std::string details = details_of(*app);
+    return fmt::format("{}\n\n{}{}{}\n", ascii::trim(help), details, details.empty() ? "" : "\n", app->get_footer());
   }
 };
 
@@ -63,7 +78,8 @@ void part_empty_values(std::vector<std::string>& words) {
 CommandInfo describe_app(const CLI::App& app, const std::string& path) {
   const std::string footer = app.get_footer();
   CommandInfo info{app.get_name(), path, app.get_description(),
-                   replace_all(footer.substr(std::min(footer.size(), example_heading.size())), "\n  ", "\n")};
+                   replace_all(footer.substr(std::min(footer.size(), example_heading.size())), "\n  ", "\n"),
+                   details_of(app)};
   for (const CLI::Option* option : app.get_options()) {
     if (option == app.get_help_ptr()) continue;
     info.flags.push_back({option->get_lnames().empty() ? "" : "--" + option->get_lnames().front(),

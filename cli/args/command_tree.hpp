@@ -19,6 +19,7 @@ struct CommandInfo {
   std::string path;  ///< The words that call it: `letterpile admin ban`.
   std::string summary;
   std::string example;
+  std::string details;  ///< Its rules and formats, in lines that are laid out already.
   std::vector<FlagInfo> flags;
   std::vector<CommandInfo> commands;
 };

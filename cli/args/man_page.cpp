@@ -84,6 +84,7 @@ std::string format_man_page(const CommandInfo& root, const std::string& version)
     for (const FlagInfo& flag : command->flags) {
       if (!flag.hidden) page += man_entry(flag);
     }
+    if (!command->details.empty()) page += fmt::format(".PP\n.nf\n{}\n.fi\n", roff(command->details));
   }
   return page.append(man_closing);
 }

@@ -29,6 +29,12 @@ TEST(Help, ShowsTheFlagsForReadingListsOnlyUnderDictionary) {
   }
 }
 
+TEST(Help, HasACommandsRulesAndFormatsAsTheManualPageDoes) {
+  const std::string rule = "A bye scores a win for each game of the round.";
+  EXPECT_THAT(run_letterpile({"help", "tournament"}).out, testing::HasSubstr(rule));
+  EXPECT_THAT(run_letterpile({"generate", "man"}).out, testing::HasSubstr(rule));
+}
+
 TEST(Help, AMistypedCommandGetsTheNearest) {
   const Finished done = run_letterpile({"analyze", "x"});
   EXPECT_EQ(done.status, 2);
