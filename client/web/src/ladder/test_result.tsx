@@ -3,7 +3,7 @@ import { EndReason } from "@proto/match_pb";
 import type { TestGame, TestRun } from "@proto/test_run_pb";
 import type { JSX } from "preact";
 import { classes } from "../parts/common";
-import { scoredHeadline, sentence } from "../text";
+import { capital, scoredHeadline, sentence } from "../text";
 import { MistakeView } from "./mistake";
 import { LosingMove, MoveLog, nameAt } from "./move_log";
 import { Output, Reason, type Sources } from "./output";
@@ -11,13 +11,18 @@ import { Output, Reason, type Sources } from "./output";
 const endedInOwnFault = ({ match }: TestGame): boolean =>
   match?.outcome?.reason !== EndReason.FINISHED && match?.outcome?.winner !== match?.yourSeat;
 
-function Game({ game, number, edited }: Sources & { game: TestGame; number: number }): JSX.Element | null {
+function Game({
+  game,
+  number,
+  open,
+  edited,
+}: Sources & { game: TestGame; number: number; open: boolean }): JSX.Element | null {
   const { match, log, analysis } = game;
   if (!match?.outcome || !log) return null;
   const { outcome } = match;
   const total = log.turns.reduce((sum, { cpuMs }) => sum + cpuMs, 0);
   return (
-    <details class="test-game" open={number === 1}>
+    <details class="test-game" open={open}>
       <summary>
         Game {number}: {scoredHeadline(outcome, [nameAt(match, 0), nameAt(match, 1)])}
       </summary>
@@ -49,7 +54,7 @@ export function TestResult(props: {
         <b role="status">{run.verdict}</b> Nothing was handed in.
       </p>
       {!built && <Reason text={run.buildLog} edited={edited} />}
-      {built && run.fault && <p class="problem reason">{sentence(run.fault)}</p>}
+      {built && run.fault && <p class="problem reason">{capital(run.fault)}.</p>}
       {lastWords && <Output label="Its standard error in that turn" text={lastWords} edited={edited} />}
       {run.buildLog && <Output label="What the compiler said" text={run.buildLog} edited={edited} />}
       {edited && games.length > 0 && seed !== undefined && (
@@ -57,7 +62,7 @@ export function TestResult(props: {
       )}
       {!edited && built && <button onClick={props.onHandIn}>Hand in these files</button>}
       {games.map((game, index) => (
-        <Game key={index} game={game} number={index + 1} edited={edited} />
+        <Game key={index} game={game} number={index + 1} open={index === 0 && !run.fault} edited={edited} />
       ))}
       {marks?.mistake && <MistakeView mistake={marks.mistake} />}
       {marks && (

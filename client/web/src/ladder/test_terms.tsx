@@ -23,7 +23,7 @@ export function orderOf({ opponent, deal, number }: TestTerms): Partial<Pick<Run
   if (deal === "new") return { opponent };
   const digits = number.trim();
   if (!/^\d+$/.test(digits) || BigInt(digits) >= 2n ** (deal === "seed" ? 64n : 32n)) {
-    throw new Error(`give the number of the ${deal}, or choose a new deal`);
+    throw new Error(`Give the number of the ${deal}, or choose a new deal`);
   }
   return {
     opponent,
