@@ -39,6 +39,9 @@ struct RatedResult {
   std::uint32_t date = 0;
 };
 
+/// How many Elo each point between two contest ratings is worth.
+double contest_steepness(double one, double another);
+
 /// `own` after one game, which is one rating period.
 Career after_result(Career own, const Career& opponent, const RatedResult& result);
 

@@ -13,6 +13,9 @@ namespace letterpile::server {
 /// The most that a house bot searches for a move of a rated match, so that it is as strong on any machine.
 inline constexpr std::uint64_t rated_house_nodes = 20'000;
 
+/// What a point of contest rating is worth in Elo, from the second house bot up to the best.
+inline constexpr double house_contest_steepness = 2.62;
+
 struct HouseRatings {
   std::string_view name;
   double fair;
@@ -24,9 +27,9 @@ struct HouseRatings {
 /// From the weakest up.
 inline constexpr std::array<HouseRatings, 5> house_ratings{{
     {"house-random", 1300, 1300},
-    {"house-easy", 1455, 1411},
-    {"house-medium", 1571, 1688},
-    {"house-hard", 1643, 1870},
+    {"house-easy", 1455, 1738},
+    {"house-medium", 1571, 1924},
+    {"house-hard", 1643, 2021},
     {"house-perfect", 1826, 2247},
 }};
 

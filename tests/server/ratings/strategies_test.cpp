@@ -10,6 +10,7 @@
 #include "base/file.hpp"
 #include "game/random.hpp"
 #include "server/ratings/house_ratings.hpp"
+#include "server/ratings/statistics.hpp"
 #include "server/ratings/walkouts.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -210,6 +211,16 @@ TEST_F(Strategies, AProgramThatBeatsTheBestHouseBotOnContestDealsIsRatedAboveIt)
       play(own, house, RatingKind::contest, random.chance(76) ? 1 : 0);
   });
   EXPECT_NEAR(rating, house.rating.value + 200, 50);
+}
+
+TEST_F(Strategies, TheContestRatingsPredictTheMeasuredResultsOfNeighbours) {
+  for (size_t index = 1; index < server::house_ratings.size(); ++index) {
+    const HouseRatings& bot = server::house_ratings[index];
+    const HouseRatings& below = server::house_ratings[index - 1];
+    const auto [wins, draws, losses] = measured.at(contest_deals).at(std::string(bot.name)).at(std::string(below.name));
+    const double elo = (bot.contest - below.contest) * server::contest_steepness(bot.contest, below.contest);
+    EXPECT_NEAR(server::expected_share(elo), (wins + draws / 2.0) / (wins + draws + losses), 0.03) << bot.name;
+  }
 }
 
 }  // namespace
