@@ -11,8 +11,8 @@
 namespace letterpile::server {
 namespace {
 
-/// What a pair that the fit has not seen is expected to add. An even pair adds 1/4.
-constexpr double information_of_a_pair = 0.2;
+/// What a pair that the fit has not seen is expected to add. An even pair adds nearly 1/3.
+constexpr double information_of_a_pair = 0.3;
 /// A game against a settled opponent teaches about one version only.
 constexpr double settled_appeal = 0.2;
 

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "proto/name.hpp"
+#include "server/ratings/margins.hpp"
 #include "server/tournaments/scoreboard.hpp"
 
 namespace letterpile::server {
@@ -23,6 +24,11 @@ void add_counts(v1::GameCounts& counts, const MeetingRecord& games, size_t side)
   counts.set_faults(counts.faults() + games.faults.at(side));
 }
 
+std::int32_t rated_margin(const PairingScore& pair) {
+  if (pair.completed == 2) return static_cast<std::int32_t>(pair.margin);
+  return pair.draws > 0 ? 0 : pair.wins[0] > 0 ? margin_of_a_fault : -margin_of_a_fault;
+}
+
 Player& hosted_player(Players& players, const std::string& name) {
   Player* known = players.find(name);
   return known != nullptr ? *known : players.claim(name, Digest(), true);
@@ -31,7 +37,7 @@ Player& hosted_player(Players& players, const std::string& name) {
 }  // namespace
 
 Candidate Version::candidate() const {
-  return {strength.rating, strength.information, fitted_pairs, pairs() + pairs_out, is_anchor(record.id)};
+  return {strength.rating, strength.information, fitted_pairs, rated_pairs + pairs_out, is_anchor(record.id)};
 }
 
 Programs::Programs(Context& context, SavedLadder& saved)
@@ -258,7 +264,8 @@ v1::GameCounts Programs::games_between(VersionId one, VersionId another) const {
 }
 
 void Programs::add_pair(VersionId one, VersionId another, const PairingScore& games) {
-  count({{one, another}, games.wins, games.forfeits, games.draws});
+  const std::int32_t margin = rated_margin(decide_pair(games));
+  count({{one, another}, games.wins, games.forfeits, games.draws, 0, {margin}});
   MeetingRecord& whole = meeting(one, another);
   for (const size_t side : {0U, 1U}) {
     const size_t theirs = one < another ? side : 1 - side;
@@ -266,13 +273,16 @@ void Programs::add_pair(VersionId one, VersionId another, const PairingScore& ga
     whole.faults.at(side) += games.forfeits.at(theirs);
   }
   whole.draws += games.draws;
-  const PairingScore pair = decide_pair(games);
-  whole.quarter_points += 2 * pair.wins.at(one < another ? 0 : 1) + pair.draws;
+  whole.margins.push_back(one < another ? margin : -margin);
   changes().meetings.push_back(whole);
 }
 
 void Programs::count(const MeetingRecord& games) {
-  for (const size_t side : {0U, 1U}) add_counts(version(games.versions.at(side)).games, games, side);
+  for (const size_t side : {0U, 1U}) {
+    Version& own = version(games.versions.at(side));
+    add_counts(own.games, games, side);
+    own.rated_pairs += static_cast<std::uint32_t>(games.margins.size());
+  }
 }
 
 void Programs::save_languages(std::string languages) {

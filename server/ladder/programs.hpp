@@ -22,6 +22,7 @@ struct Version {
   VersionRecord record;
   v1::GameCounts games;
   Strength strength;
+  std::uint32_t rated_pairs = 0;   ///< Those that have a margin.
   std::uint32_t fitted_pairs = 0;  ///< Those that `strength` rests on.
   std::uint32_t pairs_out = 0;     ///< With the workers now.
   bool building = false;

@@ -6,6 +6,7 @@
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
 #include "server/log/log.hpp"
+#include "server/ratings/margins.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -18,14 +19,14 @@ constexpr Millis view_life{1000};
 struct FitInput {
   std::vector<std::pair<VersionId, std::uint32_t>> pairs;  ///< Of each contender.
   std::vector<Contender> contenders;
-  std::vector<Meeting> meetings;
+  std::vector<PairMargin> margins;
 };
 
 FitInput fit_input(Programs& programs) {
   FitInput input;
   for (const auto& [id, version] : programs.versions()) {
-    if (version.pairs() == 0) continue;
-    input.pairs.emplace_back(id, version.pairs());
+    if (version.rated_pairs == 0) continue;
+    input.pairs.emplace_back(id, version.rated_pairs);
     input.contenders.push_back(
         is_anchor(id) ? anchor_of(id).contender()
                       : Contender{.exact = programs.current(*programs.find_author(version.record.author)) == id});
@@ -34,10 +35,18 @@ FitInput fit_input(Programs& programs) {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(input.pairs, std::pair(id, 0U)) - input.pairs.begin());
   };
   for (const auto& [versions, met] : programs.meetings()) {
-    if (met.games() == 0) continue;
-    input.meetings.push_back({place(versions[0]), place(versions[1]), met.games() / 2.0, met.quarter_points / 4.0});
+    const auto [lower, higher] = versions;
+    const bool related = !is_anchor(lower) &&
+                         programs.person_of(programs.version(lower)) == programs.person_of(programs.version(higher));
+    for (const std::int32_t margin : met.margins)
+      input.margins.push_back({place(lower), place(higher), margin, related});
   }
   return input;
+}
+
+/// A version whose games are all unrated has nothing to show in a history of ratings.
+bool has_a_point(const Version& version) {
+  return version.accepted() && (version.rated_pairs > 0 || version.pairs() == 0);
 }
 
 }  // namespace
@@ -95,8 +104,8 @@ std::optional<PairOrder> Standings::choose_pair(const Version& seeker, const Wor
     candidates.push_back(version->candidate());
   }
   const auto pairs_against = [&](VersionId other) {
-    const v1::GameCounts games = programs_.games_between(id, other);
-    return (games.wins() + games.draws() + games.losses()) / 2;
+    const auto met = programs_.meetings().find({std::min(id, other), std::max(id, other)});
+    return met == programs_.meetings().end() ? 0 : static_cast<std::uint32_t>(met->second.margins.size());
   };
   const auto chosen =
       choose_opponent(seeker.candidate(), candidates, [&](size_t place) { return pairs_against(ids[place]); }, random_);
@@ -144,7 +153,7 @@ void Standings::refit() {
   fitting_ = true;
   const auto input = std::make_shared<const FitInput>(fit_input(programs_));
   context_.jobs.compute_unpaid(
-      Queue::slow, [input] { return fit_strengths(input->contenders, input->meetings); },
+      Queue::slow, [input] { return fit_margins(input->contenders, input->margins); },
       [this, input, began = context_.edge.now()](const std::vector<Strength>& strengths) {
         for (size_t index = 0; index < strengths.size(); ++index) {
           Version* version = programs_.find_version(input->pairs[index].first);
@@ -237,7 +246,7 @@ Refusable<v1::LadderHistory> Standings::history(const Request& /*request*/, cons
     const Author* author = programs_.find_author(id);
     if (author == nullptr) continue;
     for (const auto& choice : std::span(author->choices).last(std::min(author->choices.size(), versions_in_a_list))) {
-      if (choice.version != 0 && !programs_.version(choice.version).accepted()) continue;
+      if (choice.version != 0 && !has_a_point(programs_.version(choice.version))) continue;
       v1::RatingPoint& point = *series.add_points();
       point.set_at(choice.made.date);
       if (choice.version == 0) continue;

@@ -62,8 +62,9 @@ struct MeetingRecord {
   std::array<std::uint32_t, 2> wins{};
   std::array<std::uint32_t, 2> faults{};
   std::uint32_t draws = 0;
-  DealId last_deal = 0;              ///< The highest that they were given.
-  std::uint32_t quarter_points = 0;  ///< The first one's in pairs, times four. The ratings rest on these.
+  DealId last_deal = 0;  ///< The highest that they were given.
+  /// Of side 0 in each rated pair, as in `PairMargin`. Pairs on deals from before the slope are not among them.
+  std::vector<std::int32_t> margins;
 
   std::uint32_t games() const { return wins[0] + wins[1] + draws; }
 };

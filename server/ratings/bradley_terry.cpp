@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace letterpile::server {
@@ -12,7 +11,6 @@ namespace {
 
 using Vector = std::vector<double>;
 
-constexpr double elo_per_unit = 400 / std::numbers::ln10;
 constexpr double deviations_in_interval = 1.96;
 
 double dot(const Vector& left, const Vector& right) {
@@ -26,7 +24,8 @@ class Posterior {
       : meetings_(meetings), slope_(contenders.size()), information_(contenders.size()) {
     weights_.reserve(meetings.size());
     for (const Meeting& meeting : meetings) {
-      const double chance = 1 / (1 + std::exp(strengths[meeting.another] - strengths[meeting.one]));
+      const double lead = strengths[meeting.one] - strengths[meeting.another] - meeting.handicap / elo_per_unit;
+      const double chance = 1 / (1 + std::exp(-lead));
       const double surprise = meeting.points - meeting.games * chance;
       slope_[meeting.one] += surprise;
       slope_[meeting.another] -= surprise;

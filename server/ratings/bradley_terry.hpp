@@ -3,10 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <vector>
 
 namespace letterpile::server {
+
+/// The lead at which the odds of winning are e to 1.
+inline constexpr double elo_per_unit = 400 / std::numbers::ln10;
 
 struct Contender {
   /// The prior, in Elo.
@@ -18,12 +22,13 @@ struct Contender {
   bool exact = true;
 };
 
-/// All the games between two contenders.
+/// Games between two contenders.
 struct Meeting {
   std::uint32_t one = 0;
   std::uint32_t another = 0;
   double games = 0;
-  double points = 0;  ///< Won by `one`.
+  double points = 0;    ///< Won by `one`.
+  double handicap = 0;  ///< The Elo that `one` gave away in them.
 };
 
 struct Strength {

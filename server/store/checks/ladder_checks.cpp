@@ -63,7 +63,8 @@ void check_versions(const Saved& saved) {
     const bool countable = std::max({meeting.wins[0], meeting.wins[1], meeting.draws}) < 1'000'000;
     Intact("version", meeting.versions[0])
         .require(meeting.versions[0] < meeting.versions[1] && countable && meeting.games() % 2 == 0 &&
-                     meeting.quarter_points <= 2 * meeting.games(),
+                     meeting.margins.size() <= meeting.games() / 2 &&
+                     std::ranges::count(meeting.margins, INT32_MIN) == 0,
                  "its results are out of range");
   }
 }

@@ -27,9 +27,8 @@ INSERT OR IGNORE INTO ladder_choices SELECT ordinal, date, author, id, 0 FROM la
 -- About how long a version holds a slot in a pair of games, or 0.
 ALTER TABLE ladder_versions ADD COLUMN pair_ms INTEGER NOT NULL DEFAULT 0;
 
--- Pairs decide. An earlier pair counts with the mean of its games' points.
-ALTER TABLE ladder_meetings ADD COLUMN quarter_points INTEGER NOT NULL DEFAULT 0;  -- the lower version's
-UPDATE ladder_meetings SET quarter_points = 2 * lower_wins + draws;
+-- Pairs decide, and ratings rest on their margins. Earlier games were on deals with no slope, and count for no rating.
+ALTER TABLE ladder_meetings ADD COLUMN margins BLOB NOT NULL DEFAULT x'';  -- the lower version's, four bytes a pair
 ALTER TABLE ladder_games ADD COLUMN pair INTEGER NOT NULL DEFAULT 0;  -- its first match; half_points are then the pair's
 ALTER TABLE ladder_games ADD COLUMN pair_margin INTEGER NOT NULL DEFAULT 0;
 DROP INDEX games_of_version;

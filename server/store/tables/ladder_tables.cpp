@@ -105,6 +105,17 @@ VersionRecord version_in(Columns row) {
           Millis(row.number())};
 }
 
+MeetingRecord meeting_in(Columns row) {
+  MeetingRecord meeting{{row.number(), row.number()},
+                        {row.number(), row.number()},
+                        {row.number(), row.number()},
+                        row.number(),
+                        row.number()};
+  const std::vector<std::uint32_t> bits = numbers_in(row.text());
+  meeting.margins.assign(bits.begin(), bits.end());
+  return meeting;
+}
+
 HostedGameRecord game_in(Columns& row) {
   return {.match = row.number(),
           .seat = row.number() == v1::SEAT_FIRST ? Seat::first : Seat::second,
@@ -141,9 +152,10 @@ void save_ladder(SQLite::Database& database, const LadderChanges& changes) {
     execute(database, "INSERT OR IGNORE INTO dictionaries (hash, words, letters, seed, slope) VALUES (?, '', ?, ?, ?)",
             hash, deal.letters, deal.seed, deal.slope);
   }
-  for (const auto& [versions, wins, faults, draws, last_deal, quarter_points] : changes.meetings) {
+  for (const auto& [versions, wins, faults, draws, last_deal, margins] : changes.meetings) {
+    const std::vector<std::uint32_t> bits(margins.begin(), margins.end());
     execute(database, "INSERT OR REPLACE INTO ladder_meetings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", versions[0],
-            versions[1], wins[0], wins[1], faults[0], faults[1], draws, last_deal, quarter_points);
+            versions[1], wins[0], wins[1], faults[0], faults[1], draws, last_deal, numbers_blob(bits));
   }
   for (const HostedGameRecord& game : changes.games) save_game(database, game);
   for (const FinalRecord& record : changes.finals) save_final(database, record);
@@ -174,14 +186,7 @@ SavedLadder load_ladder(SQLite::Database& database) {
             {row.next().getInt(), static_cast<std::uint64_t>(row.next().getInt64()), row.next().getInt()},
             row.number()};
       });
-  saved.meetings = select_all(database, "SELECT * FROM ladder_meetings", [](Columns row) {
-    return MeetingRecord{{row.number(), row.number()},
-                         {row.number(), row.number()},
-                         {row.number(), row.number()},
-                         row.number(),
-                         row.number(),
-                         row.number()};
-  });
+  saved.meetings = select_all(database, "SELECT * FROM ladder_meetings", meeting_in);
   saved.finals = select_all(
       database, "SELECT number, key, rules, versions, seeds, slope, tournament FROM ladder_finals ORDER BY number",
       final_in);

@@ -1,5 +1,5 @@
 // Simulated bots of known strength, whose luck is that of real games. They are ranked by the ladder's own pairing and
-// fit, once as the ladder counts them, in pairs, and once by counting each game.
+// fit, once as the ladder rates them, by the margins of pairs, and once by counting each game.
 #include "server/ladder/pairing.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 #include "server/core/options.hpp"
 #include "server/ladder/anchors.hpp"
 #include "server/model/seeded_deal.hpp"
-#include "server/ratings/bradley_terry.hpp"
+#include "server/ratings/margins.hpp"
 #include "server/ratings/statistics.hpp"
 #include "tests/bench/ladder/chance.hpp"
 #include "tests/bench/ladder/parts.hpp"
@@ -22,7 +22,9 @@ namespace {
 using namespace server;
 
 constexpr size_t bots = 40;
-constexpr int fields = 200;
+constexpr int fields = 500;
+/// The fit was tuned on lower seeds.
+constexpr std::uint64_t first_field = 1'000;
 /// Of the bots' strengths, in the Elo of single games.
 constexpr double field_deviation = 400;
 /// As with eight slots: the pairing does not know the results of the last few pairs.
@@ -92,38 +94,31 @@ class Field {
   }
 
   size_t size() const { return points_.size(); }
-  double games() const { return games_; }
+  double games() const { return 2.0 * static_cast<double>(pairs_.size()); }
 
   void play_pair(size_t one, size_t another) {
     const auto [lower, higher] = std::minmax(one, another);
     Meeting& met = meetings_[{lower, higher}];
     met.one = static_cast<std::uint32_t>(lower);
     met.another = static_cast<std::uint32_t>(higher);
-    const auto count = [&, lead = points_[lower] - points_[higher]](double luck) {
-      met.points += lead + luck > 0 ? 1 : 0;
-      ++met.games;
-    };
+    const double lead = points_[lower] - points_[higher];
     const auto [first, second] = luck_.draw(random_);
-    if (unit_ == Unit::pair) {
-      count((first + second) / 2);
-    } else {
-      count(first);
-      count(second);
-    }
-    games_ += 2;
+    met.games += 2;
+    met.points += int{lead + first > 0} + int{lead + second > 0};
+    pairs_.push_back({met.one, met.another, static_cast<std::int32_t>(std::lround(2 * lead + first + second))});
   }
 
   std::uint32_t pairs_between(size_t one, size_t another) const {
     const auto found = meetings_.find(std::minmax(one, another));
-    return found == meetings_.end() ? 0
-                                    : static_cast<std::uint32_t>(found->second.games / (unit_ == Unit::game ? 2 : 1));
+    return found == meetings_.end() ? 0 : static_cast<std::uint32_t>(found->second.games / 2);
   }
 
   std::vector<Strength> fit(bool with_intervals) {
+    for (Contender& contender : contenders_) contender.exact = with_intervals;
+    if (unit_ == Unit::pair) return fit_margins(contenders_, pairs_);
     std::vector<Meeting> all;
     all.reserve(meetings_.size());
     for (const auto& [key, met] : meetings_) all.push_back(met);
-    for (Contender& contender : contenders_) contender.exact = with_intervals;
     return fit_strengths(contenders_, all);
   }
 
@@ -150,7 +145,7 @@ class Field {
   std::vector<Contender> contenders_;
   std::vector<double> points_;  ///< Each one's mean margin against an average bot.
   std::map<std::pair<size_t, size_t>, Meeting> meetings_;
-  double games_ = 0;
+  std::vector<PairMargin> pairs_;
 };
 
 /// Counting games, a version rests as in 0.2.0: at an interval of 51, or after 130 pairs.
@@ -196,7 +191,7 @@ struct Ranking {
 
 Ranking rank_fields(const Luck& luck, Unit unit) {
   Ranking mean;
-  for (std::uint64_t seed = 0; seed < fields; ++seed) {
+  for (std::uint64_t seed = first_field; seed < first_field + fields; ++seed) {
     Field field(seed, luck, unit);
     play_ladder(field, unit, Random(~seed));
     const std::vector<Strength> fitted = field.fit(true);
@@ -208,7 +203,7 @@ Ranking rank_fields(const Luck& luck, Unit unit) {
       mean.interval += fitted[bot].interval / (bots * fields);
     }
   }
-  fmt::print("{:<18}{:>8.0f}{:>16.3f}{:>12.0f}{:>11.1f}%\n", unit == Unit::game ? "counting games" : "counting pairs",
+  fmt::print("{:<18}{:>8.0f}{:>16.3f}{:>12.0f}{:>11.1f}%\n", unit == Unit::game ? "counting games" : "margins of pairs",
              mean.games, mean.error, mean.interval, 100 * mean.covered);
   return mean;
 }

@@ -11,6 +11,7 @@
 #include "server/core/options.hpp"
 #include "server/ladder/anchors.hpp"
 #include "server/ratings/house_ratings.hpp"
+#include "server/ratings/margins.hpp"
 #include "tests/bench/ladder/parts.hpp"
 
 namespace letterpile::bench {
@@ -18,8 +19,8 @@ namespace {
 
 constexpr std::uint64_t anchor_deals = 200;
 /// An anchor with more nodes than this plays only the first of those deals.
-constexpr std::uint64_t costly_nodes = 10'000;
-constexpr std::uint64_t costly_deals = 40;
+constexpr std::uint64_t costly_nodes = 100'000;
+constexpr std::uint64_t costly_deals = 50;
 /// Anchors further apart than this in the list tell little of each other.
 constexpr std::uint32_t neighbours = 1;
 /// Wide enough that the listed ratings do not sway the measured ones.
@@ -74,6 +75,7 @@ class League {
       const Score as_second = -play(deal, {tally.weaker, tally.stronger}, seed);
       if (unit_ == Unit::pair) {
         count(as_first + as_second);
+        margins_.push_back({tally.stronger, tally.weaker, static_cast<std::int32_t>(as_first + as_second)});
       } else {
         count(as_first);
         count(as_second);
@@ -93,7 +95,8 @@ class League {
     for (const auto& [stronger, weaker, wins, draws, losses] : tallies_) {
       meetings.push_back({stronger, weaker, static_cast<double>(wins + draws + losses), wins + draws / 2.0});
     }
-    const std::vector<server::Strength> fitted = server::fit_strengths(contenders, meetings);
+    const std::vector<server::Strength> fitted =
+        unit_ == Unit::pair ? server::fit_margins(contenders, margins_) : server::fit_strengths(contenders, meetings);
     bool agree = true;
     fmt::print("{:<18}{:>8}{:>10}{:>10}{:>12}\n", title, "listed", "measured", "interval", "ms a game");
     for (size_t index = 0; index < players_.size(); ++index) {
@@ -126,6 +129,7 @@ class League {
   std::vector<server::Anchor> players_;
   Unit unit_;
   std::vector<Tally> tallies_;
+  std::vector<server::PairMargin> margins_;
   std::vector<double> seconds_;  ///< Each player's processor time.
   std::vector<double> games_;
 };
@@ -134,12 +138,20 @@ std::string_view house_level(size_t index) {
   return server::house_ratings.at(index).name.substr(std::string_view("house-").size());
 }
 
+/// The Elo that a house bot's contest rating stands for, by way of the bots below it.
+double contest_elo(size_t index) {
+  const double rating = server::house_ratings.at(index).contest;
+  if (index == 0) return rating;
+  const double below = server::house_ratings.at(index - 1).contest;
+  return contest_elo(index - 1) + std::round((rating - below) * server::contest_steepness(below, rating));
+}
+
 League house_league(DealKind kind) {
   std::vector<server::Anchor> players;
   players.reserve(server::house_ratings.size());
   for (const server::HouseRatings& bot : server::house_ratings) {
     players.push_back({bot.name, parse_level(house_level(players.size())).value(), server::rated_house_nodes,
-                       kind == DealKind::contest ? bot.contest : bot.fair});
+                       kind == DealKind::contest ? contest_elo(players.size()) : bot.fair});
   }
   return {players, server::house_ratings.size(), League::Unit::game};
 }

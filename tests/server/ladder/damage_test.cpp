@@ -35,9 +35,11 @@ TEST_F(DamagedLadder, IsRefusedAtTheStart) {
        {"DELETE FROM ladder_versions WHERE id = 100", "UPDATE ladder_versions SET author = 999",
         "UPDATE ladder_versions SET state = 9", "UPDATE ladder_choices SET version = 999",
         "UPDATE ladder_meetings SET draws = draws + 1",
-        "INSERT INTO ladder_meetings VALUES (50, 100, 2, 0, 0, 0, 0, 1, 4)", "UPDATE ladder_deals SET letters = 63",
-        "UPDATE ladder_finals SET seeds = x''", "DELETE FROM ladder_finals", "UPDATE ladder_finals SET tournament = 7",
-        "UPDATE tournament_pairings SET later = 7", "DELETE FROM ladder_settings"}) {
+        "INSERT INTO ladder_meetings VALUES (50, 100, 2, 0, 0, 0, 0, 1, x'04000000')",
+        "UPDATE ladder_meetings SET margins = zeroblob(4000)", "UPDATE ladder_meetings SET margins = x'00000080'",
+        "UPDATE ladder_deals SET letters = 63", "UPDATE ladder_finals SET seeds = x''", "DELETE FROM ladder_finals",
+        "UPDATE ladder_finals SET tournament = 7", "UPDATE tournament_pairings SET later = 7",
+        "DELETE FROM ladder_settings"}) {
     EXPECT_THAT(error_after(change), testing::AnyOf(HasSubstr("is damaged"), HasSubstr("missing"))) << change;
   }
 }

@@ -38,6 +38,20 @@ TEST_F(LadderGames, ANewVersionMeetsTheOneBefore) {
   EXPECT_EQ(version.against_previous().losses(), 2 * server::pairs_against_previous);
 }
 
+TEST_F(LadderGames, AreRatedAlikeAfterARestartWhicheverSideWonAndByHowMuch) {
+  options.ladder->letters = 20;
+  enter("ann", "second");
+  enter("bob", "first");
+  enter("cyd", "second");
+  work(worker);
+  pass(1h);
+  const v1::Ladder shown = ladder();
+  EXPECT_EQ(shown.entries(0).name(), "bob");
+  restart();
+  worker = add_worker();
+  EXPECT_EQ(ladder().DebugString(), shown.DebugString());
+}
+
 TEST_F(LadderGames, NoVersionPlaysADealThatWasHandedOutBeforeItCame) {
   options.ladder->letters = 20;  // So that no two piles are the same by chance.
   std::set<std::string> shown;

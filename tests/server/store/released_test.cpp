@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "base/file.hpp"
+#include "server/ladder/anchors.hpp"
 #include "tests/support/served.hpp"
 
 namespace letterpile::test {
@@ -121,7 +124,7 @@ TEST_F(ReleasedStore, OfSchemaTwoReadsEachUploadedListAsItDid) {
 
 TEST_F(ReleasedStore, OfSchemaTwoKeepsItsLadder) {
   open(2, {"--ladder", "--workers", "0"});
-  EXPECT_THAT(server.run({"ladder"}).out, ContainsRegex("1 +bob +1 .* python +2 +0.*2 +ada +1 .* python +4 +0"));
+  EXPECT_THAT(server.run({"ladder"}).out, ContainsRegex("1 +ada +1 .* python +4 +0.*2 +bob +1 .* python +2 +0"));
   EXPECT_THAT(server.run({"ladder", "final"}).out, ContainsRegex("1 +bob +1.0 +1 +0 +1 +0 +\\+2.0"));
   EXPECT_THAT(as_player({"ladder", "versions", "--name", "ada"}).out,
               ContainsRegex("rejected +c.*current, frozen +python"));
@@ -137,6 +140,26 @@ TEST_F(ReleasedStore, OfSchemaTwoKeepsItsLadder) {
   for (const std::string table : {"dictionaries", "ladder_deals", "ladder_finals"}) {
     EXPECT_EQ(store.execAndGet("SELECT min(slope) || max(slope) FROM " + table).getString(), "00") << table;
   }
+}
+
+TEST_F(ReleasedStore, OfSchemaTwoRatesItsLadderAfreshSinceItsDealsHadNoSlope) {
+  // By these games, ada's version was settled, and level with the anchor that is now far beyond it.
+  open(2, {"--ladder", "--workers", "0"}, "INSERT INTO ladder_meetings VALUES (6, 100, 130, 130, 0, 0, 0, 3);");
+  const std::string before = server.run({"ladder"}).out;
+  EXPECT_THAT(before, ContainsRegex("ada +1 +1500 +±1960 +python +264 +0 +playing"));
+  for (const server::Anchor& anchor : server::all_anchors) {
+    EXPECT_THAT(before, ContainsRegex(fmt::format(" {}@anchor +{} ", anchor.name, anchor.rating)));
+  }
+
+  server.flags = {"--data", old.path(), "--ladder", "--ladder-letters", "14", "--workers", "1"};
+  server.restart();
+  const testing::Matcher<std::string> rated = ContainsRegex("ada +1 +-?[0-9]+ +±[0-9]{3} ");
+  std::string after;
+  for (int tries = 0; tries < 600 && !rated.Matches(after); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    after = server.run({"ladder"}).out;
+  }
+  EXPECT_THAT(after, rated);
 }
 
 TEST_F(ReleasedStore, OfSchemaTwoKeepsAStoppedFinalAndGoesOnWithARunningOne) {
