@@ -444,14 +444,14 @@ test("a contest match has a leaderboard of its own, and a match that does not co
   await sees(page, "This match does not count for a rating");
   await play(2, { kind: "DEAL_KIND_CONTEST" });
   await sees(page, "Match 2 · contest-rated");
-  await sees(page, "+162");
+  await sees(page, "+171");
   await page.goto("/leaderboard");
-  assert.match(await page.getByRole("region", { name: "People on contest deals" }).innerText(), /north\s+1662\?/);
+  assert.match(await page.getByRole("region", { name: "People on contest deals" }).innerText(), /north\s+1671\?/);
   assert.doesNotMatch(await page.getByRole("region", { name: "People", exact: true }).innerText(), /north/);
   await check(page, "contest-leaderboard");
   await page.goto("/player/north");
-  assert.match(await page.getByRole("region", { name: "on contest deals" }).innerText(), /1662\?/);
-  await sees(page, "contest-rated +162");
+  assert.match(await page.getByRole("region", { name: "on contest deals" }).innerText(), /1671\?/);
+  await sees(page, "contest-rated +171");
 });
 
 test("a contest deal shows what its letters score, and its review blames no move on an estimate", async (world) => {

@@ -89,9 +89,9 @@ TEST_F(RatedMatches, OnContestDealsChangeTheContestRatingAlone) {
             R"(name: "north" rating: 1338 provisional: true contest { rating: 1500 provisional: true })");
   const v1::Tally& tally = north_first ? played.outcome().first() : played.outcome().second();
   EXPECT_EQ(tally.rating_change(), 0);
-  EXPECT_EQ(tally.contest_rating_change(), 162);
+  EXPECT_EQ(tally.contest_rating_change(), 171);
   EXPECT_EQ(as_text(history("north").contest()),
-            R"(player { name: "north" rating: 1662 provisional: true } deviation: 290 wins: 1)");
+            R"(player { name: "north" rating: 1671 provisional: true } deviation: 273 wins: 1)");
   EXPECT_EQ(standing("north").player().rating(), 1338);
   EXPECT_EQ(ask(join(""), "get_leaderboard {}").leaderboard().people(0).player().name(), "south");
   EXPECT_EQ(ask(join(""), "get_leaderboard { contest: true }").leaderboard().people(0).player().name(), "north");

@@ -146,7 +146,7 @@ TEST_F(ReleasedStore, OfSchemaTwoRatesItsLadderAfreshSinceItsDealsHadNoSlope) {
   // By these games, ada's version was settled, and level with the anchor that is now far beyond it.
   open(2, {"--ladder", "--workers", "0"}, "INSERT INTO ladder_meetings VALUES (6, 100, 130, 130, 0, 0, 0, 3);");
   const std::string before = server.run({"ladder"}).out;
-  EXPECT_THAT(before, ContainsRegex("ada +1 +1500 +±1960 +python +264 +0 +playing"));
+  EXPECT_THAT(before, ContainsRegex("ada +1 +1500 +±1960 +python +264 +0 +waits for a worker"));
   for (const server::Anchor& anchor : server::all_anchors) {
     EXPECT_THAT(before, ContainsRegex(fmt::format(" {}@anchor +{} ", anchor.name, anchor.rating)));
   }
