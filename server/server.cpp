@@ -112,6 +112,7 @@ class RealServer final : public Server, private Edge, private NetworkHandler {
     return {options_.data.empty() ? StoreSpace() : measure_store(store_path(options_.data)), network_->certificate()};
   }
   void send(ConnectionId connection, std::string_view message) override { network_->send(connection, message); }
+  void echo(ConnectionId connection, std::string_view message) override { network_->echo(connection, message); }
   void admit(ConnectionId connection, bool must_answer) override { network_->admit(connection, must_answer); }
   void hold(ConnectionId connection) override { network_->hold(connection); }
   void release(ConnectionId connection) override { network_->release(connection); }

@@ -32,6 +32,7 @@ class Edge {
 
   /// As in Network.
   virtual void send(ConnectionId connection, std::string_view message) = 0;
+  virtual void echo(ConnectionId connection, std::string_view message) = 0;
   virtual void admit(ConnectionId connection, bool must_answer) = 0;
   virtual void hold(ConnectionId connection) = 0;
   virtual void release(ConnectionId connection) = 0;

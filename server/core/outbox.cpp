@@ -8,6 +8,12 @@
 #include "server/model/messages.hpp"
 
 namespace letterpile::server {
+namespace {
+
+/// Echoes wait only after a commit of so many moves.
+constexpr size_t busy_moves = 8;
+
+}  // namespace
 
 int field_number(const google::protobuf::Descriptor& envelope, const google::protobuf::Descriptor& body) {
   int index = 0;
@@ -35,25 +41,25 @@ Batch& Outbox::changes() {
   return *open_;
 }
 
-void Outbox::send(std::span<const ConnectionId> connections, const v1::ServerMessage& message) {
+void Outbox::send(std::span<const ConnectionId> connections, const v1::ServerMessage& message, ConnectionId echo_to) {
   if (connections.empty()) return;
   std::ignore = message.SerializeToString(&encoded_);
-  send_event(connections, encoded_);
+  send_event(connections, encoded_, echo_to);
 }
 
-void Outbox::send_event(std::span<const ConnectionId> connections, std::string_view bytes) {
-  if (!caused_) return send_bytes(connections, bytes);
+void Outbox::send_event(std::span<const ConnectionId> connections, std::string_view bytes, ConnectionId echo_to) {
+  if (!caused_) return send_bytes(connections, bytes, echo_to);
   caused_->events.emplace_back(std::vector(connections.begin(), connections.end()), bytes);
 }
 
-void Outbox::send_bytes(std::span<const ConnectionId> connections, std::string_view bytes) {
+void Outbox::send_bytes(std::span<const ConnectionId> connections, std::string_view bytes, ConnectionId echo_to) {
   if (stages_.empty()) {
     for (const ConnectionId connection : connections) edge_.send(connection, bytes);
     return;
   }
   Stage& stage = stages_.back();
   for (const ConnectionId connection : connections)
-    stage.messages.push_back({connection, stage.bytes.size(), bytes.size()});
+    stage.messages.push_back({connection, stage.bytes.size(), bytes.size(), connection == echo_to});
   stage.bytes += bytes;
   held_bytes_ += bytes.size();
 }
@@ -68,10 +74,10 @@ void Outbox::reply(Caller caller, const Refusable<Body>& reply) {
   send_bytes({&caller.connection, 1}, encoded_);
 }
 
-void Outbox::reply_ok(Caller caller) {
+void Outbox::reply_ok(Caller caller, ConnectionId echo_to) {
   ok_.set_id(caller.request);
   ok_.mutable_ok();
-  send(caller.connection, ok_);
+  send({&caller.connection, 1}, ok_, echo_to);
 }
 
 void Outbox::reply_first(const std::function<void()>& work) {
@@ -106,18 +112,23 @@ void Outbox::hold_if_full(ConnectionId connection) {
 
 void Outbox::flush() {
   if (!open_) return;
+  stages_.back().moves = open_->moves.size();
   edge_.commit(std::move(*open_));
   open_.reset();
 }
 
 void Outbox::committed(size_t batches) {
+  assert(stages_.size() >= batches + (open_ ? 1 : 0));
+  size_t moves = 0;
+  for (size_t index = 0; index < batches; ++index) moves += stages_[index].moves;
+  const bool busy = moves >= busy_moves;
   for (; batches > 0; --batches) {
-    assert(stages_.size() > (open_ ? 1U : 0U));
     const Stage stage = std::move(stages_.front());
     stages_.pop_front();
     held_bytes_ -= stage.bytes.size();
     for (const Held& held : stage.messages) {
-      edge_.send(held.connection, std::string_view(stage.bytes).substr(held.offset, held.size));
+      const std::string_view message = std::string_view(stage.bytes).substr(held.offset, held.size);
+      busy&& held.echo ? edge_.echo(held.connection, message) : edge_.send(held.connection, message);
     }
     for (const auto& task : stage.tasks) task();
   }

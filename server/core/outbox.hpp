@@ -31,12 +31,14 @@ class Outbox {
   Batch& changes();
 
   void send(ConnectionId connection, const v1::ServerMessage& message) { send({&connection, 1}, message); }
-  void send(std::span<const ConnectionId> connections, const v1::ServerMessage& message);
+  /// For `echo_to` it is an echo: it tells them only of their own move, while no clock of theirs runs. A busy server
+  /// saves a write by letting it wait for their next message.
+  void send(std::span<const ConnectionId> connections, const v1::ServerMessage& message, ConnectionId echo_to = 0);
   void send(ConnectionId connection, const Body& event) { send_event({&connection, 1}, event.bytes); }
   void send(std::span<const ConnectionId> connections, const Body& event) { send_event(connections, event.bytes); }
   void reply(Caller caller, const Refusable<Body>& reply);
   /// The same for a legal move, whose path is kept short.
-  void reply_ok(Caller caller);
+  void reply_ok(Caller caller, ConnectionId echo_to);
   /// Runs `work`, and sends the events that it causes after the replies that it gives.
   void reply_first(const std::function<void()>& work);
   /// Says goodbye, and closes the connection.
@@ -57,6 +59,7 @@ class Outbox {
     ConnectionId connection;
     size_t offset;
     size_t size;
+    bool echo;
   };
 
   /// What waits for one batch.
@@ -64,6 +67,7 @@ class Outbox {
     std::string bytes;
     std::vector<Held> messages;
     std::vector<std::function<void()>> tasks;
+    size_t moves = 0;  ///< In the batch, once it has gone to the store.
   };
 
   /// What waits for the end of `reply_first`.
@@ -72,8 +76,8 @@ class Outbox {
     std::vector<std::function<void()>> tasks;
   };
 
-  void send_event(std::span<const ConnectionId> connections, std::string_view bytes);
-  void send_bytes(std::span<const ConnectionId> connections, std::string_view bytes);
+  void send_event(std::span<const ConnectionId> connections, std::string_view bytes, ConnectionId echo_to = 0);
+  void send_bytes(std::span<const ConnectionId> connections, std::string_view bytes, ConnectionId echo_to = 0);
 
   Edge& edge_;
   std::optional<Batch> open_;  ///< Belongs to the last stage.

@@ -137,8 +137,10 @@ bool Referee::try_move(const Request& request, const v1::Move& move) {
 
   const MoveRecord made = match.move(letter, context_.edge.now());
   context_.outbox.changes().moves.push_back(made);
-  context_.outbox.reply_ok(request.caller);
-  tell_move(*live, *seat, made);
+  // A player with further matches may be waiting for this reply while a clock runs in one of them.
+  const ConnectionId echo_to = live->players[*seat]->matches.size() == 1 ? request.caller.connection : 0;
+  context_.outbox.reply_ok(request.caller, echo_to);
+  tell_move(*live, *seat, made, echo_to);
   return true;
 }
 
@@ -154,7 +156,7 @@ void Referee::tell_hosted(const Match& match) const {
   if (match.hosted(Seat::first) || match.hosted(Seat::second)) hosted_listener_(match);
 }
 
-void Referee::tell_move(LiveMatch& live, Seat seat, const MoveRecord& made) {
+void Referee::tell_move(LiveMatch& live, Seat seat, const MoveRecord& made, ConnectionId echo_to) {
   const Match& match = live.match;
   ++moves_made_;
   v1::Moved& moved = *moved_.mutable_moved();
@@ -163,7 +165,7 @@ void Referee::tell_move(LiveMatch& live, Seat seat, const MoveRecord& made) {
   moved.set_letter(match.deal().pile().spell(letter_bit(made.letter)));
   moved.set_score(match.deal().score(match.position().hand(seat)));
   moved.set_clock_ms(to_ms(made.clock));
-  broadcast(live, moved_);
+  context_.outbox.send(audience_of(live), moved_, echo_to);
 
   if (match.position().over()) {
     end(live, match.finished());
@@ -200,8 +202,9 @@ void Referee::end(LiveMatch& live, Outcome outcome) {
   v1::ServerMessage event;
   event.mutable_match_ended()->set_match_id(record.id);
   *event.mutable_match_ended()->mutable_outcome() = outcome_view(record);
-  broadcast(live, event);
-  for (const ConnectionId connection : audience_) {
+  const std::span<const ConnectionId> audience = audience_of(live);
+  context_.outbox.send(audience, event);
+  for (const ConnectionId connection : audience) {
     Session& session = *context_.players.session(connection);
     note_shown(session, record);
     std::erase(session.watching, record.id);
@@ -248,7 +251,7 @@ void Referee::set_away(LiveMatch& live, Seat seat, bool away) {
   presence.set_seat(to_proto(seat));
   presence.set_away(away);
   if (away) presence.set_grace_ms(to_ms(live.match.grace()));
-  broadcast(live, event, seat);
+  context_.outbox.send(audience_of(live, seat), event);
 }
 
 void Referee::expire(Time due) {
@@ -276,8 +279,9 @@ void Referee::set_alarm(LiveMatch& live) {
 
 void Referee::start_turn_when_told(LiveMatch& live) {
   // Tasks run in order, and the one that removes the match comes after all of these.
-  context_.outbox.when_told([this, &live, ply = live.match.position().ply()] {
-    live.match.announce(ply, context_.edge.now());
+  ++live.untold_turns;
+  context_.outbox.when_told([this, &live] {
+    if (--live.untold_turns == 0) live.match.announce(live.match.position().ply(), context_.edge.now());
     set_alarm(live);
   });
 }
@@ -297,13 +301,13 @@ void Referee::send_turn(const LiveMatch& live) {
   context_.outbox.send(session->connection, turn_);
 }
 
-void Referee::broadcast(const LiveMatch& live, const v1::ServerMessage& event, std::optional<Seat> except) {
+std::span<const ConnectionId> Referee::audience_of(const LiveMatch& live, std::optional<Seat> except) {
   audience_ = live.watchers;
   for (const Seat seat : both_seats) {
     const Session* session = live.players[seat]->playing;
     if (session != nullptr && seat != except) audience_.push_back(session->connection);
   }
-  context_.outbox.send(audience_, event);
+  return audience_;
 }
 
 int Referee::find_letter(const Match& match, const v1::Move& move) {

@@ -34,6 +34,7 @@ class Referee {
     BySeat<Player*> players;
     std::vector<ConnectionId> watchers;
     std::optional<Time> alarm;  ///< Its entry in `alarms_`: never later than the match's deadline.
+    int untold_turns = 0;       ///< Those that wait in the outbox. Only the last starts a clock.
   };
   /// A match that has ended stays here until its result is saved.
   using LiveMatches = std::map<MatchId, LiveMatch>;
@@ -94,7 +95,7 @@ class Referee {
   void follow_rename(const Player& player, const std::string& old_name);
   static void note_shown(Session& session, const MatchRecord& record);
   /// Tells of a move that is in the batch, and goes on to the next turn or the end.
-  void tell_move(LiveMatch& live, Seat seat, const MoveRecord& made);
+  void tell_move(LiveMatch& live, Seat seat, const MoveRecord& made, ConnectionId echo_to = 0);
   void tell_hosted(const Match& match) const;
   void end(LiveMatch& live, Outcome outcome);
   void set_away(LiveMatch& live, Seat seat, bool away);
@@ -102,8 +103,8 @@ class Referee {
   void start_turn_when_told(LiveMatch& live);
   void send_snapshot(const LiveMatch& live, Seat seat);
   void send_turn(const LiveMatch& live);
-  /// To the watchers, and to the players but for `except`.
-  void broadcast(const LiveMatch& live, const v1::ServerMessage& event, std::optional<Seat> except = {});
+  /// The watchers, and the players but for `except`. It is good until the next call.
+  std::span<const ConnectionId> audience_of(const LiveMatch& live, std::optional<Seat> except = {});
   /// The place of the move's letter, or -1.
   static int find_letter(const Match& match, const v1::Move& move);
 

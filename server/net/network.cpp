@@ -7,7 +7,6 @@
 #include "server/net/network.hpp"
 
 #include <asio/io_context.hpp>
-#include <asio/posix/basic_stream_descriptor.hpp>
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
@@ -26,9 +25,12 @@
 #include "proto/transport/data_socket.hpp"
 #include "server/log/log.hpp"
 #include "server/model/limits.hpp"
+#include "server/net/acceptor.hpp"
 #include "server/net/certificate_files.hpp"
 #include "server/net/connection_limiter.hpp"
 #include "server/net/conversation.hpp"
+#include "server/net/echo_wait.hpp"
+#include "server/net/poller.hpp"
 #include "server/net/sockets.hpp"
 #include "server/threads/fair_thread.hpp"
 
@@ -37,12 +39,10 @@ namespace {
 
 using std::chrono::milliseconds;
 using Clock = std::chrono::steady_clock;
-using Socket = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
 
 constexpr milliseconds stop_linger_time{50};
 constexpr milliseconds stop_sweep_period{10};
 constexpr milliseconds certificate_check_period{1'000};
-constexpr int accepts_per_turn = 64;
 constexpr int encoder_niceness = 5;
 
 milliseconds sweep_period(const NetworkLimits& limits) {
@@ -58,19 +58,27 @@ struct Connection {
     lingering,  ///< All has gone out.
   };
 
-  Connection(asio::io_context& context, NetworkContext& shared, ConnectionId id, std::string peer)
-      : socket(context.get_executor()), talk(shared, id, std::move(peer)) {}
+  Connection(int descriptor, NetworkContext& shared, ConnectionId id, std::string peer)
+      : socket(descriptor), talk(shared, id, std::move(peer)) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() { ::close(socket); }
 
-  Socket socket;
+  int socket;
   Phase phase = Phase::talking;
   bool unsettled = false;  ///< It is on the list for `settle`.
   bool blocked = false;    ///< It waits for room in the socket.
+  bool idle = false;       ///< It waits for input, and no turn is arranged.
+  bool readable = false;   ///< The socket may hold input, of which the poller will not tell again.
+  bool hung_up = false;
   bool input_ended = false;
   bool doomed = false;    ///< Close it without waiting for anything.
   bool accepted = false;  ///< It was not adopted.
   bool refused = false;
   bool kept_alive = false;
-  bool parked = false;               ///< Its conversation is paused, and no turn is arranged.
+  bool parked = false;   ///< Its conversation is paused, and no turn is arranged.
+  bool echoing = false;  ///< It is on the list for `expire_echoes`.
+  EchoWait echo;
   std::uint32_t buffered_bytes = 0;  ///< As last counted.
   Conversation talk;
   milliseconds phase_began{};
@@ -85,7 +93,7 @@ class AsioNetwork final : public Network {
       : address_(listener.address),
         shared_{handler, limits, std::move(origins), std::move(tls)},
         limiter_(shared_.limits, raise_descriptor_limit(), std::move(proxies)) {
-    listener_.assign(listener.descriptor);
+    acceptors_.emplace_back(context_, listener.descriptor, [this](const Arrival& arrival) { welcome(arrival); });
     shared_.lag = sweep_period(shared_.limits);
     shared_.clock = Clock::now;
     shared_.offload = [this](auto&&... arguments) { offload(std::forward<decltype(arguments)>(arguments)...); };
@@ -106,8 +114,7 @@ class AsioNetwork final : public Network {
     const Result<int> descriptor = listen_in_directory(directory);
     if (!descriptor) return log(LogLevel::warning, "no_data_socket", {{"reason", descriptor.error().message}});
     data_directory_ = directory;
-    data_listener_.assign(*descriptor);
-    await_arrivals(data_listener_);
+    acceptors_.emplace_back(context_, *descriptor, [this](const Arrival& arrival) { adopt(arrival.descriptor); });
   }
 
   /// Open connections keep the certificate that they began with.
@@ -136,7 +143,6 @@ class AsioNetwork final : public Network {
   }
 
   void run() override {
-    await_arrivals(listener_);
     await_sweep();
     context_.run();
   }
@@ -163,10 +169,12 @@ class AsioNetwork final : public Network {
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     Connection* added = add(descriptor, "local");
     if (added == nullptr) return;
-    asio::post(context_, then(*added, [this](Connection& connection) {
-                 if (!connection.talk.over()) connection.talk.trust();
-                 go_on(connection);
-               }));
+    post([this, id = added->talk.id()] {
+      Connection* connection = find(id);
+      if (connection == nullptr) return;
+      if (!connection->talk.over()) connection->talk.trust();
+      go_on(*connection);
+    });
   }
 
   void admit(ConnectionId id, bool must_answer) override {
@@ -192,6 +200,16 @@ class AsioNetwork final : public Network {
     unsettle(*connection);
   }
 
+  void echo(ConnectionId id, std::string_view message) override {
+    Connection* connection = find(id);
+    if (connection == nullptr) return;
+    if (connection->unsettled || connection->blocked || !connection->echo.begin()) return send(id, message);
+    connection->talk.send(message);
+    if (std::exchange(connection->echoing, true)) return;
+    if (echoing_.empty()) await_echoes();
+    echoing_.push_back(id);
+  }
+
   void close(ConnectionId id) override {
     Connection* connection = find(id);
     if (connection == nullptr) return;
@@ -211,23 +229,6 @@ class AsioNetwork final : public Network {
     return found == connections_.end() ? nullptr : &found->second;
   }
 
-  /// A handler that calls `step` if the connection is still there.
-  template <typename Step>
-  struct Then {
-    AsioNetwork* network;
-    ConnectionId id;
-    Step step;
-
-    void operator()(const std::error_code& error = {}) {
-      if (Connection* connection = network->find(id)) error ? network->doom(*connection) : step(*connection);
-    }
-  };
-
-  template <typename Step>
-  Then<Step> then(const Connection& connection, Step step) {
-    return {this, connection.talk.id(), step};
-  }
-
   void repeat(Chore& chore) {
     chore.timer.expires_after(chore.period);
     chore.timer.async_wait([this, &chore](const std::error_code& error) {
@@ -245,36 +246,11 @@ class AsioNetwork final : public Network {
     });
   }
 
-  void await_arrivals(Socket& listener) {
-    listener.async_wait(Socket::wait_read, [this, &listener](const std::error_code& /*error*/) { accept(listener); });
-  }
-
-  void accept(Socket& listener) {
-    for (int count = 0; count < accepts_per_turn && !shared_.stopping; ++count) {
-      const Arrival arrival = accept_from(listener.native_handle());
-      if (arrival.descriptor >= 0) {
-        &listener == &data_listener_ ? adopt(arrival.descriptor) : welcome(arrival);
-      } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
-        // The listener stays readable, so to wait for it would spin. The next sweep tries again.
-        const std::string_view reason = std::strerror(errno);
-        if (!std::exchange(shortage_logged_, true)) log(LogLevel::error, "cannot_accept", {{"reason", reason}});
-        paused_listeners_.push_back(&listener);
-        return;
-      } else {
-        shortage_logged_ = false;
-        break;
-      }
-    }
-    if (!shared_.stopping) await_arrivals(listener);
-  }
-
   Connection* add(int descriptor, const std::string& peer) {
     const ConnectionId id = ++counts_.accepted;
-    Connection& connection = connections_.try_emplace(id, context_, shared_, id, peer).first->second;
-    std::error_code error;
-    if (!connection.socket.assign(descriptor, error)) return &connection;
-    shared_.dropped(connection.talk, error.message());
-    ::close(descriptor);
+    Connection& connection = connections_.try_emplace(id, descriptor, shared_, id, peer).first->second;
+    if (poller_.add(descriptor, id)) return &connection;
+    shared_.dropped(connection.talk, std::strerror(errno));
     connections_.erase(id);
     return nullptr;
   }
@@ -316,14 +292,23 @@ class AsioNetwork final : public Network {
     if (connection.talk.has_output() || connection.talk.over()) unsettle(connection);
     connection.parked = connection.talk.paused();
     if (connection.parked) return;
-    if (connection.talk.behind()) {
+    if (connection.talk.behind() || (connection.readable && !connection.input_ended)) {
       queue_turn(connection);
-    } else if (!connection.input_ended) {
-      connection.socket.async_wait(Socket::wait_read, then(connection, [this](Connection& same) {
-                                     const Clock::time_point now = Clock::now();
-                                     shared_.load.contended(now) ? queue_turn(same) : void(take_turn(same, now));
-                                   }));
+    } else {
+      connection.idle = !connection.input_ended;
     }
+  }
+
+  void hear(ConnectionId id, SocketNews news) {
+    Connection* connection = find(id);
+    if (connection == nullptr) return;
+    if (news.room && std::exchange(connection->blocked, false)) unsettle(*connection);
+    if (!news.input) return;
+    connection->readable = true;
+    connection->hung_up = connection->hung_up || news.hung_up;
+    if (!std::exchange(connection->idle, false)) return;
+    const Clock::time_point now = Clock::now();
+    shared_.load.contended(now) ? queue_turn(*connection) : void(take_turn(*connection, now));
   }
 
   /// Gives the time at which the turn ended.
@@ -398,8 +383,8 @@ class AsioNetwork final : public Network {
   }
 
   void read(Connection& connection) {
-    const int descriptor = connection.socket.native_handle();
-    const ssize_t count = recv(descriptor, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    const ssize_t count = recv(connection.socket, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    connection.readable = count == std::ssize(buffer_) || (count > 0 && connection.hung_up);
     if (count < 0) {
       if (!would_block()) doom(connection);
       return;
@@ -410,19 +395,20 @@ class AsioNetwork final : public Network {
     if (count == 0) return connection.talk.receive_end();
     connection.talk.receive({buffer_.data(), static_cast<size_t>(count)});
     if (connection.talk.kind() == CarrierKind::lines && !std::exchange(connection.kept_alive, true)) {
-      keep_alive(descriptor, shared_.limits.heartbeat);
+      keep_alive(connection.socket, shared_.limits.heartbeat);
     }
   }
 
   /// A failed write is left for the reader to find, after the requests that may still be waiting.
   void write(Connection& connection) {
+    connection.echo.end();
     Wire& wire = connection.talk.wire();
-    const Wire::Sent sent = wire.send(connection.socket.native_handle());
+    const Wire::Sent sent = wire.send(connection.socket);
     counts_.bytes_out += sent.bytes;
     if (sent.broken && connection.input_ended) doom(connection);
     if (!connection.talk.overflows()) return;
     shared_.dropped(connection.talk, "outgoing_bytes");
-    reset_on_close(connection.socket.native_handle());
+    reset_on_close(connection.socket);
     doom(connection);
   }
 
@@ -461,16 +447,13 @@ class AsioNetwork final : public Network {
     }
     if (talk.has_output() && !connection.doomed) {
       if (std::exchange(connection.blocked, true)) return;
-      connection.socket.async_wait(Socket::wait_write, then(connection, [this](Connection& same) {
-                                     same.blocked = false;
-                                     unsettle(same);
-                                   }));
+      if (!poller_.await_room(connection.socket, talk.id())) doom(connection);
     } else if (talk.converting() && !connection.doomed) {
       return;
     } else if (connection.phase != talking && connection.input_ended) {
       remove(connection);
     } else if (connection.phase == draining) {
-      shutdown(connection.socket.native_handle(), SHUT_WR);
+      shutdown(connection.socket, SHUT_WR);
       enter(connection, lingering);
     }
   }
@@ -484,6 +467,24 @@ class AsioNetwork final : public Network {
     if (connection.accepted) limiter_.leave(ip_of(connection.talk.peer()), connection.refused);
     buffered_bytes_ -= connection.buffered_bytes;
     connections_.erase(connection.talk.id());
+  }
+
+  void await_echoes() {
+    echo_timer_.expires_after(EchoWait::period);
+    echo_timer_.async_wait([this](const std::error_code& error) {
+      if (!error) expire_echoes();
+    });
+  }
+
+  void expire_echoes() {
+    std::erase_if(echoing_, [this](ConnectionId id) {
+      Connection* connection = find(id);
+      if (connection == nullptr) return true;
+      if (connection->echo.expire()) unsettle(*connection);
+      connection->echoing = connection->echo.waiting();
+      return !connection->echoing;
+    });
+    if (!echoing_.empty()) await_echoes();
   }
 
   void await_sweep() {
@@ -503,12 +504,13 @@ class AsioNetwork final : public Network {
     for (auto& [id, connection] : connections_) {
       if (connection.phase == Connection::Phase::talking && !out_of_time) {
         connection.talk.check_time();
-        if (connection.talk.over() || connection.talk.has_output()) unsettle(connection);
+        if (connection.talk.over() || (connection.talk.has_output() && !connection.echo.waiting()))
+          unsettle(connection);
       } else if (out_of_time || shared_.now - connection.phase_began > time_to_close(connection)) {
         doom(connection);
       }
     }
-    for (Socket* listener : std::exchange(paused_listeners_, {})) accept(*listener);
+    for (Acceptor& acceptor : acceptors_) acceptor.resume();
     if (stop_deadline_ && connections_.empty()) context_.stop();
   }
 
@@ -519,16 +521,16 @@ class AsioNetwork final : public Network {
 
   void begin_stop() {
     stop_deadline_ = Clock::now() + stop_time - 2 * stop_sweep_period;
-    listener_.close();
-    data_listener_.close();
+    for (Acceptor& acceptor : acceptors_) acceptor.close();
     for (auto& [id, connection] : connections_) close(id);
     await_sweep();
   }
 
   // Other threads only post, so the reactor needs no locks.
   asio::io_context context_{ASIO_CONCURRENCY_HINT_UNSAFE_IO};
-  Socket listener_{context_.get_executor()};
-  Socket data_listener_{context_.get_executor()};
+  Poller poller_{context_, [this](ConnectionId id, SocketNews news) { hear(id, news); }};
+  std::list<Acceptor> acceptors_;
+  asio::steady_timer echo_timer_{context_};
   asio::steady_timer sweep_timer_{context_};
   asio::signal_set signals_{context_};
   std::list<std::function<void()>> signal_tasks_;
@@ -542,9 +544,8 @@ class AsioNetwork final : public Network {
   std::unordered_map<ConnectionId, Connection> connections_;
   std::vector<ConnectionId> unsettled_;
   std::vector<ConnectionId> settling_;
+  std::vector<ConnectionId> echoing_;
   std::array<char, size_t{16} << 10> buffer_{};
-  std::vector<Socket*> paused_listeners_;
-  bool shortage_logged_ = false;
   std::optional<Clock::time_point> stop_deadline_;
   FairQueue<ConnectionId> turns_;
   bool turns_posted_ = false;

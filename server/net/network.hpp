@@ -96,6 +96,9 @@ class Network {
   /// Queues a ServerMessage, given in binary form. All that is queued in one turn of the loop goes out in one write.
   /// This and `close` ignore a connection that is gone.
   virtual void send(ConnectionId connection, std::string_view message) = 0;
+  /// The same for a short message that nobody is likely to wait for. It goes out with the next that is sent to the
+  /// connection, and after 20 ms at the latest. `EchoWait` has the rules.
+  virtual void echo(ConnectionId connection, std::string_view message) = 0;
   /// Delivers no more of its requests, and closes it once its queue has gone out.
   virtual void close(ConnectionId connection) = 0;
 };

@@ -22,6 +22,10 @@ class FakeEdge final : public server::Edge {
   server::Date date() override { return today; }
   server::Surroundings surroundings() override { return around; }
   void send(server::ConnectionId connection, std::string_view message) override { on_send(connection, message); }
+  void echo(server::ConnectionId connection, std::string_view message) override {
+    ++echoes[connection];
+    send(connection, message);
+  }
   void admit(server::ConnectionId /*connection*/, bool /*must_answer*/) override {}
   void hold(server::ConnectionId connection) override { ++holds[connection]; }
   void release(server::ConnectionId connection) override { --holds[connection]; }
@@ -63,7 +67,8 @@ class FakeEdge final : public server::Edge {
   Millis job_time{1};
   bool wants_flush = false;
   int quick_reads = 0;
-  std::map<server::ConnectionId, int> holds;  ///< Noted, but not obeyed.
+  std::map<server::ConnectionId, int> holds;   ///< Noted, but not obeyed.
+  std::map<server::ConnectionId, int> echoes;  ///< Counted, but sent at once.
   std::vector<server::Batch> batches;
   std::deque<std::function<void()>> jobs;
   std::function<void(server::ConnectionId, std::string_view)> on_send;

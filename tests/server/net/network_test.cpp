@@ -14,6 +14,7 @@
 #include <list>
 
 #include "server/log/log.hpp"
+#include "server/net/echo_wait.hpp"
 #include "server/net/sockets.hpp"
 #include "tests/server/net/harness.hpp"
 #include "tests/server/net/talk.hpp"
@@ -92,6 +93,98 @@ TEST(Network, AllThatOneTurnQueuesGoesOutInOneWrite) {
   peer.write(frame_of(ping(1)) + frame_of(ping(2)) + frame_of(ping(3)));
   std::array<char, 100> packet{};
   EXPECT_EQ(recv(ends[1], packet.data(), packet.size(), 0), 3 * 8);
+}
+
+/// An adopted connection, the first of its server, whose peer reads each write by itself.
+struct Writes {
+  Writes() {
+    EXPECT_EQ(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()), 0);
+    server.call([&] { server.network().adopt(ends[0]); });
+    EXPECT_TRUE(eventually([&] { return server.opens == 1; }));
+  }
+  ~Writes() { close(ends[1]); }
+
+  std::string next() const {
+    std::array<char, 100> packet{};
+    return {packet.data(), static_cast<size_t>(recv(ends[1], packet.data(), packet.size(), 0))};
+  }
+
+  /// Echoes "e", and sends "s" two turns of the loop later: after an ordinary message would have gone out.
+  void echo_then_send() {
+    server::Network& network = server.network();
+    server.call([&network] {
+      network.echo(1, "e");
+      network.post([&network] { network.post([&network] { network.send(1, "s"); }); });
+    });
+  }
+
+  std::array<int, 2> ends{};
+  FakeServer server;
+  const std::string echoed = "\0\0\0\1e"s;
+  const std::string sent = "\0\0\0\1s"s;
+};
+
+TEST(Network, AnEchoSharesTheNextWrite) {
+  Writes writes;
+  writes.echo_then_send();
+  EXPECT_EQ(writes.next(), writes.echoed + writes.sent);
+}
+
+TEST(Network, AnEchoThatNothingFollowsGoesOutAloneAndTheNextDoesNotWait) {
+  Writes writes;
+  writes.server.call([&] { writes.server.network().echo(1, "e"); });
+  EXPECT_EQ(writes.next(), writes.echoed);
+  writes.echo_then_send();
+  EXPECT_EQ(writes.next(), writes.echoed);
+  EXPECT_EQ(writes.next(), writes.sent);
+}
+
+TEST(Network, AnEchoIsNotLostWhenItsConnectionIsClosed) {
+  Writes writes;
+  writes.server.call([&] {
+    writes.server.network().echo(1, "e");
+    writes.server.network().close(1);
+  });
+  EXPECT_EQ(writes.next(), writes.echoed);
+  EXPECT_EQ(writes.next(), "");
+}
+
+TEST(EchoWait, AClientThatWaitsForEachEchoIsHeldUpEverMoreRarely) {
+  server::EchoWait echo;
+  std::vector<int> held_up;
+  for (int move = 1; move <= 700; ++move) {
+    if (echo.begin()) {
+      held_up.push_back(move);
+      EXPECT_FALSE(echo.expire());
+      EXPECT_TRUE(echo.expire());
+    }
+    echo.end();
+  }
+  EXPECT_THAT(held_up, testing::ElementsAre(1, 3, 8, 25, 90, 347, 604));
+}
+
+TEST(EchoWait, OneSlowAnswerNowAndThenCostsOneMoreWriteEachTime) {
+  server::EchoWait echo;
+  int sent_at_once = 0;
+  for (int move = 1; move <= 105; ++move) {
+    if (!echo.begin()) ++sent_at_once;
+    echo.expire();
+    if (move % 10 == 0) echo.expire();
+    echo.end();
+  }
+  EXPECT_EQ(sent_at_once, 10);
+}
+
+TEST(Network, ARequestAndTheEndOfTheInputAreBothSeenWhenTheyComeTogether) {
+  FakeServer server;
+  Peer peer(server.address());
+  peer.greet();
+  server.call([&] {
+    peer.send(ping(2));
+    peer.half_close();
+  });
+  EXPECT_EQ(peer.read_frame().id(), 2);
+  EXPECT_EQ(peer.read_to_end(), "");
 }
 
 TEST(Network, CloseSendsTheQueueAndDeliversNoMore) {
