@@ -1,9 +1,10 @@
 #include "base/secret.hpp"
 
 #include <openssl/crypto.h>
-#include <openssl/rand.h>
 #include <openssl/sha.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <stdexcept>
 #include <vector>
@@ -29,7 +30,13 @@ Result<Digest> parse_digest(std::string_view hex) {
 
 std::string make_token(size_t bytes) {
   std::vector<unsigned char> random(bytes);
-  if (RAND_bytes(random.data(), static_cast<int>(bytes)) != 1) throw std::runtime_error("no source of randomness");
+  // Straight from the system: OpenSSL's generator takes a millisecond to start, which every command would pay.
+  constexpr size_t most_at_once = 256;
+  for (size_t done = 0; done < bytes; done += most_at_once) {
+    if (getentropy(&random[done], std::min(bytes - done, most_at_once)) != 0) {
+      throw std::runtime_error("no source of randomness");
+    }
+  }
   return to_hex(random);
 }
 
