@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdio>
+#include <filesystem>
 #include <future>
 #include <map>
 #include <thread>
@@ -12,6 +13,7 @@
 #include "tests/bench/server/history.hpp"
 #include "tests/bench/server/neighbours.hpp"
 #include "tests/bench/server/relay.hpp"
+#include "tests/bench/server/waits.hpp"
 #include "tests/bench/server/waves.hpp"
 
 namespace letterpile::bench {
@@ -61,9 +63,10 @@ double compare_with_relay(Seconds cpu) {
   say("{} matches at full speed, in moves per CPU-second (and with joining and leaving)", full_speed_matches);
   say("  letterpile     {:7.0f} ({:.0f}); {}", rates[0].playing, rates[0].with_joining,
       describe(*contenders[0]->latencies()));
-  say("  relay          {:7.0f}; letterpile has {:.2f} of it (target 0.85)", rates[1].playing,
+  say("  relay          {:7.0f}; letterpile has {:.2f} of it (target 1.1)", rates[1].playing,
       rates[0].playing / rates[1].playing);
-  say("  one-way relay  {:7.0f}; letterpile has {:.2f} of it", rates[2].playing, rates[0].playing / rates[2].playing);
+  say("  one-way relay  {:7.0f}; letterpile has {:.2f} of it (target 0.7)", rates[2].playing,
+      rates[0].playing / rates[2].playing);
   return rates[0].playing / rates[1].playing;
 }
 
@@ -90,13 +93,17 @@ void compare_with_earlier(const std::string& earlier) {
   for (const Carrier carrier : {Carrier::frames, Carrier::web_socket}) {
     for (const std::string& program : programs) contenders.push_back(make_letterpile(carrier, Deals::brought, program));
   }
+  for (const std::string& program : programs)
+    contenders.push_back(make_letterpile(Carrier::frames, Deals::sought, program));
   const auto rates = race(contenders, 1.5s);
   const auto row = [](std::string_view what, double before, double now) {
-    say("  {:34} {:9.1f} {:9.1f} {:6.2f}", what, before, now, now / before);
+    say("  {:34} {:9.2f} {:9.2f} {:6.2f}", what, before, now, now / before);
   };
   say("  {:34} {:>9} {:>9} {:>6}", "", "earlier", "now", "ratio");
   row("moves per CPU-second, frames", rates[0].playing, rates[1].playing);
   row("moves per CPU-second, WebSocket", rates[2].playing, rates[3].playing);
+  row("the same, rated seeks with dealing", rates[4].with_joining, rates[5].with_joining);
+  row("opponent's p50 in ms, frames", contenders[0]->latencies()->p50_ms, contenders[1]->latencies()->p50_ms);
   const auto kb_for_a_match = [](const std::string& program) {
     return measure_footprint(*make_letterpile(Carrier::web_socket, Deals::brought, program), 1000).begun;
   };
@@ -114,7 +121,7 @@ void compare_with_peers() {
   contenders.reserve(rivals.size());
   for (const std::string_view name : rivals) contenders.push_back(make_rival(name));
   const auto rates = race(contenders, 1.5s);
-  say("The same over WebSocket (targets: 2.4x against colyseus, 14x against boardgame)");
+  say("The same over WebSocket (targets: 2.5x against colyseus, 15x against boardgame)");
   for (size_t index = 0; index < rivals.size(); ++index) {
     say("  {:11} {:7.0f} ({:.0f}); letterpile has {:.1f}x ({:.1f}x) the moves", rivals[index], rates[index].playing,
         rates[index].with_joining, rates[0].playing / rates[index].playing,
@@ -254,11 +261,15 @@ void soak() {
 }
 
 int run_parts(Arguments parts) {
-  std::string earlier;
-  if (const auto flag = std::ranges::find(parts, "--earlier"); parts.end() - flag >= 2) {
-    earlier = flag[1];
+  const auto take_flag = [&parts](std::string_view name) {
+    const auto flag = std::ranges::find(parts, name);
+    if (parts.end() - flag < 2) return std::string();
+    std::string path = std::filesystem::absolute(flag[1]);
     parts.erase(flag, flag + 2);
-  }
+    return path;
+  };
+  const std::string earlier = take_flag("--earlier");
+  const WaitsOptions waits{earlier.empty() ? test::executable() : earlier, take_flag("--stores"), take_flag("--steps")};
   const std::map<std::string, std::function<void()>> known{
       {"relay", [] { compare_with_relay(1.5s); }},
       {"paths", compare_paths},
@@ -270,6 +281,8 @@ int run_parts(Arguments parts) {
       {"matches", load_many_matches},
       {"house", load_house_bot},
       {"history", compare_histories},
+      {"waits", [&] { measure_waits(false, waits); }},
+      {"long-waits", [&] { measure_waits(true, waits); }},
       {"neighbours", measure_neighbours},
       {"soak", soak},
       {"--quick",
@@ -283,7 +296,7 @@ int run_parts(Arguments parts) {
   if (!std::ranges::all_of(parts, [&](const std::string& part) { return known.contains(part); })) {
     std::fputs(
         "usage: ./run bench server [--quick | relay paths peers memory disk sockets matches house history neighbours "
-        "soak] [against --earlier FILE]\n",
+        "soak] [against --earlier FILE] [waits long-waits [--stores DIR] [--steps FILE] [--earlier FILE]]\n",
         stderr);
     return 2;
   }
