@@ -74,6 +74,10 @@ ALTER TABLE ladder_finals DROP COLUMN stopped;
 ALTER TABLE players ADD COLUMN token_ended INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN kept_code_hash TEXT NOT NULL DEFAULT '';
 
+-- Each match that is removed is looked for in these columns.
+CREATE INDEX pairs_by_deal_match ON tournament_pairs (deal_match) WHERE deal_match IS NOT NULL;
+CREATE INDEX pairs_by_live_match ON tournament_pairs (live_match) WHERE live_match IS NOT NULL;
+
 CREATE TABLE invitations (
   id INTEGER PRIMARY KEY,      -- of the offer
   player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
