@@ -22,15 +22,18 @@ class NobodyPresent final : public TournamentContext {
   TournamentChanges changes_;
 };
 
-Result<CheckedStore> read_everything(const std::string& path) {
+Result<CheckedStore> read_everything(const std::string& path, const CheckProgress& progress) {
   const auto store = Store::open_checked_copy(path);
   if (!store) return fail(store.error());
   auto saved = (*store)->load();
   if (!saved) return fail(saved.error());
 
   Archive& archive = (*store)->archive();
-  const std::vector<MatchId> matches = archive.ids("matches");
-  for (const MatchId id : matches) archive.match(id);
+  constexpr size_t matches_between_reports = 1000;
+  const size_t matches = archive.ids("matches").size();
+  archive.check_ended_matches([&](size_t done) {
+    if (progress && done % matches_between_reports == 0) progress(done, matches);
+  });
 
   const std::vector<TournamentId> tournaments = archive.ids("tournaments");
   std::vector<SavedTournament>& unfinished = saved->tournaments.unfinished;
@@ -42,12 +45,12 @@ Result<CheckedStore> read_everything(const std::string& path) {
   }
   NobodyPresent nobody;
   for (SavedTournament& tournament : unfinished) const Tournament resumed(std::move(tournament), nobody);
-  return CheckedStore{path, saved->accounts.size(), matches.size(), tournaments.size()};
+  return CheckedStore{path, saved->accounts.size(), matches, tournaments.size()};
 }
 
 }  // namespace
 
-Result<CheckedStore> check_store(const std::string& place) {
+Result<CheckedStore> check_store(const std::string& place, const CheckProgress& progress) {
   std::error_code unreadable;
   const bool is_directory = std::filesystem::is_directory(place, unreadable);
   const std::string path = is_directory ? store_path(place) : place;
@@ -58,7 +61,7 @@ Result<CheckedStore> check_store(const std::string& place) {
     if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) {
       return fail("there is no store at {}; name a data directory with --data, or a backup", printable(path));
     }
-    return read_everything(path);
+    return read_everything(path, progress);
   } catch (const std::exception& error) {
     return fail(store_error("read", path, error));
   }

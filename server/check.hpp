@@ -1,6 +1,7 @@
 // Checking a whole store, without a server and without changing it.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "base/result.hpp"
@@ -14,8 +15,11 @@ struct CheckedStore {
   size_t tournaments = 0;
 };
 
+/// Hears now and then how many of the matches have been read.
+using CheckProgress = std::function<void(size_t done, size_t all)>;
+
 /// `place` is a data directory, which a server may be using, or a database such as a backup. It reads everything that a
 /// server ever would, from a temporary copy. The error is the first fault found.
-Result<CheckedStore> check_store(const std::string& place);
+Result<CheckedStore> check_store(const std::string& place, const CheckProgress& progress = {});
 
 }  // namespace letterpile::server

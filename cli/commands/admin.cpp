@@ -8,6 +8,7 @@
 #include "cli/flags/tournament_date.hpp"
 #include "cli/reports/admin_report.hpp"
 #include "cli/reports/correction_report.hpp"
+#include "cli/reports/wait_line.hpp"
 #include "proto/name.hpp"
 #include "server/model/limits.hpp"
 
@@ -95,9 +96,15 @@ Result<void> back_up(Asking& server, const AdminOptions& options) {
                                   counted(options.keep, "copy", "copies")));
 }
 
+Result<server::CheckedStore> check_with_progress(const std::string& place) {
+  WaitLine line("Copying the store and checking its pages");
+  return server::check_store(
+      place, [&](size_t done, size_t all) { line.set(fmt::format("Checking match {} of {}", done, all)); });
+}
+
 Result<void> check_files(const AskingFlags& flags, const std::string& backup) {
   const Result<std::string> place = backup.empty() ? data_directory(flags.connection.data) : backup;
-  return place.and_then(server::check_store).map([&](const server::CheckedStore& store) {
+  return place.and_then(check_with_progress).map([&](const server::CheckedStore& store) {
     const std::string sentence =
         fmt::format("no damage found in {}: {}, {} and {}", printable(store.path), counted(store.players, "player"),
                     counted(store.matches, "match", "matches"), counted(store.tournaments, "tournament"));

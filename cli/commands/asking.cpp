@@ -1,5 +1,6 @@
 #include "cli/commands/asking.hpp"
 
+#include "cli/reports/wait_line.hpp"
 #include "proto/json.hpp"
 
 namespace letterpile::cli {
@@ -29,7 +30,10 @@ Result<client::BlockingClient*> Asking::connection() {
 }
 
 Result<v1::ServerMessage> Asking::send() {
-  return connection().and_then([this](client::BlockingClient* server) { return server->ask(request); });
+  return connection().and_then([this](client::BlockingClient* server) {
+    const WaitLine line("Waiting for the server");
+    return server->ask(request);
+  });
 }
 
 tl::unexpected<Error> Asking::misuse(Error error) {

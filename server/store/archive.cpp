@@ -3,6 +3,7 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 
 #include <algorithm>
+#include <set>
 
 #include "proto/convert.hpp"
 #include "proto/dictionary_text.hpp"
@@ -105,6 +106,43 @@ std::string dictionary_text(SQLite::Statement& row, const std::string& hash) {
   return seeded.make()->text();
 }
 
+/// A match whose deal has not been put together yet.
+struct MatchRow {
+  MatchRecord record;
+  Pile pile;
+  std::string hash;  ///< Of a large dictionary.
+  std::string text;  ///< Of a small one.
+
+  std::string name() const { return fmt::format("match {}", record.id); }
+  Dictionary require(std::optional<Dictionary> words) const {
+    if (!words) throw Damage(name() + " is damaged: its dictionary is missing");
+    return std::move(*words);
+  }
+};
+
+MatchRow read_row(SQLite::Statement& row) {
+  MatchRecord record = read_summary(row).record;
+  const std::string what = fmt::format("match {}", record.id);
+  constexpr int columns_after_summary = 8;
+  int column = row.getColumnCount() - columns_after_summary;
+  const auto next = [&] { return row.getColumn(column++); };
+  record.origin.chosen_first = from_proto(static_cast<v1::Seat>(next().getInt()));
+  record.origin.spec = read_spec(next(), what);
+  record.move_clocks = numbers_in(next().getString());
+  for (auto* time : {&record.times.allowance_ms, &record.times.first_move_ms}) {
+    if (const SQLite::Column stored = next(); !stored.isNull()) *time = stored.getUInt();
+  }
+  Pile pile = intact(Pile::parse(next().getString()), what);
+  if (record.move_clocks.size() > record.moves.size())
+    throw Damage(what + " is damaged: it has more clocks than moves");
+  Position position(pile);
+  for (const int letter : record.moves) {
+    if (!position.can_take(letter)) throw Damage(what + " is damaged: it holds an illegal move");
+    position = position.after(letter);
+  }
+  return {std::move(record), std::move(pile), next().getString(), next().getString()};
+}
+
 SQLite::Statement select_history(SQLite::Database& database, bool with_deal, const HistoryQuery& query) {
   // The second half lets SQLite use the index of tournaments.
   const std::string ended = fmt::format("reason IS NOT NULL AND m.id < ?1{}",
@@ -130,31 +168,25 @@ SQLite::Statement select_history(SQLite::Database& database, bool with_deal, con
 Archive::Archive(std::shared_ptr<SQLite::Database> database) : database_(std::move(database)) {}
 
 MatchRecord Archive::read_match(SQLite::Statement& row) {
-  MatchRecord record = read_summary(row).record;
-  const std::string what = fmt::format("match {}", record.id);
-  constexpr int columns_after_summary = 8;
-  int column = row.getColumnCount() - columns_after_summary;
-  const auto next = [&] { return row.getColumn(column++); };
-  record.origin.chosen_first = from_proto(static_cast<v1::Seat>(next().getInt()));
-  record.origin.spec = read_spec(next(), what);
-  record.move_clocks = numbers_in(next().getString());
-  for (auto* time : {&record.times.allowance_ms, &record.times.first_move_ms}) {
-    if (const SQLite::Column stored = next(); !stored.isNull()) *time = stored.getUInt();
+  MatchRow match = read_row(row);
+  const Dictionary words =
+      match.hash.empty() ? read_words(match.text, match.name()) : match.require(dictionary(match.hash));
+  match.record.deal = std::make_shared<const PackedDeal>(std::move(match.pile), words, match.hash, match.text);
+  return std::move(match.record);
+}
+
+void Archive::check_ended_matches(const std::function<void(size_t)>& progress) {
+  std::set<std::string> checked;
+  // The plus keeps SQLite from going by an index, so the table is read in its own order.
+  SQLite::Statement rows(*database_, select_matches(true, "+reason IS NOT NULL"));
+  for (size_t done = 0; rows.executeStep(); progress(++done)) {
+    const MatchRow match = read_row(rows);
+    if (match.hash.empty()) {
+      read_words(match.text, match.name());
+    } else if (checked.insert(match.hash).second) {
+      match.require(dictionary(match.hash));
+    }
   }
-  Pile pile = intact(Pile::parse(next().getString()), what);
-  const std::string hash = next().getString();
-  const std::string text = next().getString();
-  auto words = hash.empty() ? read_words(text, what) : dictionary(hash);
-  if (!words) throw Damage(what + " is damaged: its dictionary is missing");
-  if (record.move_clocks.size() > record.moves.size())
-    throw Damage(what + " is damaged: it has more clocks than moves");
-  Position position(pile);
-  for (const int letter : record.moves) {
-    if (!position.can_take(letter)) throw Damage(what + " is damaged: it holds an illegal move");
-    position = position.after(letter);
-  }
-  record.deal = std::make_shared<const PackedDeal>(std::move(pile), *words, hash, text);
-  return record;
 }
 
 std::optional<MatchRecord> Archive::match(MatchId id) {

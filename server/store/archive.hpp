@@ -57,6 +57,9 @@ class Archive {
   /// The last `count` matches to have ended, in that order and without their deals.
   std::vector<MatchRecord> last_ended(int count);
   std::vector<Account> accounts();
+  /// Throws whatever `match` would for any of them, but makes each large dictionary only once. `progress` hears how
+  /// many it has read.
+  void check_ended_matches(const std::function<void(size_t)>& progress);
   /// The ids in a table, for reading all of it.
   std::vector<std::uint32_t> ids(const std::string& table);
 
