@@ -11,6 +11,8 @@ import { Refusal } from "./fields";
 export const refreshMs = 2000;
 /** For this long a question takes no yes, or the second tap of two would answer the question that the first one opened. */
 const unarmedMs = 500;
+/** An action that is over by then shows no sign of its work, which would only move the buttons about. */
+const unnoticedMs = 400;
 
 const actionsDone = signal(0);
 
@@ -39,12 +41,28 @@ export function useAction(onProblem: (problem: unknown) => void = complain) {
   return { busy, run };
 }
 
-export function ActionButton(props: { label: string; look?: string; action: () => Promise<unknown> }): JSX.Element {
+/** An action that takes long may `say` how far it has got. */
+export function ActionButton(props: {
+  label: string;
+  look?: string;
+  action: (say: (progress: string) => void) => Promise<unknown>;
+}): JSX.Element {
   const { busy, run } = useAction();
+  const [progress, setProgress] = useState<string>();
+  const act = (): Promise<unknown> => {
+    const slow = setTimeout(() => setProgress((said) => said ?? "Working…"), unnoticedMs);
+    return props.action(setProgress).finally(() => {
+      clearTimeout(slow);
+      setProgress(undefined);
+    });
+  };
   return (
-    <button type="button" class={props.look} aria-disabled={busy} onClick={() => run(props.action)}>
-      {props.label}
-    </button>
+    <>
+      <button type="button" class={props.look} aria-disabled={busy} onClick={() => run(act)}>
+        {props.label}
+      </button>
+      {progress && <small class="loading"> {progress}</small>}
+    </>
   );
 }
 

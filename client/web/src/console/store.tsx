@@ -9,10 +9,12 @@ import { ActionButton, AskButton, ask } from "./actions";
 import { askToErase } from "./erase";
 import { Card, Field, dateIn, localTime, textIn } from "./fields";
 
-async function downloadBackup(): Promise<void> {
+async function downloadBackup(say: (progress: string) => void): Promise<void> {
+  say("The server is making the copy…");
   const { id, size } = await session.ask({ case: "prepareBackup", value: {} }, "backupFile");
   const parts: Uint8Array[] = [];
   for (let offset = 0n; offset < size;) {
+    say(`Downloading: ${(100n * offset) / size}%`);
     const { data } = await session.ask({ case: "getBackupPart", value: { id, offset } }, "backupPart");
     if (data.length === 0) throw new Error("the backup ended early; try again");
     parts.push(data);
