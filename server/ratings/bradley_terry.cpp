@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace letterpile::server {
 namespace {
@@ -120,6 +121,33 @@ Vector anchor_shares(std::span<const Contender> contenders, const Posterior& pos
   return shares;
 }
 
+/// Whose variance is solved for, and whether it stands for those that are estimated.
+struct Solved {
+  size_t index;
+  bool typical;
+};
+
+/// Each costs dozens of passes over the meetings, so a long history allows only a few. Half of those are then the
+/// contenders of whom least is known, for whom an estimate is worst, and half are spread over the others.
+std::vector<Solved> choose_solved(std::span<const Contender> contenders, const Posterior& posterior, size_t meetings) {
+  constexpr size_t most_meetings_in_all = 4'000'000;
+  constexpr size_t fewest = 8;
+  std::vector<Solved> wanted;
+  for (size_t index = 0; index < contenders.size(); ++index) {
+    if (contenders[index].exact)
+      wanted.push_back({index, !contenders[index].anchor && posterior.information(index) > 0});
+  }
+  const size_t half = std::max(most_meetings_in_all / (meetings + 1), fewest) / 2;
+  if (wanted.size() <= 2 * half) return wanted;
+  std::ranges::stable_sort(wanted, {}, [&](const Solved& one) { return posterior.information(one.index); });
+  std::vector<Solved> chosen;
+  for (size_t count = 0; count < half; ++count) {
+    chosen.push_back({wanted[count].index, false});
+    chosen.push_back(wanted[half + (2 * count + 1) * (wanted.size() - half) / (2 * half)]);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 std::vector<Strength> fit_strengths(std::span<const Contender> contenders, std::span<const Meeting> meetings) {
@@ -131,25 +159,24 @@ std::vector<Strength> fit_strengths(std::span<const Contender> contenders, std::
     drift += shares[index] * (strengths[index] * elo_per_unit - contenders[index].expected);
   }
 
-  Vector variances(contenders.size());
+  std::vector<std::optional<double>> variances(contenders.size());
   double excess = 0;  // What the doubt about their opponents adds to the exact variances.
   double counted = 0;
-  for (size_t index = 0; index < contenders.size(); ++index) {
-    if (!contenders[index].exact) continue;
+  for (const auto [index, typical] : choose_solved(contenders, posterior, meetings.size())) {
     Vector contrast = shares;
     contrast[index] -= 1;
-    variances[index] = dot(contrast, posterior.solve(contrast));
-    if (contenders[index].anchor || posterior.information(index) == 0) continue;
-    excess += std::max(variances[index] - posterior.own_variance(index), 0.0);
+    const double variance = variances[index].emplace(dot(contrast, posterior.solve(contrast)));
+    if (!typical) continue;
+    excess += std::max(variance - posterior.own_variance(index), 0.0);
     ++counted;
   }
 
   std::vector<Strength> fitted;
   for (size_t index = 0; index < contenders.size(); ++index) {
-    if (!contenders[index].exact) variances[index] = posterior.own_variance(index) + excess / std::max(counted, 1.0);
+    const double variance = variances[index].value_or(posterior.own_variance(index) + excess / std::max(counted, 1.0));
     const double information = posterior.information(index);
     fitted.push_back({strengths[index] * elo_per_unit - (information > 0 ? drift : 0),
-                      deviations_in_interval * elo_per_unit * std::sqrt(variances[index]), information});
+                      deviations_in_interval * elo_per_unit * std::sqrt(variance), information});
   }
   return fitted;
 }

@@ -18,7 +18,8 @@ struct Contender {
   double deviation = 1000;
   /// Anchors give the scale its place: on average over their games, they have their expected ratings.
   bool anchor = false;
-  /// Whether its interval is worth a pass over all the meetings. The others' are estimated from these.
+  /// Whether its interval is worth a pass over all the meetings. The others' are estimated from these, and so
+  /// are most of these where the meetings are very many.
   bool exact = true;
 };
 

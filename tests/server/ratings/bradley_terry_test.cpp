@@ -38,6 +38,29 @@ TEST(BradleyTerry, DoubtAddsUpAlongAChainFromTheAnchor) {
   EXPECT_NEAR(fitted[4].interval, 2 * fitted[1].interval, 0.01);
 }
 
+TEST(BradleyTerry, ALongHistoryGivesNearlyTheIntervalsOfItsSums) {
+  constexpr std::uint32_t count = 200;
+  constexpr int pieces = 50;
+  Random random(3);
+  std::vector<Contender> contenders(count + 2);
+  contenders[0].anchor = true;
+  // The last two know little but each other.
+  std::vector<Meeting> sums{{count, count + 1, 10, 5}, {count, 1, 1, 0.5}};
+  for (std::uint32_t one = 1; one < count; ++one) {
+    for (int left = random.between(5, 20); left > 0; --left) {
+      sums.push_back({one, (one + static_cast<std::uint32_t>(random.between(1, count - 1))) % count, 4, 2});
+    }
+  }
+  std::vector<Meeting> history;
+  for (const Meeting& sum : sums)
+    history.insert(history.end(), pieces, {sum.one, sum.another, sum.games / pieces, sum.points / pieces});
+  const auto solved = fit_strengths(contenders, sums);
+  const auto estimated = fit_strengths(contenders, history);
+  for (size_t one = 1; one < contenders.size(); ++one) {
+    EXPECT_NEAR(estimated[one].interval / solved[one].interval, 1, 0.08) << one;
+  }
+}
+
 TEST(BradleyTerry, IntervalsCoverTheTruth) {
   Random random(7);
   int covered = 0;
