@@ -61,7 +61,7 @@ class Visit {
     for (std::string word; words >> word;) {
       // Of each five matches, the last is between people.
       if (word == "LADDER") word = std::to_string(size_.matches - 1);
-      command.push_back(word == "PEOPLE" ? names_of("person", size_.people, ",") : word);
+      command.push_back(word == "AUTHORS" ? names_of("person", size_.authors, ",") : word);
     }
     time(step, [&] { run(command); });
   }

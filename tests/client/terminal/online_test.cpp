@@ -1,6 +1,8 @@
 // People at pseudo-terminals on one real server: the lobby, challenges, watching and tournaments.
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "tests/client/terminal/pty.hpp"
 
 namespace letterpile::test {
@@ -223,6 +225,16 @@ TEST_F(Together, InLinesAPersonAnswersChallengesAndMayTypeOutOfTurn) {
   north.type("\x04");
   EXPECT_EQ(north.finish(), 0);
   EXPECT_THAT(north.screen(), HasSubstr("match 1 south north 0-0 south resigned"));
+}
+
+TEST(Waiting, ACommandSaysThatItWaitsForASlowServerAndThenWipesTheLine) {
+  Served server;
+  server.process().signal(SIGSTOP);
+  Pty terminal(letterpile_command({"leaderboard", "--server", server.address()}));
+  terminal.await("Waiting for the server (");
+  server.process().signal(SIGCONT);
+  EXPECT_EQ(terminal.finish(), 0);
+  EXPECT_EQ(terminal.screen().find("Waiting"), std::string::npos) << terminal.screen();
 }
 
 }  // namespace
