@@ -149,7 +149,7 @@ class Filler {
     }
     server::MeetingRecord& meeting = meetings_.try_emplace(versions, server::MeetingRecord{versions}).first->second;
     meeting.wins.at(winner) += 2;
-    meeting.quarter_points += winner == 0 ? 4 : 0;
+    meeting.margins.push_back((winner == 0 ? 1 : -1) * random_.between(1, 2000));
     meeting.last_deal = last_deal_;
     batch_.ladder.meetings.push_back(meeting);
   }
