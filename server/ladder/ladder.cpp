@@ -101,6 +101,7 @@ v1::LadderHealth Ladder::health() {
     if (health.slots() > 0 && !version.record.language.empty() && !is_offered(workers, version)) continue;
     note_job(version.record.submitted.date);
   }
+  for (const Date since : test_runs.waiting_since()) note_job(since);
   return health;
 }
 

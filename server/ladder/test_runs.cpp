@@ -20,7 +20,7 @@ Later<TestRuns::Played> TestRuns::play(const Request& request, Setup setup) {
     return refuse(v1::ERROR_CODE_LIMIT, "{} test runs wait for the workers; try again in a while", runs_.size());
   }
   if (const Handled possible = require_worker(setup); !possible) return refuse(possible.error());
-  Later<Played> played = runs_.emplace_back(Run{request, person, std::move(setup)}).played;
+  Later<Played> played = runs_.emplace_back(Run{request, person, std::move(setup), context_.edge.date()}).played;
   workers_.dispatch();
   return played;
 }
@@ -56,6 +56,14 @@ void TestRuns::tick() {
       end(run, refuse(possible.error()));
     }
   }
+}
+
+std::vector<Date> TestRuns::waiting_since() const {
+  std::vector<Date> dates;
+  for (const Run& run : runs_) {
+    if (!run.with_worker && !run.request.abandoned()) dates.push_back(run.asked_at);
+  }
+  return dates;
 }
 
 void TestRuns::claim(std::vector<Claim>& claims) {

@@ -23,6 +23,8 @@ class TestRuns {
   void claim(std::vector<Claim>& claims);
   /// Ends the runs that nobody waits for, and those that no worker can take.
   void tick();
+  /// When each run that waits for a slot was asked for.
+  std::vector<Date> waiting_since() const;
 
  private:
   struct Setup {
@@ -39,6 +41,7 @@ class TestRuns {
     Request request;
     PlayerId person;
     Setup setup;
+    Date asked_at;
     Later<Played> played;
     bool with_worker = false;
     int failures = 0;

@@ -66,6 +66,15 @@ TEST_F(ServerHealth, AQueueBehindBusyWorkersIsTroubleOnlyAfterAWhile) {
   EXPECT_EQ(healthz(), "ok\n");
 }
 
+TEST_F(ServerHealth, ATestRunWaitsLikeAnyOtherJob) {
+  add_worker();
+  ask(author("ada"), submission("first"));
+  send(author("bob"), R"(run_test { program { files { path: "bot.txt" content: "second" } } })");
+  settle();
+  edge->today += 30;
+  EXPECT_THAT(metrics(), AllOf(has("waiting_jobs 1"), has("oldest_waiting_job_seconds 30")));
+}
+
 TEST_F(ServerHealth, AnAuthorCannotRaiseTheAlarmWithALanguageThatNoWorkerHas) {
   leave(add_worker(1, {"rare"}));
   add_worker();
