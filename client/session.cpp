@@ -8,9 +8,10 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// Ids up to `ping_id` are the session's own.
-constexpr std::uint32_t hello_id = 1;
-constexpr std::uint32_t ping_id = 2;
+// Ids up to `ping_id` are the session's own. The hello's puts a newline into the first frame: a web server such as
+// Caddy, if it is reached by mistake, says nothing until it has read a line.
+constexpr std::uint32_t hello_id = '\n';
+constexpr std::uint32_t ping_id = hello_id + 1;
 
 /// A silent server is pinged after the second and the third period, and counts as dead after the fourth.
 constexpr milliseconds silence_period{10'000};
