@@ -13,6 +13,7 @@
 #include "tests/bench/server/history.hpp"
 #include "tests/bench/server/neighbours.hpp"
 #include "tests/bench/server/relay.hpp"
+#include "tests/bench/server/soak.hpp"
 #include "tests/bench/server/waits.hpp"
 #include "tests/bench/server/waves.hpp"
 
@@ -236,27 +237,6 @@ void compare_histories() {
     const HistoryTimes times = measure_history(matches);
     say("A history of {:7} matches: start-up {:.1f} ms, leaderboard {:.2f} ms, a player's history {:.2f} ms", matches,
         times.start_up, times.leaderboard, times.player_history);
-  }
-}
-
-/// Crowds come, play a while and vanish in mid-match, over both carriers.
-void soak() {
-  const test::Scratch data;
-  const Subject server = Subject::letterpile(data.path(), {"--grace-time", "1", "--log-level", "warning"});
-  int visits = 0;
-  std::uint64_t moves = 0;
-  for (int minute = 1; minute <= 10; ++minute) {
-    for (const auto end = Clock::now() + 1min; Clock::now() < end; ++visits) {
-      Crowd crowd(server.port(), {.carrier = visits % 2 == 0 ? Carrier::frames : Carrier::web_socket,
-                                  .interval = 100ms,
-                                  .steady = true,
-                                  .name = fmt::format("crowd{}-", visits % 4)});
-      crowd.play(Clock::now() + 2s);
-      moves += crowd.moves();
-    }
-    std::this_thread::sleep_for(500ms);
-    say("minute {:2}: {} connections and {} moves so far; {:.1f} MB resident, {} descriptors", minute,
-        visits * 2 * full_speed_matches, moves, server.resident_kb() / 1000, server.descriptors());
   }
 }
 

@@ -38,14 +38,17 @@ double Subject::resident_kb() const {
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1000;
 }
 
-double Subject::peak_kb() const {
+double Subject::status_kb(std::string_view label) const {
   std::ifstream status(fmt::format("/proc/{}/status", process_.pid()));
-  for (std::string word; status >> word && word != "VmHWM:";) {
+  for (std::string word; status >> word && word != label;) {
   }
   double kib = 0;
   status >> kib;
   return kib * 1.024;
 }
+
+double Subject::peak_kb() const { return status_kb("VmHWM:"); }
+double Subject::anonymous_kb() const { return status_kb("RssAnon:"); }
 
 int Subject::descriptors() const {
   const std::filesystem::directory_iterator entries(fmt::format("/proc/{}/fd", process_.pid()));

@@ -30,9 +30,13 @@ class Subject {
   double resident_kb() const;
   /// The most that it has had resident.
   double peak_kb() const;
+  /// What is resident, without the pages of files, which the kernel takes back as it pleases.
+  double anonymous_kb() const;
   int descriptors() const;
 
  private:
+  double status_kb(std::string_view label) const;
+
   test::Process process_;
   std::uint16_t port_ = 0;
 };
