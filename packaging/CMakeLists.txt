@@ -31,6 +31,7 @@ install(FILES ${here}/letterpile.fish DESTINATION ${shared}/fish/vendor_completi
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${here}/copyright serve.conf worker.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES letterpile-worker.sbatch DESTINATION ${shared}/letterpile)
+install(FILES letterpile-backup.timer DESTINATION lib/systemd/system)
 install(FILES letterpile-worker.sysusers DESTINATION lib/sysusers.d RENAME letterpile-worker.conf)
 install(CODE "set(bindir \"${CMAKE_INSTALL_BINDIR}\")")
 install(SCRIPT install_service.cmake)

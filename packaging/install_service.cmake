@@ -2,7 +2,7 @@
 cmake_policy(VERSION 3.25)
 
 set(installed_program ${CMAKE_INSTALL_PREFIX}/${bindir}/letterpile)
-foreach(name letterpile letterpile-worker)
+foreach(name letterpile letterpile-worker letterpile-backup)
   set(unit ${CMAKE_INSTALL_PREFIX}/lib/systemd/system/${name}.service)
   message(STATUS "Installing: $ENV{DESTDIR}${unit}")
   configure_file(${CMAKE_CURRENT_LIST_DIR}/${name}.service.in $ENV{DESTDIR}${unit} @ONLY)

@@ -27,6 +27,8 @@ check_program() {
   expect "$(zcat "$prefix/share/man/man6/letterpile.6.gz")" 'letterpile admin backup'
   expect "$(cat "$prefix/lib/systemd/system/letterpile.service")" "ExecStart=$2/bin/letterpile serve"
   expect "$(cat "$prefix/lib/systemd/system/letterpile-worker.service")" "ExecStart=$2/bin/letterpile worker"
+  expect "$(cat "$prefix/lib/systemd/system/letterpile-backup.service")" "ExecStart=$2/bin/letterpile admin backup"
+  expect "$(cat "$prefix/lib/systemd/system/letterpile-backup.timer")" OnCalendar=
   expect "$(cat "$prefix/lib/sysusers.d/letterpile-worker.conf")" 'u letterpile-worker'
   expect "$(LETTERPILE=$program sh "$prefix/share/letterpile/letterpile-worker.sbatch" --help)" 'Usage: letterpile worker'
   expect "$(cat "$prefix/share/doc/letterpile/copyright")" 'Kevin Atkinson'
