@@ -1,4 +1,4 @@
-// The executable and the runner, given a URL: through real nginx with the settings of docs/hosting.md, and without it.
+// The executable and the runner, given a URL: through real Caddy with the settings of docs/hosting.md, and without it.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -14,27 +14,23 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-class BehindNginx : public Connected {
+class BehindCaddy : public Connected {
  protected:
-  /// The server is at three places: /game, whose prefix nginx takes off, /class/7b, whose prefix it leaves, and /.
+  /// The server is at three places: /game, whose prefix Caddy takes off, /class/7b, whose prefix it leaves, and /.
   void SetUp() override {
     Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
              "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", scratch.path("key.pem"), "-out",
              certificate})
         .finish();
     const std::string manual = text_of(source_path("docs/hosting.md"));
-    const size_t start = manual.find("location /game/");
-    const std::string block = manual.substr(start, manual.find("```", start) - start);
-    const auto location = [&](const std::string& path, const std::string& target) {
-      return std::regex_replace(std::regex_replace(block, std::regex("/game/"), path), std::regex("127.0.0.1:7626/"),
-                                served.address() + target);
-    };
-    scratch.write(
-        "site.conf",
-        fmt::format("listen {} ssl; ssl_certificate certificate.pem; ssl_certificate_key key.pem;\n", address) +
-            location("/game/", "/") + location("/class/7b", "") + location("/", "/"));
-    std::filesystem::copy(source_path("tests/support/nginx.conf"), scratch.path());
-    nginx.emplace(Words{"/usr/sbin/nginx", "-e", "stderr", "-p", scratch.path(), "-c", "nginx.conf"});
+    const size_t start = manual.find('{', manual.find("```caddy")) + 1;
+    const std::string lines = manual.substr(start, manual.find("```", start) - start);
+    scratch.write("site", fmt::format("https://{} {{\ntls {} {}\nredir /game /game/\nuri /game/* strip_prefix /game{}",
+                                      address.substr(address.find(':')), certificate, scratch.path("key.pem"),
+                                      std::regex_replace(lines, std::regex("127.0.0.1:7626"), served.address())));
+    std::filesystem::copy(source_path("tests/support/Caddyfile"), scratch.path());
+    caddy.emplace(Words{"caddy", "run", "--config", scratch.path("Caddyfile")},
+                  Words{"XDG_DATA_HOME=" + scratch.path(), "XDG_CONFIG_HOME=" + scratch.path()});
     served.flags = served.flags + Words{"--public-url",      site + "/game",    "--public-url",
                                         site + "/class/7b/", "--trusted-proxy", "127.0.0.1"};
     served.restart();
@@ -53,10 +49,10 @@ class BehindNginx : public Connected {
   int reservation = reserve_port(address);
   const std::string site = "https://" + address;
   const std::string certificate = scratch.path("certificate.pem");
-  std::optional<Process> nginx;
+  std::optional<Process> caddy;
 };
 
-TEST_P(BehindNginx, PlaysUnderEachPrefixWithATokenOfItsOwn) {
+TEST_P(BehindCaddy, PlaysUnderEachPrefixWithATokenOfItsOwn) {
   EXPECT_THAT(served.process().await_line("with a bot"), HasSubstr("--server " + site + "/game "));
   const std::string tokens = scratch.path("home/letterpile/tokens/localhost_" + address.substr(address.find(':') + 1));
   for (const auto& [path, name, folder] : {std::tuple{"/game", "north", "+game"},
@@ -76,7 +72,7 @@ TEST_P(BehindNginx, PlaysUnderEachPrefixWithATokenOfItsOwn) {
   }
 }
 
-TEST_P(BehindNginx, CarriesALargeDealBothWays) {
+TEST_P(BehindCaddy, CarriesALargeDealBothWays) {
   std::string words;
   for (int number = 0; number < 5000; ++number) {
     for (int place = 0; place < 7; ++place) words += "ASRE"[number >> (2 * place) & 3];
@@ -87,19 +83,19 @@ TEST_P(BehindNginx, CarriesALargeDealBothWays) {
   EXPECT_THAT(run.out, HasSubstr(" finished\n")) << run.err;
 }
 
-TEST_P(BehindNginx, ComesBackAfterTheServerHasBeenDownAndIsKnownByItsOwnAddress) {
+TEST_P(BehindCaddy, ComesBackAfterTheServerHasBeenDownAndIsKnownByItsOwnAddress) {
   Process bot = start(mock(scratch, "first"), at("/game") + Words{"--games", "1"});
   bot.await_log("connected");
   EXPECT_THAT(served.run({"admin", "players"}).out, HasSubstr("online from 127.0.0.1:0\n"));
   served.kill();
   bot.await_log("reconnecting");
-  nginx->await_log("connect() failed");
+  caddy->await_log("connection refused");
   served.restart();
   EXPECT_THAT(served.run({"bot", "--name", "south", "--challenge", "mine"}).out, HasSubstr(" finished\n"));
   EXPECT_EQ(bot.finish().status, 0);
 }
 
-TEST_P(BehindNginx, AWrongAddressGetsItsCause) {
+TEST_P(BehindCaddy, AWrongAddressGetsItsCause) {
   const auto complaint = [&](const Words& flags) {
     const Finished run = challenge("first", flags).finish();
     EXPECT_NE(run.status, 0);
@@ -111,7 +107,14 @@ TEST_P(BehindNginx, AWrongAddressGetsItsCause) {
   EXPECT_THAT(complaint({"--server", "tls://" + address, "--tls-ca", certificate}), HasSubstr("URL of its page"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, BehindNginx, testing::Values("executable", "runner"));
+TEST_P(BehindCaddy, StrangersGetNoMetrics) {
+  ASSERT_THAT(Process({"curl", "-s", "--noproxy", "*", served.address() + "/metrics"}).finish().out,
+              HasSubstr("# HELP"));
+  for (const std::string path : {"/metrics", "/metrics?x", "/%6detrics", "/game/metrics"})
+    EXPECT_EQ(fetch(path), "") << path;
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, BehindCaddy, testing::Values("executable", "runner"));
 
 using GivenAUrl = Connected;
 

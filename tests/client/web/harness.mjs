@@ -73,33 +73,33 @@ export class World {
     this.port = Number(line.split(":").at(-1));
   }
 
-  /** Starts nginx with the manual's settings, for the server at /game and at /. Returns its address for a browser. */
+  /** Starts Caddy with the manual's settings, for the server at /game and at /. Returns its address for a browser. */
   async proxy({ secure = false } = {}) {
     const source = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
-    const game = source("docs/hosting.md")
-      .match(/location \/game\/[^`]*/)[0]
+    const lines = source("docs/hosting.md")
+      .match(/```caddy\n.*\{([^`]*)/)[1]
       .replace("7626", this.port);
     const spare = createServer().listen(0, "127.0.0.1");
     await once(spare, "listening");
     const { port } = spare.address();
-    this.file("nginx.conf", source("tests/support/nginx.conf"));
-    const certify = `req -x509 -newkey rsa:2048 -nodes -subj /CN=${host} -keyout key.pem -out certificate.pem`;
+    this.file("Caddyfile", source("tests/support/Caddyfile"));
+    const certify = `req -x509 -newkey rsa:2048 -nodes -subj /CN=${host} -addext subjectAltName=DNS:${host} -keyout key.pem -out certificate.pem`;
     if (secure) execFileSync("openssl", certify.split(" "), { cwd: this.folder, stdio: "ignore" });
-    const tls = secure ? " ssl; ssl_certificate certificate.pem; ssl_certificate_key key.pem" : "";
-    this.file("site.conf", `listen 127.0.0.1:${port}${tls};\n${game}${game.replace("/game/", "/")}`);
+    const site = `${secure ? "https" : "http"}://${host}:${port}`;
+    const tls = secure ? "tls certificate.pem key.pem" : "";
+    this.file("site", `${site} {\n${tls}\nredir /game /game/\nuri /game/* strip_prefix /game${lines}`);
     await once(spare.close(), "close");
-    const nginx = spawn("/usr/sbin/nginx", ["-e", "stderr", "-p", this.folder, "-c", "nginx.conf"], {
-      stdio: "inherit",
-    });
-    nginx.ended = once(nginx, "close");
-    this.children.push(nginx);
+    const env = { ...process.env, XDG_DATA_HOME: this.folder, XDG_CONFIG_HOME: this.folder };
+    const caddy = spawn("caddy", ["run", "--config", "Caddyfile"], { cwd: this.folder, env, stdio: "inherit" });
+    caddy.ended = once(caddy, "close");
+    this.children.push(caddy);
     for (let up = false; !up; await pause(20)) {
-      assert.equal(nginx.exitCode, null);
+      assert.equal(caddy.exitCode, null);
       const probe = connect(port, "127.0.0.1");
       up = await once(probe, "connect").catch(() => false);
       probe.destroy();
     }
-    return `${secure ? "https" : "http"}://${host}:${port}`;
+    return site;
   }
 
   /** A way to the server that can be `cut` and `mend`ed, as a network can. A person is given it as `cable`. */

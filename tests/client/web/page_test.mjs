@@ -530,7 +530,7 @@ test("a new deal keeps the list and the seats of an invitation taken while its m
   await sees(guest, "Your move");
 });
 
-test("under a prefix behind nginx, every link stays under it, and so does the name", async (world) => {
+test("under a prefix behind Caddy, every link stays under it, and so does the name", async (world) => {
   await world.serve();
   const site = await world.proxy();
   const host = await world.person(`${site}/game`);

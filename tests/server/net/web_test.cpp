@@ -36,6 +36,12 @@ TEST(Http, ServesAResourceWithTheSecurityHeaders) {
   EXPECT_EQ(server.opens, 0);
 }
 
+TEST(Http, ServesAPageThoughAProxyAsksToUpgradeEveryRequest) {
+  const FakeServer server;
+  EXPECT_THAT(fetch(server, "GET /healthz", "Connection: upgrade\r\nX-Forwarded-For: 192.0.2.7\r\n"),
+              EndsWith("\r\n\r\nok\n"));
+}
+
 TEST(Http, GzipGoesOnlyToAClientThatAcceptsIt) {
   const FakeServer server;
   for (const std::string accepted : {"gzip", "br, GZIP;q=0.1", "*"}) {
