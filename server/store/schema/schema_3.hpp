@@ -77,6 +77,8 @@ ALTER TABLE players ADD COLUMN kept_code_hash TEXT NOT NULL DEFAULT '';
 -- Each match that is removed is looked for in these columns.
 CREATE INDEX pairs_by_deal_match ON tournament_pairs (deal_match) WHERE deal_match IS NOT NULL;
 CREATE INDEX pairs_by_live_match ON tournament_pairs (live_match) WHERE live_match IS NOT NULL;
+-- The same for each bundle.
+CREATE INDEX versions_by_hash ON ladder_versions (hash);
 
 CREATE TABLE invitations (
   id INTEGER PRIMARY KEY,      -- of the offer
