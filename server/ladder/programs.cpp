@@ -57,7 +57,10 @@ Programs::Programs(Context& context, SavedLadder& saved)
     authors_.at(choice.author).choices.push_back(choice);
     last_order_ = std::max(last_order_, choice.made.order);
   }
-  for (const MeetingRecord& games : saved.meetings) count(meetings_[games.versions] = games);
+  for (MeetingRecord& games : saved.meetings) {
+    const auto key = games.versions;
+    count(meetings_.emplace_hint(meetings_.end(), key, std::move(games))->second);
+  }
 }
 
 Author& Programs::add_author(PlayerId id, PlayerId player) {

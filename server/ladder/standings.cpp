@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
@@ -23,23 +24,30 @@ struct FitInput {
 };
 
 FitInput fit_input(Programs& programs) {
+  struct Known {
+    std::uint32_t place = 0;
+    PlayerId person = 0;  ///< 0 for an anchor.
+  };
+  // There are many meetings for each version, and play waits while they are gone through.
+  std::unordered_map<VersionId, Known> known;
   FitInput input;
+  size_t sides = 0;
   for (const auto& [id, version] : programs.versions()) {
     if (version.rated_pairs == 0) continue;
+    known[id] = {static_cast<std::uint32_t>(input.pairs.size()), is_anchor(id) ? 0 : programs.person_of(version)};
+    sides += version.rated_pairs;
     input.pairs.emplace_back(id, version.rated_pairs);
     input.contenders.push_back(
         is_anchor(id) ? anchor_of(id).contender()
                       : Contender{.exact = programs.current(*programs.find_author(version.record.author)) == id});
   }
-  const auto place = [&](VersionId id) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(input.pairs, std::pair(id, 0U)) - input.pairs.begin());
-  };
+  input.margins.reserve(sides / 2);
   for (const auto& [versions, met] : programs.meetings()) {
-    const auto [lower, higher] = versions;
-    const bool related = !is_anchor(lower) &&
-                         programs.person_of(programs.version(lower)) == programs.person_of(programs.version(higher));
-    for (const std::int32_t margin : met.margins)
-      input.margins.push_back({place(lower), place(higher), margin, related});
+    if (met.margins.empty()) continue;
+    const Known lower = known.at(versions[0]);
+    const Known higher = known.at(versions[1]);
+    const bool related = lower.person != 0 && lower.person == higher.person;
+    for (const std::int32_t margin : met.margins) input.margins.push_back({lower.place, higher.place, margin, related});
   }
   return input;
 }
