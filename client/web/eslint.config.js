@@ -10,7 +10,7 @@ export default typescript.config(
   js.configs.recommended,
   { files: ["**/*.{mjs,cjs}", "bot/examples/*.js"], languageOptions: { globals: globals.node } },
   // These also hold functions that run in the browser.
-  { files: ["tests/client/web/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/client/web/*.mjs", "tests/bench/server/waits.mjs"], languageOptions: { globals: globals.browser } },
   {
     files: ["client/web/src/**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked, hooks.configs["recommended-latest"]],
