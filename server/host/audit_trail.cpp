@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/ascii.hpp"
-#include "server/store/tables/console_tables.hpp"
+#include "server/store/tables/tables.hpp"
 
 namespace letterpile::server {
 namespace {

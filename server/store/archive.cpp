@@ -1,7 +1,5 @@
 #include "server/store/archive.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,7 +8,7 @@
 #include "server/model/damage.hpp"
 #include "server/store/checks/checks.hpp"
 #include "server/store/files/backup.hpp"
-#include "server/store/tables/blobs.hpp"
+#include "server/store/tables/statement.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -21,54 +19,40 @@ constexpr size_t dictionaries_kept = 4;
 std::string select_matches(bool with_deal, std::string_view condition) {
   return fmt::format(
       R"sql(
-    SELECT m.id, first, a.name, first_bot, first_rating, first_provisional, first_key,
-           second, b.name, second_bot, second_rating, second_provisional, second_key,
-           first_contest_rating, first_contest_provisional, second_contest_rating, second_contest_provisional,
-           why_unrated, purpose,
-           base_ms, increment_ms, rated, practice, tournament, started_at, opening_plies, length(pile), moves,
-           first_clock_ms, second_clock_ms, reason, winner, detail, first_score, second_score,
-           first_rating_change, second_rating_change, ended_at, detail_names, annulment {}
+    SELECT m.id, first, a.name, first_bot, first_rating, first_provisional, first_key, first_contest_rating,
+           first_contest_provisional, second, b.name, second_bot, second_rating, second_provisional, second_key,
+           second_contest_rating, second_contest_provisional, why_unrated, purpose, base_ms, increment_ms, rated,
+           practice, tournament, started_at, opening_plies, length(pile), first_clock_ms, second_clock_ms, moves,
+           reason, winner, detail, first_score, second_score, first_rating_change, second_rating_change, ended_at,
+           detail_names, annulment {}
     FROM matches m JOIN players a ON a.id = first JOIN players b ON b.id = second
     WHERE {})sql",
-      with_deal ? ", chosen_first, spec, move_clocks, allowance_ms, first_move_ms, pile, dictionary, words" : "",
+      with_deal ? ", chosen_first, move_clocks, allowance_ms, first_move_ms, spec, pile, dictionary, words" : "",
       condition);
 }
 
-Summary read_summary(SQLite::Statement& row) {
-  int column = 0;
-  const auto next = [&] { return row.getColumn(column++); };
+Summary read_summary(Query& row) {
   Summary summary;
   MatchRecord& record = summary.record;
-  record.id = next().getUInt();
+  row.read(record.id);
   for (const Seat seat : both_seats) {
-    record.players[seat] = {next().getUInt(), next().getString(),   next().getInt() != 0,
-                            next().getInt(),  next().getInt() != 0, next().getString()};
+    Participant& player = record.players[seat];
+    row.read(player.id, player.name, player.bot, player.rating, player.provisional, player.key, player.contest_rating,
+             player.contest_provisional);
   }
-  for (const Seat seat : both_seats) {
-    if (const SQLite::Column rating = next(); !rating.isNull()) record.players[seat].contest_rating = rating.getInt();
-    record.players[seat].contest_provisional = next().getInt() != 0;
-  }
-  record.why_unrated = static_cast<WhyUnrated>(next().getInt());
-  record.origin.purpose = static_cast<v1::MatchPurpose>(next().getInt());
-  record.time_control = {Millis(next().getInt64()), Millis(next().getInt64())};
-  record.rated = next().getInt() != 0;
-  record.practice = next().getInt() != 0;
-  record.tournament = next().getUInt();
-  record.started_at = next().getUInt();
-  record.opening_plies = next().getInt();
-  summary.letters = next().getInt();
-  const std::string moves = next().getString();
+  row.read(record.why_unrated, record.origin.purpose, record.time_control.base, record.time_control.increment,
+           record.rated, record.practice, record.tournament, record.started_at, record.opening_plies, summary.letters,
+           record.clocks.first, record.clocks.second);
+  const std::string moves = row.text();
   record.moves.assign(moves.begin(), moves.end());
-  record.clocks = {Millis(next().getInt64()), Millis(next().getInt64())};
-  if (const SQLite::Column reason = next(); !reason.isNull()) {
-    record.outcome = std::make_shared<const Outcome>(Outcome{static_cast<v1::EndReason>(reason.getInt()),
-                                                             from_proto(static_cast<v1::Seat>(next().getInt())),
-                                                             next().getString(),
-                                                             {next().getInt64(), next().getInt64()},
-                                                             {next().getInt(), next().getInt()},
-                                                             next().getUInt(),
-                                                             from_proto(static_cast<v1::Seat>(next().getInt())),
-                                                             static_cast<v1::Annulment>(next().getInt())});
+  std::optional<v1::EndReason> reason;
+  Outcome outcome;
+  row.read(reason, outcome.winner, outcome.detail, outcome.scores.first, outcome.scores.second,
+           outcome.rating_changes.first, outcome.rating_changes.second, outcome.date, outcome.detail_names,
+           outcome.annulment);
+  if (reason) {
+    outcome.reason = *reason;
+    record.outcome = std::make_shared<const Outcome>(std::move(outcome));
   }
   check_match(record);
   return summary;
@@ -85,22 +69,18 @@ Digest read_token_hash(const std::string& hex) {
   return intact(parse_digest(hex), "a player's token");
 }
 
-std::shared_ptr<const v1::DealSpec> read_spec(const SQLite::Column& column, const std::string& what) {
-  if (column.isNull()) return nullptr;
-  auto spec = std::make_shared<v1::DealSpec>();
-  if (!spec->ParseFromString(column.getString())) throw Damage(what + " is damaged: its spec does not parse");
-  return spec;
-}
-
 Dictionary read_words(std::string_view text, std::string_view what) {
   return intact(parse_canonical_text(text).and_then(Dictionary::make), what);
 }
 
 /// From a row of `words, letters, seed, slope`.
-std::string dictionary_text(SQLite::Statement& row, const std::string& hash) {
-  if (row.getColumn(2).isNull()) return row.getColumn(0).getString();
-  const SeededDeal seeded{row.getColumn(1).getInt(), static_cast<std::uint64_t>(row.getColumn(2).getInt64()),
-                          row.getColumn(3).getInt()};
+std::string dictionary_text(Query& row, const std::string& hash) {
+  std::string words = row.text();
+  SeededDeal seeded;
+  std::optional<std::uint64_t> seed;
+  row.read(seeded.letters, seed, seeded.slope);
+  if (!seed) return words;
+  seeded.seed = *seed;
   if (!seeded.possible())
     throw Damage(fmt::format("dictionary {} is damaged: its size or slope is out of range", hash));
   return seeded.make()->text();
@@ -120,54 +100,40 @@ struct MatchRow {
   }
 };
 
-MatchRow read_row(SQLite::Statement& row) {
+MatchRow read_row(Query& row) {
   MatchRecord record = read_summary(row).record;
-  const std::string what = fmt::format("match {}", record.id);
-  constexpr int columns_after_summary = 8;
-  int column = row.getColumnCount() - columns_after_summary;
-  const auto next = [&] { return row.getColumn(column++); };
-  record.origin.chosen_first = from_proto(static_cast<v1::Seat>(next().getInt()));
-  record.origin.spec = read_spec(next(), what);
-  record.move_clocks = numbers_in(next().getString());
-  for (auto* time : {&record.times.allowance_ms, &record.times.first_move_ms}) {
-    if (const SQLite::Column stored = next(); !stored.isNull()) *time = stored.getUInt();
-  }
-  Pile pile = intact(Pile::parse(next().getString()), what);
-  if (record.move_clocks.size() > record.moves.size())
-    throw Damage(what + " is damaged: it has more clocks than moves");
+  const Intact match("match", record.id);
+  row.read(record.origin.chosen_first, record.move_clocks, record.times.allowance_ms, record.times.first_move_ms);
+  record.origin.spec = read_spec(row, match);
+  Pile pile = intact(Pile::parse(row.text()), fmt::format("match {}", record.id));
+  match.require(record.move_clocks.size() <= record.moves.size(), "it has more clocks than moves");
   Position position(pile);
   for (const int letter : record.moves) {
-    if (!position.can_take(letter)) throw Damage(what + " is damaged: it holds an illegal move");
+    match.require(position.can_take(letter), "it holds an illegal move");
     position = position.after(letter);
   }
-  return {std::move(record), std::move(pile), next().getString(), next().getString()};
+  return {std::move(record), std::move(pile), row.text(), row.text()};
 }
 
-SQLite::Statement select_history(SQLite::Database& database, bool with_deal, const HistoryQuery& query) {
+Query select_history(SQLite::Database& database, bool with_deal, const HistoryQuery& query) {
+  std::string ended = "reason IS NOT NULL AND m.id < ?1";
   // The second half lets SQLite use the index of tournaments.
-  const std::string ended = fmt::format("reason IS NOT NULL AND m.id < ?1{}",
-                                        query.tournament != 0 ? " AND tournament = ?4 AND tournament != 0" : "");
+  if (query.tournament != 0) ended += fmt::format(" AND tournament = {} AND tournament != 0", query.tournament);
   // Each seat's index yields its newest ids at once, however long the player's history is.
-  const std::string of_player = fmt::format(R"sql(m.id IN (
-    SELECT * FROM (SELECT id FROM matches m WHERE first = ?3 AND {0} ORDER BY id DESC LIMIT ?2)
+  constexpr std::string_view of_player = R"sql(m.id IN (
+    SELECT * FROM (SELECT id FROM matches m WHERE first = {0} AND {1} ORDER BY id DESC LIMIT ?2)
     UNION ALL
-    SELECT * FROM (SELECT id FROM matches m WHERE second = ?3 AND {0} ORDER BY id DESC LIMIT ?2)
-  ))sql",
-                                            ended);
-  SQLite::Statement rows(
-      database, select_matches(with_deal, query.player != 0 ? of_player : ended) + " ORDER BY m.id DESC LIMIT ?2");
-  rows.bind(1, query.before);
-  rows.bind(2, query.limit);
-  if (query.player != 0) rows.bind(3, query.player);
-  if (query.tournament != 0) rows.bind(4, query.tournament);
-  return rows;
+    SELECT * FROM (SELECT id FROM matches m WHERE second = {0} AND {1} ORDER BY id DESC LIMIT ?2)
+  ))sql";
+  const std::string chosen = query.player != 0 ? fmt::format(of_player, query.player, ended) : ended;
+  return {database, select_matches(with_deal, chosen + " ORDER BY m.id DESC LIMIT ?2"), query.before, query.limit};
 }
 
 }  // namespace
 
 Archive::Archive(std::shared_ptr<SQLite::Database> database) : database_(std::move(database)) {}
 
-MatchRecord Archive::read_match(SQLite::Statement& row) {
+MatchRecord Archive::read_match(Query& row) {
   MatchRow match = read_row(row);
   const Dictionary words =
       match.hash.empty() ? read_words(match.text, match.name()) : match.require(dictionary(match.hash));
@@ -178,8 +144,8 @@ MatchRecord Archive::read_match(SQLite::Statement& row) {
 void Archive::check_ended_matches(const std::function<void(size_t)>& progress) {
   std::set<std::string> checked;
   // The plus keeps SQLite from going by an index, so the table is read in its own order.
-  SQLite::Statement rows(*database_, select_matches(true, "+reason IS NOT NULL"));
-  for (size_t done = 0; rows.executeStep(); progress(++done)) {
+  Query rows(*database_, select_matches(true, "+reason IS NOT NULL"));
+  for (size_t done = 0; rows.next(); progress(++done)) {
     const MatchRow match = read_row(rows);
     if (match.hash.empty()) {
       read_words(match.text, match.name());
@@ -190,39 +156,35 @@ void Archive::check_ended_matches(const std::function<void(size_t)>& progress) {
 }
 
 std::optional<MatchRecord> Archive::match(MatchId id) {
-  SQLite::Statement row(*database_, select_matches(true, "m.id = ? AND reason IS NOT NULL"));
-  row.bind(1, id);
-  if (!row.executeStep()) return std::nullopt;
+  Query row(*database_, select_matches(true, "m.id = ? AND reason IS NOT NULL"), id);
+  if (!row.next()) return std::nullopt;
   MatchRecord record = read_match(row);
   Intact("match", id).require(record.outcome != nullptr, "its result is missing");
   return record;
 }
 
 std::vector<Summary> Archive::history(const HistoryQuery& query) {
-  SQLite::Statement rows = select_history(*database_, false, query);
+  Query rows = select_history(*database_, false, query);
   std::vector<Summary> page;
-  while (rows.executeStep()) page.push_back(read_summary(rows));
+  while (rows.next()) page.push_back(read_summary(rows));
   return page;
 }
 
 void Archive::whole_history(const HistoryQuery& query, const std::function<bool(MatchRecord)>& take) {
-  SQLite::Statement rows = select_history(*database_, true, query);
-  while (rows.executeStep() && take(read_match(rows))) continue;
+  Query rows = select_history(*database_, true, query);
+  while (rows.next() && take(read_match(rows))) continue;
 }
 
 bool Archive::has_tournament(TournamentId id) {
-  SQLite::Statement row(*database_, "SELECT 1 FROM tournaments WHERE id = ?");
-  row.bind(1, id);
-  return row.executeStep();
+  return Query(*database_, "SELECT 1 FROM tournaments WHERE id = ?", id).next();
 }
 
 std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
   for (const auto& [name, words] : recent_) {
     if (name == hash) return words;
   }
-  SQLite::Statement row(*database_, "SELECT words, letters, seed, slope FROM dictionaries WHERE hash = ?");
-  row.bind(1, hash);
-  if (!row.executeStep()) return std::nullopt;
+  Query row(*database_, "SELECT words, letters, seed, slope FROM dictionaries WHERE hash = ?", hash);
+  if (!row.next()) return std::nullopt;
   const std::string text = dictionary_text(row, hash);
   if (sha256(text) != hash) throw Damage(fmt::format("dictionary {} is damaged: its words have another hash", hash));
   if (recent_.size() == dictionaries_kept) recent_.erase(recent_.begin());
@@ -233,9 +195,9 @@ std::optional<Dictionary> Archive::dictionary(const std::string& hash) {
 void Archive::backup(const std::string& path) { write_backup(*database_, path); }
 
 std::vector<MatchRecord> Archive::live_matches() {
-  SQLite::Statement rows(*database_, select_matches(true, "reason IS NULL ORDER BY m.id"));
+  Query rows(*database_, select_matches(true, "reason IS NULL ORDER BY m.id"));
   std::vector<MatchRecord> records;
-  while (rows.executeStep()) records.push_back(read_match(rows));
+  while (rows.next()) records.push_back(read_match(rows));
   // The join passes over a match whose player is gone.
   if (std::ssize(records) != database_->execAndGet("SELECT count(*) FROM matches WHERE reason IS NULL").getInt64()) {
     throw Damage("a player of a live match is missing");
@@ -244,46 +206,44 @@ std::vector<MatchRecord> Archive::live_matches() {
 }
 
 std::vector<MatchRecord> Archive::last_ended(int count) {
-  SQLite::Statement rows(*database_, select_matches(false, "end_order IS NOT NULL ORDER BY end_order DESC LIMIT ?"));
-  rows.bind(1, count);
+  Query rows(*database_, select_matches(false, "end_order IS NOT NULL ORDER BY end_order DESC LIMIT ?"), count);
   std::vector<MatchRecord> records;
-  while (rows.executeStep()) records.push_back(read_summary(rows).record);
+  while (rows.next()) records.push_back(read_summary(rows).record);
   std::ranges::reverse(records);
   return records;
 }
 
 std::vector<std::uint32_t> Archive::ids(const std::string& table) {
-  SQLite::Statement rows(*database_, "SELECT id FROM " + table);
-  std::vector<std::uint32_t> found;
-  while (rows.executeStep()) found.push_back(rows.getColumn(0).getUInt());
-  return found;
+  return Query(*database_, "SELECT id FROM " + table).all<std::uint32_t>();
 }
 
 std::vector<Account> Archive::accounts() {
-  SQLite::Statement rows(*database_, R"sql(
+  Query rows(*database_, R"sql(
     SELECT id, name, token_hash, bot, banned,
       rating, deviation, volatility, proven_rating, proven_deviation, proven_volatility, rated_at, wins, draws, losses,
       contest_rating, contest_deviation, contest_volatility, contest_proven_rating, contest_proven_deviation,
-      contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, walkout_games_owed,
-      old_names, device_tokens, owner, token_ended, kept_code_hash, full_name, card_salt, code_hash, class_id
+      contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, old_names,
+      device_tokens, kept_code_hash, walkout_games_owed, owner, token_ended, full_name, card_salt, code_hash, class_id
     FROM players ORDER BY id)sql");
   std::vector<Account> accounts;
-  while (rows.executeStep()) {
-    int column = 0;
-    const auto next = [&] { return rows.getColumn(column++); };
-    const auto rating = [&] { return Rating{next().getDouble(), next().getDouble(), next().getDouble()}; };
-    const auto career = [&] {
-      return Career{rating(), rating(), next().getUInt(), next().getUInt(), next().getUInt(), next().getUInt()};
-    };
-    accounts.push_back({next().getUInt(), next().getString(), read_token_hash(next().getString()), next().getInt() != 0,
-                        next().getInt() != 0, career(), career(), Walkouts{next().getUInt()},
-                        words_in(next().getString()), digests_in(next().getString()), next().getUInt()});
-    accounts.back().token_ended = next().getInt() != 0;
-    accounts.back().kept_code_hash = read_token_hash(next().getString());
-    if (const SQLite::Column full_name = next(); !full_name.isNull()) {
-      accounts.back().enrolment = std::make_shared<const Enrolment>(Enrolment{
-          full_name.getString(), next().getString(), read_token_hash(next().getString()), next().getString()});
+  while (rows.next()) {
+    Account& account = accounts.emplace_back();
+    rows.read(account.id, account.name);
+    account.token_hash = read_token_hash(rows.text());
+    rows.read(account.bot, account.banned);
+    for (Career* career : {&account.fair, &account.contest}) {
+      auto& [rating, proven, rated_at, wins, draws, losses] = *career;
+      rows.read(rating.value, rating.deviation, rating.volatility, proven.value, proven.deviation, proven.volatility,
+                rated_at, wins, draws, losses);
     }
+    account.old_names = words_in(rows.text());
+    account.device_tokens = digests_in(rows.text());
+    account.kept_code_hash = read_token_hash(rows.text());
+    std::optional<std::string> full_name;
+    rows.read(account.walkouts.games_owed, account.owner, account.token_ended, full_name);
+    if (!full_name) continue;
+    account.enrolment = std::make_shared<const Enrolment>(
+        Enrolment{*full_name, rows.text(), read_token_hash(rows.text()), rows.text()});
   }
   return accounts;
 }

@@ -11,10 +11,11 @@
 
 namespace SQLite {
 class Database;
-class Statement;
 }  // namespace SQLite
 
 namespace letterpile::server {
+
+class Query;
 
 /// A line of history: a record whose `deal` is not loaded.
 struct Summary {
@@ -64,7 +65,7 @@ class Archive {
   std::vector<std::uint32_t> ids(const std::string& table);
 
  private:
-  MatchRecord read_match(SQLite::Statement& row);
+  MatchRecord read_match(Query& row);
 
   std::shared_ptr<SQLite::Database> database_;
   /// The last few dictionaries, newest last: clients fetch one page after another.

@@ -19,14 +19,10 @@
 #include "server/store/checks/checks.hpp"
 #include "server/store/files/opening.hpp"
 #include "server/store/files/reserve.hpp"
-#include "server/store/tables/console_tables.hpp"
 #include "server/store/tables/correction_tables.hpp"
-#include "server/store/tables/daily_tables.hpp"
-#include "server/store/tables/invitation_tables.hpp"
 #include "server/store/tables/ladder_tables.hpp"
-#include "server/store/tables/move_log.hpp"
 #include "server/store/tables/statement.hpp"
-#include "server/store/tables/tournament_tables.hpp"
+#include "server/store/tables/tables.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -62,6 +58,37 @@ class DirectoryLock {
   int descriptor_;
 };
 
+constexpr const char* save_account = R"sql(
+  INSERT INTO players (id, name, token_hash, bot, banned,
+    rating, deviation, volatility, proven_rating, proven_deviation, proven_volatility, rated_at, wins, draws, losses,
+    contest_rating, contest_deviation, contest_volatility, contest_proven_rating, contest_proven_deviation,
+    contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, walkout_games_owed,
+    old_names, device_tokens, owner, full_name, card_salt, code_hash, token_ended, kept_code_hash, class_id)
+  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23,
+    ?24, ?25, ?26, ?27, ?28, ?29, ?30, ?31, ?32, ?33, ?34, ?35)
+  ON CONFLICT (id) DO UPDATE SET name = ?2, token_hash = ?3, bot = ?4, banned = ?5,
+    rating = ?6, deviation = ?7, volatility = ?8, proven_rating = ?9, proven_deviation = ?10, proven_volatility = ?11,
+    rated_at = ?12, wins = ?13, draws = ?14, losses = ?15,
+    contest_rating = ?16, contest_deviation = ?17, contest_volatility = ?18, contest_proven_rating = ?19,
+    contest_proven_deviation = ?20, contest_proven_volatility = ?21, contest_rated_at = ?22, contest_wins = ?23,
+    contest_draws = ?24, contest_losses = ?25, walkout_games_owed = ?26,
+    old_names = ?27, device_tokens = ?28, owner = ?29, full_name = ?30, card_salt = ?31, code_hash = ?32,
+    token_ended = ?33, kept_code_hash = ?34, class_id = ?35)sql";
+constexpr const char* save_match = R"sql(
+  INSERT INTO matches (id, first, first_bot, first_rating, first_provisional, first_key, second, second_bot,
+    second_rating, second_provisional, second_key, base_ms, increment_ms, rated, practice, tournament, started_at,
+    opening_plies, pile, moves, first_clock_ms, second_clock_ms, dictionary, words, purpose, spec, chosen_first,
+    allowance_ms, first_move_ms,
+    first_contest_rating, first_contest_provisional, second_contest_rating, second_contest_provisional, why_unrated)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+    ?))sql";
+constexpr const char* save_result = R"sql(
+  UPDATE matches SET moves = ?, first_clock_ms = ?, second_clock_ms = ?, reason = ?, winner = ?, detail = ?,
+    first_score = ?, second_score = ?, first_rating_change = ?, second_rating_change = ?, ended_at = ?,
+    move_clocks = ?, detail_names = ?,
+    end_order = 1 + coalesce((SELECT max(end_order) FROM matches WHERE end_order IS NOT NULL), 0)
+  WHERE id = ? AND reason IS NULL)sql";
+
 Blob as_blob(const std::vector<int>& moves) { return {moves.begin(), moves.end()}; }
 
 using SharedDatabase = std::shared_ptr<SQLite::Database>;
@@ -77,19 +104,19 @@ class SqliteStore final : public Store {
         database_(std::move(writer)),
         archive_(std::move(readers[0])),
         second_archive_(std::move(readers[1])),
-        log_(*database_, options.log_rows) {}
+        log_rows_(options.log_rows) {}
 
   Started<Saved> load() override {
     try {
       begin();
-      log_.fold_all();
+      fold_moves(commands_);
       finish(false);
       Saved saved{.accounts = archive_.accounts(),
                   .live = archive_.live_matches(),
                   .recent = archive_.last_ended(recent_matches_loaded),
                   .last_player = last_id(*database_, "players"),
                   .last_match = last_id(*database_, "matches"),
-                  .tournaments = tournaments_.load(archive_),
+                  .tournaments = load_tournaments(*database_, archive_),
                   .ladder = load_ladder(*database_),
                   .daily = load_daily(*database_),
                   .seasons = load_seasons(*database_),
@@ -114,14 +141,13 @@ class SqliteStore final : public Store {
         for (const Account& account : batch.accounts) save(account);
         for (const MatchRecord& record : batch.begun) save_beginning(record);
         for (const MatchRecord& record : batch.ended) save_ending(record);
-        tournaments_.save(batch.tournaments);
+        save_tournaments(commands_, batch.tournaments);
         save_ladder(*database_, batch.ladder);
-        save_daily(*database_, batch.daily);
-        save_invitations(*database_, batch.invitations);
+        save_lobby(commands_, batch);
         save_corrections(*database_, batch.corrections);
-        save_console(*database_, batch.console);
+        save_console(commands_, batch.console);
       }
-      log_.append(batches);
+      append_moves(commands_, batches, log_rows_);
       finish(std::ranges::any_of(batches, [](const Batch& batch) { return !batch.moves.empty(); }));
       return {};
     } catch (const std::exception& error) {
@@ -175,7 +201,7 @@ class SqliteStore final : public Store {
   }
 
   void begin() {
-    with(begin_).exec();
+    commands_.run("BEGIN IMMEDIATE");
     changes_before_ = static_cast<unsigned>(database_->getTotalChanges());
   }
 
@@ -185,10 +211,11 @@ class SqliteStore final : public Store {
     Progress progress{commits_, 0};
     if (logged && changes == 1) {
       progress.log_row = database_->getLastInsertRowid();
-    } else if (changes > 0 && with(count_commit_, ++progress.commits).exec() != 1) {
+    } else if (changes > 0 &&
+               commands_.run("UPDATE counters SET last = ? WHERE name = 'commits'", ++progress.commits) != 1) {
       throw Damage("the counter of its commits is missing");
     }
-    with(commit_).exec();
+    commands_.run("COMMIT");
     commits_ = progress.commits;
     if (changes > 0) mark_.write(progress);
   }
@@ -202,50 +229,41 @@ class SqliteStore final : public Store {
       return std::tuple(rating.value, rating.deviation, rating.volatility, proven.value, proven.deviation,
                         proven.volatility, rated_at, wins, draws, losses);
     };
-    std::apply(
-        [&](const auto&... careers) {
-          with(save_account_, account.id, account.name, hex(account.token_hash), account.bot, account.banned,
-               careers..., account.walkouts.games_owed, words_text(account.old_names),
-               digests_blob(account.device_tokens), account.owner, full_name, enrolment.salt, hex(enrolment.code_hash),
-               account.token_ended, hex(account.kept_code_hash), enrolment.id)
-              .exec();
-        },
-        std::tuple_cat(columns(account.fair), columns(account.contest)));
+    const auto save_with = [&](const auto&... careers) {
+      commands_.run(save_account, account.id, account.name, hex(account.token_hash), account.bot, account.banned,
+                    careers..., account.walkouts.games_owed, words_text(account.old_names),
+                    digests_blob(account.device_tokens), account.owner, full_name, enrolment.salt,
+                    hex(enrolment.code_hash), account.token_ended, hex(account.kept_code_hash), enrolment.id);
+    };
+    std::apply(save_with, std::tuple_cat(columns(account.fair), columns(account.contest)));
   }
 
   void save_beginning(const MatchRecord& record) {
     const PackedDeal& deal = *record.deal;
-    std::optional<std::string> hash;
-    std::optional<std::string> words;
-    if (deal.small()) {
-      words = deal.text();
-    } else {
-      hash = deal.hash();
-      const bool known = with(find_dictionary_, hash).executeStep();
-      find_dictionary_.reset();
-      if (!known) with(save_dictionary_, hash, deal.text()).exec();
+    const auto hash = deal.small() ? std::nullopt : std::optional(deal.hash());
+    const auto words = deal.small() ? std::optional(deal.text()) : std::nullopt;
+    if (hash && !Query(*database_, "SELECT 1 FROM dictionaries WHERE hash = ?", hash).next()) {
+      commands_.run("INSERT INTO dictionaries (hash, words) VALUES (?, ?)", hash, deal.text());
     }
     const Origin& origin = record.origin;
-    const auto spec = origin.spec ? std::optional(message_blob(*origin.spec)) : std::nullopt;
     const auto& [first, second] = record.players;
-    with(save_beginning_, record.id, first.id, first.bot, first.rating, first.provisional, first.key, second.id,
-         second.bot, second.rating, second.provisional, second.key, record.time_control.base.count(),
-         record.time_control.increment.count(), record.rated, record.practice, record.tournament, record.started_at,
-         record.opening_plies, deal.pile().text(), as_blob(record.moves), record.clocks.first.count(),
-         record.clocks.second.count(), hash, words, origin.purpose, spec, to_proto(origin.chosen_first),
-         record.times.allowance_ms, record.times.first_move_ms, first.contest_rating, first.contest_provisional,
-         second.contest_rating, second.contest_provisional, record.why_unrated)
-        .exec();
+    commands_.run(save_match, record.id, first.id, first.bot, first.rating, first.provisional, first.key, second.id,
+                  second.bot, second.rating, second.provisional, second.key, record.time_control.base.count(),
+                  record.time_control.increment.count(), record.rated, record.practice, record.tournament,
+                  record.started_at, record.opening_plies, deal.pile().text(), as_blob(record.moves),
+                  record.clocks.first.count(), record.clocks.second.count(), hash, words, origin.purpose, origin.spec,
+                  to_proto(origin.chosen_first), record.times.allowance_ms, record.times.first_move_ms,
+                  first.contest_rating, first.contest_provisional, second.contest_rating, second.contest_provisional,
+                  record.why_unrated);
   }
 
   void save_ending(const MatchRecord& record) {
     const Outcome& outcome = *record.outcome;
     const int changed =
-        with(save_ending_, as_blob(record.moves), record.clocks.first.count(), record.clocks.second.count(),
-             outcome.reason, to_proto(outcome.winner), outcome.detail, outcome.scores.first, outcome.scores.second,
-             outcome.rating_changes.first, outcome.rating_changes.second, outcome.date,
-             numbers_blob(record.move_clocks), to_proto(outcome.detail_names), record.id)
-            .exec();
+        commands_.run(save_result, as_blob(record.moves), record.clocks.first.count(), record.clocks.second.count(),
+                      outcome.reason, to_proto(outcome.winner), outcome.detail, outcome.scores.first,
+                      outcome.scores.second, outcome.rating_changes.first, outcome.rating_changes.second, outcome.date,
+                      numbers_blob(record.move_clocks), to_proto(outcome.detail_names), record.id);
     if (changed != 1) throw std::runtime_error(fmt::format("match {} is not live in the store", record.id));
   }
 
@@ -259,43 +277,8 @@ class SqliteStore final : public Store {
   // Closed before the writer, which can then fold the write-ahead log into the file.
   Archive archive_;
   Archive second_archive_;
-  MoveLog log_;
-  TournamentTables tournaments_{*database_};
-  SQLite::Statement begin_{*database_, "BEGIN IMMEDIATE"};
-  SQLite::Statement commit_{*database_, "COMMIT"};
-  SQLite::Statement count_commit_{*database_, "UPDATE counters SET last = ? WHERE name = 'commits'"};
-  SQLite::Statement save_account_{*database_, R"sql(
-    INSERT INTO players (id, name, token_hash, bot, banned,
-      rating, deviation, volatility, proven_rating, proven_deviation, proven_volatility, rated_at, wins, draws, losses,
-      contest_rating, contest_deviation, contest_volatility, contest_proven_rating, contest_proven_deviation,
-      contest_proven_volatility, contest_rated_at, contest_wins, contest_draws, contest_losses, walkout_games_owed,
-      old_names, device_tokens, owner, full_name, card_salt, code_hash, token_ended, kept_code_hash, class_id)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23,
-      ?24, ?25, ?26, ?27, ?28, ?29, ?30, ?31, ?32, ?33, ?34, ?35)
-    ON CONFLICT (id) DO UPDATE SET name = ?2, token_hash = ?3, bot = ?4, banned = ?5,
-      rating = ?6, deviation = ?7, volatility = ?8, proven_rating = ?9, proven_deviation = ?10, proven_volatility = ?11,
-      rated_at = ?12, wins = ?13, draws = ?14, losses = ?15,
-      contest_rating = ?16, contest_deviation = ?17, contest_volatility = ?18, contest_proven_rating = ?19,
-      contest_proven_deviation = ?20, contest_proven_volatility = ?21, contest_rated_at = ?22, contest_wins = ?23,
-      contest_draws = ?24, contest_losses = ?25, walkout_games_owed = ?26,
-      old_names = ?27, device_tokens = ?28, owner = ?29, full_name = ?30, card_salt = ?31, code_hash = ?32,
-      token_ended = ?33, kept_code_hash = ?34, class_id = ?35)sql"};
-  SQLite::Statement find_dictionary_{*database_, "SELECT 1 FROM dictionaries WHERE hash = ?"};
-  SQLite::Statement save_dictionary_{*database_, "INSERT INTO dictionaries (hash, words) VALUES (?, ?)"};
-  SQLite::Statement save_beginning_{*database_, R"sql(
-    INSERT INTO matches (id, first, first_bot, first_rating, first_provisional, first_key, second, second_bot,
-      second_rating, second_provisional, second_key, base_ms, increment_ms, rated, practice, tournament, started_at,
-      opening_plies, pile, moves, first_clock_ms, second_clock_ms, dictionary, words, purpose, spec, chosen_first,
-      allowance_ms, first_move_ms,
-      first_contest_rating, first_contest_provisional, second_contest_rating, second_contest_provisional, why_unrated)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-      ?))sql"};
-  SQLite::Statement save_ending_{*database_, R"sql(
-    UPDATE matches SET moves = ?, first_clock_ms = ?, second_clock_ms = ?, reason = ?, winner = ?, detail = ?,
-      first_score = ?, second_score = ?, first_rating_change = ?, second_rating_change = ?, ended_at = ?,
-      move_clocks = ?, detail_names = ?,
-      end_order = 1 + coalesce((SELECT max(end_order) FROM matches WHERE end_order IS NOT NULL), 0)
-    WHERE id = ? AND reason IS NULL)sql"};
+  std::int64_t log_rows_;
+  Commands commands_{*database_};
 };
 
 SharedDatabase connect(const std::string& path, int mode) {

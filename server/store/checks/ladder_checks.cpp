@@ -104,9 +104,6 @@ void check_finals(const Saved& saved) {
 void check_ladder(const Saved& saved) {
   check_versions(saved);
   check_finals(saved);
-  for (const LadderDealRecord& record : saved.ladder.deals) {
-    Intact("ladder deal", record.id).require(record.deal.possible(), "its size is out of range");
-  }
 }
 
 }  // namespace letterpile::server

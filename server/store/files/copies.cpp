@@ -74,9 +74,9 @@ bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<Pla
     SELECT id, name || ' ' || old_names FROM players
     UNION ALL SELECT 0, unclaimed_name FROM tournament_entries WHERE player IS NULL)sql";
   bool erased_earlier = false;
-  for (SQLite::Statement rows(*database, query); rows.executeStep();) {
-    const PlayerId id = rows.getColumn(0).getUInt();
-    std::istringstream names(rows.getColumn(1).getString());
+  Query rows(*database, query);
+  for (PlayerId id = 0; rows.next(id);) {
+    std::istringstream names(rows.text());
     for (std::string name; names >> name && !is_anonymous_name(name);) {
       if (erasure.keys.contains(name_key(name)) || std::ranges::count(erasure.players, id) > 0)
         copy.set_holds_name(true);
@@ -91,9 +91,9 @@ bool search_copy(v1::StoreCopy& copy, const Erasure& erasure, const std::set<Pla
 
 std::set<PlayerId> anonymous_players(SQLite::Database& database) {
   std::set<PlayerId> anonymous;
-  SQLite::Statement rows(database, "SELECT id, name FROM players WHERE name GLOB ? || '*'");
-  for (with(rows, std::string(anonymous_prefix)); rows.executeStep();) {
-    if (is_anonymous_name(rows.getColumn(1).getString())) anonymous.insert(rows.getColumn(0).getUInt());
+  Query rows(database, "SELECT id, name FROM players WHERE name GLOB ? || '*'", std::string(anonymous_prefix));
+  for (PlayerId id = 0; rows.next(id);) {
+    if (is_anonymous_name(rows.text())) anonymous.insert(id);
   }
   return anonymous;
 }
@@ -101,10 +101,7 @@ std::set<PlayerId> anonymous_players(SQLite::Database& database) {
 }  // namespace
 
 std::vector<std::string> backup_paths(SQLite::Database& database) {
-  SQLite::Statement rows(database, "SELECT path FROM backups ORDER BY path");
-  std::vector<std::string> paths;
-  while (rows.executeStep()) paths.push_back(rows.getColumn(0).getString());
-  return paths;
+  return Query(database, "SELECT path FROM backups ORDER BY path").all<std::string>();
 }
 
 std::vector<v1::StoreCopy> copies_with_traces(SQLite::Database& database, const Erasure& erasure) {

@@ -1,8 +1,6 @@
 // The forms in which the store keeps numbers and messages inside a column.
 #pragma once
 
-#include <google/protobuf/message.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <span>
@@ -69,9 +67,6 @@ inline std::vector<std::string> words_in(const std::string& text) {
   return words;
 }
 
-inline Blob message_blob(const google::protobuf::Message& message) {
-  const std::string bytes = message.SerializeAsString();
-  return {bytes.begin(), bytes.end()};
-}
+inline Blob bytes_blob(const std::string& bytes) { return {bytes.begin(), bytes.end()}; }
 
 }  // namespace letterpile::server

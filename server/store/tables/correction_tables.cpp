@@ -17,11 +17,9 @@ constexpr std::string_view is_needed = "tournament IN (SELECT id FROM tournament
 template <typename... Values>
 std::vector<std::pair<std::int64_t, std::string>> values_by_id(SQLite::Database& database, const std::string& query,
                                                                const Values&... values) {
-  SQLite::Statement rows(database, query);
+  Query rows(database, query, values...);
   std::vector<std::pair<std::int64_t, std::string>> found;
-  for (with(rows, values...); rows.executeStep();) {
-    found.emplace_back(rows.getColumn(0).getInt64(), rows.getColumn(1).getString());
-  }
+  for (std::int64_t id = 0; rows.next(id);) found.emplace_back(id, rows.text());
   return found;
 }
 
@@ -53,8 +51,7 @@ void redact_titles(SQLite::Database& database, const Erasure& erasure, std::stri
       erasure.redact(message);
     }
     if (message.SerializeAsString() == bytes) continue;
-    execute(database, fmt::format("UPDATE {} SET {} = ? WHERE rowid = ?", table, column).c_str(), message_blob(message),
-            id);
+    execute(database, fmt::format("UPDATE {} SET {} = ? WHERE rowid = ?", table, column).c_str(), message, id);
   }
 }
 
@@ -92,12 +89,10 @@ void save_corrections(SQLite::Database& database, const CorrectionChanges& chang
 }
 
 std::vector<SeasonRecord> load_seasons(SQLite::Database& database) {
-  SQLite::Statement rows(database, "SELECT number, key, started_at FROM seasons ORDER BY number");
+  Query rows(database, "SELECT number, key, started_at FROM seasons ORDER BY number");
   std::vector<SeasonRecord> seasons;
-  while (rows.executeStep()) {
-    Intact("season", rows.getColumn(0).getUInt())
-        .require(rows.getColumn(0).getInt64() == std::ssize(seasons) + 2, "the one before it is missing");
-    seasons.push_back({rows.getColumn(0).getUInt(), rows.getColumn(1).getString(), rows.getColumn(2).getUInt()});
+  for (SeasonRecord season; rows.next(season.number, season.key, season.started_at); seasons.push_back(season)) {
+    Intact("season", season.number).require(season.number == seasons.size() + 2, "the one before it is missing");
   }
   return seasons;
 }
@@ -108,12 +103,11 @@ bool has_unclaimed_entry(SQLite::Database& database, const std::string& key) {
 }
 
 OldMatches count_old_matches(SQLite::Database& database, Date ended_before) {
-  SQLite::Statement row(
-      database,
-      fmt::format("SELECT count(*) FILTER (WHERE NOT {0}), count(*) FILTER (WHERE {0}) FROM matches WHERE {1}",
-                  is_needed, is_old));
-  with(row, ended_before).executeStep();
-  return {row.getColumn(0).getUInt(), row.getColumn(1).getUInt()};
+  const std::string query = fmt::format(
+      "SELECT count(*) FILTER (WHERE NOT {0}), count(*) FILTER (WHERE {0}) FROM matches WHERE {1}", is_needed, is_old);
+  OldMatches counts;
+  Query(database, query, ended_before).next(counts.removable, counts.kept_for_tournaments);
+  return counts;
 }
 
 void delete_old_matches(SQLite::Database& database, Date ended_before) {

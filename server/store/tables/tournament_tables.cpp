@@ -1,7 +1,7 @@
-#include "server/store/tables/tournament_tables.hpp"
-
+// Saving and loading tournaments.
 #include "base/text.hpp"
 #include "server/store/tables/statement.hpp"
+#include "server/store/tables/tables.hpp"
 
 namespace letterpile::server {
 namespace {
@@ -11,27 +11,19 @@ void require_intact(bool intact, TournamentId id) {
 }
 
 std::vector<TournamentRecord> read_tournaments(SQLite::Database& database, const std::string& condition) {
-  SQLite::Statement rows(database, R"sql(
-    SELECT t.id, key, rules, stage, summary, player, unclaimed_name, started_at, rounds_over, seen_at, cut_short_by,
-      games_planned
+  Query rows(database, R"sql(
+    SELECT t.id, key, stage, started_at, rounds_over, seen_at, cut_short_by, games_planned, rules, summary, player,
+      unclaimed_name
     FROM tournaments t LEFT JOIN tournament_entries e ON tournament = t.id AND e.id = 0 WHERE )sql" +
-                                       condition);
+                           condition);
   std::vector<TournamentRecord> records;
-  while (rows.executeStep()) {
+  while (rows.next()) {
     TournamentRecord& record = records.emplace_back();
-    record.id = rows.getColumn(0).getUInt();
-    record.key = rows.getColumn(1).getString();
-    record.stage = static_cast<TournamentStage>(rows.getColumn(3).getInt());
-    record.started_at = rows.getColumn(7).getUInt();
-    record.rounds_over = rows.getColumn(8).getInt() != 0;
-    record.seen_at = rows.getColumn(9).getUInt();
-    record.cut_short_by = rows.getColumn(10).getUInt();
-    record.games_planned = rows.getColumn(11).getUInt();
-    require_intact(record.rules.ParseFromString(rows.getColumn(2).getString()) &&
-                       record.summary.ParseFromString(rows.getColumn(4).getString()),
-                   record.id);
+    rows.read(record.id, record.key, record.stage, record.started_at, record.rounds_over, record.seen_at,
+              record.cut_short_by, record.games_planned);
+    require_intact(record.rules.ParseFromString(rows.text()) && record.summary.ParseFromString(rows.text()), record.id);
     if (record.rules.format() == v1::TOURNAMENT_FORMAT_GAUNTLET) {
-      record.champion = {rows.getColumn(5).getUInt(), rows.getColumn(6).getString()};
+      rows.read(record.champion.player, record.champion.unclaimed_name);
       require_intact(decode_utf8(record.champion.unclaimed_name).has_value(), record.id);
     }
   }
@@ -45,52 +37,42 @@ SavedTournament read_whole(SQLite::Database& database, TournamentRecord record, 
     return pairing.earlier < pairing.later && pairing.later < saved.entries.size();
   };
 
-  SQLite::Statement entries(database, R"sql(
+  Query entries(database, R"sql(
     SELECT id, player, unclaimed_name, came, withdrawn, disqualified FROM tournament_entries
-    WHERE tournament = ? ORDER BY id)sql");
-  for (with(entries, id); entries.executeStep();) {
-    require_intact(entries.getColumn(0).getUInt() == saved.entries.size(), id);
-    saved.entries.push_back({id,
-                             entries.getColumn(0).getUInt(),
-                             {entries.getColumn(1).getUInt(), entries.getColumn(2).getString()},
-                             entries.getColumn(3).getInt() != 0,
-                             entries.getColumn(4).getInt() != 0,
-                             entries.getColumn(5).getInt() != 0});
+    WHERE tournament = ? ORDER BY id)sql",
+                id);
+  for (EntryRecord entry{id}; entries.next(entry.id, entry.who.player, entry.who.unclaimed_name, entry.came,
+                                           entry.withdrawn, entry.disqualified);) {
+    require_intact(entry.id == saved.entries.size(), id);
+    saved.entries.push_back(entry);
   }
 
-  SQLite::Statement pairings(database, R"sql(
+  Query pairings(database, R"sql(
     SELECT earlier, later, earlier_wins, later_wins, earlier_forfeits, later_forfeits, draws, both_lost, dropped,
            completed, margin, earlier_walkovers, later_walkovers
-    FROM tournament_pairings WHERE tournament = ?)sql");
-  for (with(pairings, id); pairings.executeStep();) {
-    const auto at = [&](int column) { return pairings.getColumn(column).getUInt(); };
-    saved.pairings.push_back({id,
-                              {at(0), at(1)},
-                              {{at(2), at(3)},
-                               {at(4), at(5)},
-                               at(6),
-                               at(7),
-                               at(8),
-                               at(9),
-                               pairings.getColumn(10).getDouble(),
-                               {at(11), at(12)}}});
-    require_intact(fits(saved.pairings.back().id), id);
+    FROM tournament_pairings WHERE tournament = ?)sql",
+                 id);
+  for (PairingId pairing; pairings.next(pairing.earlier, pairing.later);) {
+    require_intact(fits(pairing), id);
+    PairingScore& score = saved.pairings.emplace_back(PairingRecord{id, pairing}).score;
+    pairings.read(score.wins[0], score.wins[1], score.forfeits[0], score.forfeits[1], score.draws, score.both_lost,
+                  score.dropped, score.completed, score.margin, score.walkovers[0], score.walkovers[1]);
   }
 
-  SQLite::Statement rounds(database,
-                           "SELECT earlier, later, meetings, round FROM tournament_rounds WHERE tournament = ?");
-  for (with(rounds, id); rounds.executeStep();) {
-    const auto at = [&](int column) { return rounds.getColumn(column).getUInt(); };
-    saved.rounds.push_back({id, {at(0), at(1)}, at(2), at(3)});
-    require_intact(at(0) <= at(1) && at(1) < saved.entries.size() && at(2) > 0 && at(2) <= at(3), id);
+  Query rounds(database, "SELECT earlier, later, meetings, round FROM tournament_rounds WHERE tournament = ?", id);
+  for (RoundRecord met{id}; rounds.next(met.id.earlier, met.id.later, met.meetings, met.round);) {
+    require_intact(met.id.earlier <= met.id.later && met.id.later < saved.entries.size() && met.meetings > 0 &&
+                       met.meetings <= met.round,
+                   id);
+    saved.rounds.push_back(met);
   }
 
-  SQLite::Statement pairs(
-      database,
-      "SELECT earlier, later, number, games_left, deal_match, live_match FROM tournament_pairs WHERE tournament = ?");
-  for (with(pairs, id); pairs.executeStep();) {
-    const auto at = [&](int column) { return pairs.getColumn(column).getUInt(); };
-    PairRecord& pair = saved.pairs.emplace_back(PairRecord{id, {{at(0), at(1)}, at(2)}, at(3), at(4), at(5)});
+  const char* query =
+      "SELECT earlier, later, number, games_left, deal_match, live_match FROM tournament_pairs WHERE tournament = ?";
+  for (Query pairs(database, query, id); pairs.next();) {
+    PairRecord& pair = saved.pairs.emplace_back(PairRecord{id});
+    pairs.read(pair.id.pairing.earlier, pair.id.pairing.later, pair.id.number, pair.games_left, pair.deal_match,
+               pair.live_match);
     require_intact(fits(pair.id.pairing), id);
     // A live match is loaded anyway, with its deal.
     if (pair.deal_match == 0 || pair.live_match != 0) continue;
@@ -110,111 +92,97 @@ std::optional<SavedTournament> Archive::finished_tournament(TournamentId id) {
 }
 
 std::optional<v1::Tournament> Archive::standings(TournamentId id) {
-  SQLite::Statement row(
-      *database_,
-      "SELECT standings FROM tournament_standings JOIN tournaments ON id = tournament WHERE id = ? AND stage = 5");
-  if (!with(row, id).executeStep()) return std::nullopt;
+  Query row(*database_,
+            "SELECT standings FROM tournament_standings JOIN tournaments ON id = tournament WHERE id = ? AND stage = 5",
+            id);
+  if (!row.next()) return std::nullopt;
   v1::Tournament view;
-  require_intact(view.ParseFromString(row.getColumn(0).getString()), id);
+  require_intact(view.ParseFromString(row.text()), id);
 
-  SQLite::Statement entries(*database_, R"sql(
+  Query entries(*database_, R"sql(
     SELECT e.id, place, coalesce(name, unclaimed_name) FROM tournament_entries e LEFT JOIN players p ON p.id = player
-    WHERE tournament = ?)sql");
-  for (with(entries, id); entries.executeStep();) {
-    const int place = entries.getColumn(1).getInt();
-    require_intact(place >= 0 && place < view.standings_size(), id);
-    const std::string name = entries.getColumn(2).getString();
-    require_intact(decode_utf8(name).has_value(), id);
+    WHERE tournament = ?)sql",
+                id);
+  for (int entry = 0, place = 0; entries.next(entry, place);) {
+    const std::string name = entries.text();
+    require_intact(place >= 0 && place < view.standings_size() && decode_utf8(name), id);
     view.mutable_standings(place)->mutable_player()->set_name(name);
-    if (entries.getColumn(0).getInt() == 0 && view.rules().format() == v1::TOURNAMENT_FORMAT_GAUNTLET) {
+    if (entry == 0 && view.rules().format() == v1::TOURNAMENT_FORMAT_GAUNTLET) {
       view.mutable_rules()->set_champion(name);
     }
   }
   return view;
 }
 
-TournamentTables::TournamentTables(SQLite::Database& database)
-    : database_(database),
-      save_tournament_(database, R"sql(
-        INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over, seen_at, cut_short_by,
-          games_planned)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-        ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7,
-          seen_at = ?8, cut_short_by = ?9, games_planned = ?10)sql"),
-      save_standings_(database, "REPLACE INTO tournament_standings (tournament, standings) VALUES (?, ?)"),
-      save_entry_(database, R"sql(
-        REPLACE INTO tournament_entries (tournament, id, player, unclaimed_name, came, withdrawn, disqualified)
-        VALUES (?, ?, nullif(?, 0), nullif(?, ''), ?, ?, ?))sql"),
-      save_place_(database, "UPDATE tournament_entries SET place = ? WHERE tournament = ? AND id = ?"),
-      save_pairing_(database, R"sql(
-        REPLACE INTO tournament_pairings (tournament, earlier, later, earlier_wins, later_wins, earlier_forfeits,
-          later_forfeits, draws, both_lost, dropped, completed, margin, earlier_walkovers, later_walkovers)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql"),
-      save_pair_(database, R"sql(
-        REPLACE INTO tournament_pairs (tournament, earlier, later, number, games_left, deal_match, live_match)
-        VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0)))sql"),
-      delete_pair_(database,
-                   "DELETE FROM tournament_pairs WHERE tournament = ? AND earlier = ? AND later = ? AND number = ?"),
-      save_round_(
-          database,
-          "REPLACE INTO tournament_rounds (tournament, earlier, later, meetings, round) VALUES (?, ?, ?, ?, ?)"),
-      save_annulment_(database, "UPDATE matches SET annulment = ? WHERE id = ?") {}
-
-void TournamentTables::remove(TournamentId id) {
-  for (const char* table : {"rounds", "pairs", "pairings", "entries", "standings"}) {
-    database_.exec(fmt::format("DELETE FROM tournament_{} WHERE tournament = {}", table, id));
+void save_tournaments(Commands& commands, const TournamentChanges& changes) {
+  for (const TournamentId id : changes.removed) {
+    for (const char* table : {"rounds", "pairs", "pairings", "entries", "standings"}) {
+      commands.database.exec(fmt::format("DELETE FROM tournament_{} WHERE tournament = {}", table, id));
+    }
+    commands.run("DELETE FROM tournaments WHERE id = ?", id);
   }
-  database_.exec(fmt::format("DELETE FROM tournaments WHERE id = {}", id));
-}
-
-void TournamentTables::save(const TournamentChanges& changes) {
-  for (const TournamentId id : changes.removed) remove(id);
-  for (const auto& [match, annulment] : changes.annulments) with(save_annulment_, annulment, match).exec();
+  for (const auto& [match, annulment] : changes.annulments) {
+    commands.run("UPDATE matches SET annulment = ? WHERE id = ?", annulment, match);
+  }
   for (const TournamentRecord& record : changes.tournaments) {
-    with(save_tournament_, record.id, record.key, message_blob(record.rules), record.stage,
-         message_blob(record.summary), record.started_at, record.rounds_over, record.seen_at, record.cut_short_by,
-         record.games_planned)
-        .exec();
+    commands.run(R"sql(
+      INSERT INTO tournaments (id, key, rules, stage, summary, started_at, rounds_over, seen_at, cut_short_by,
+        games_planned)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+      ON CONFLICT (id) DO UPDATE SET rules = ?3, stage = ?4, summary = ?5, started_at = ?6, rounds_over = ?7,
+        seen_at = ?8, cut_short_by = ?9, games_planned = ?10)sql",
+                 record.id, record.key, record.rules, record.stage, record.summary, record.started_at,
+                 record.rounds_over, record.seen_at, record.cut_short_by, record.games_planned);
     if (record.stage == TournamentStage::finished)
-      with(save_standings_, record.id, message_blob(record.standings)).exec();
+      commands.run("REPLACE INTO tournament_standings (tournament, standings) VALUES (?, ?)", record.id,
+                   record.standings);
   }
   for (const EntryRecord& entry : changes.entries) {
-    with(save_entry_, entry.tournament, entry.id, entry.who.player, entry.who.unclaimed_name, entry.came,
-         entry.withdrawn, entry.disqualified)
-        .exec();
+    commands.run(R"sql(
+      REPLACE INTO tournament_entries (tournament, id, player, unclaimed_name, came, withdrawn, disqualified)
+      VALUES (?, ?, nullif(?, 0), nullif(?, ''), ?, ?, ?))sql",
+                 entry.tournament, entry.id, entry.who.player, entry.who.unclaimed_name, entry.came, entry.withdrawn,
+                 entry.disqualified);
   }
   for (const TournamentRecord& record : changes.tournaments) {
     for (size_t place = 0; place < record.ranking.size(); ++place) {
-      with(save_place_, place, record.id, record.ranking[place]).exec();
+      commands.run("UPDATE tournament_entries SET place = ? WHERE tournament = ? AND id = ?", place, record.id,
+                   record.ranking[place]);
     }
   }
   for (const auto& [tournament, id, score] : changes.pairings) {
-    with(save_pairing_, tournament, id.earlier, id.later, score.wins[0], score.wins[1], score.forfeits[0],
-         score.forfeits[1], score.draws, score.both_lost, score.dropped, score.completed, score.margin,
-         score.walkovers[0], score.walkovers[1])
-        .exec();
+    commands.run(R"sql(
+      REPLACE INTO tournament_pairings (tournament, earlier, later, earlier_wins, later_wins, earlier_forfeits,
+        later_forfeits, draws, both_lost, dropped, completed, margin, earlier_walkovers, later_walkovers)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql",
+                 tournament, id.earlier, id.later, score.wins[0], score.wins[1], score.forfeits[0], score.forfeits[1],
+                 score.draws, score.both_lost, score.dropped, score.completed, score.margin, score.walkovers[0],
+                 score.walkovers[1]);
   }
   for (const auto& [tournament, id, meetings, round] : changes.rounds) {
-    with(save_round_, tournament, id.earlier, id.later, meetings, round).exec();
+    commands.run("REPLACE INTO tournament_rounds (tournament, earlier, later, meetings, round) VALUES (?, ?, ?, ?, ?)",
+                 tournament, id.earlier, id.later, meetings, round);
   }
   for (const PairRecord& pair : changes.pairs) {
     const auto [earlier, later] = pair.id.pairing;
     if (pair.games_left == 0) {
-      with(delete_pair_, pair.tournament, earlier, later, pair.id.number).exec();
+      commands.run("DELETE FROM tournament_pairs WHERE tournament = ? AND earlier = ? AND later = ? AND number = ?",
+                   pair.tournament, earlier, later, pair.id.number);
     } else {
-      with(save_pair_, pair.tournament, earlier, later, pair.id.number, pair.games_left, pair.deal_match,
-           pair.live_match)
-          .exec();
+      commands.run(R"sql(
+        REPLACE INTO tournament_pairs (tournament, earlier, later, number, games_left, deal_match, live_match)
+        VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0)))sql",
+                   pair.tournament, earlier, later, pair.id.number, pair.games_left, pair.deal_match, pair.live_match);
     }
   }
 }
 
-SavedTournaments TournamentTables::load(Archive& archive) {
+SavedTournaments load_tournaments(SQLite::Database& database, Archive& archive) {
   SavedTournaments saved{.finished = read_tournaments(
-                             database_, fmt::format("stage = 5 ORDER BY t.id DESC LIMIT {}", tournaments_in_a_list)),
-                         .last = last_id(database_, "tournaments")};
-  for (TournamentRecord& record : read_tournaments(database_, "stage != 5")) {
-    saved.unfinished.push_back(read_whole(database_, std::move(record), archive));
+                             database, fmt::format("stage = 5 ORDER BY t.id DESC LIMIT {}", tournaments_in_a_list)),
+                         .last = last_id(database, "tournaments")};
+  for (TournamentRecord& record : read_tournaments(database, "stage != 5")) {
+    saved.unfinished.push_back(read_whole(database, std::move(record), archive));
   }
   return saved;
 }

@@ -43,9 +43,9 @@ class Migration : public TournamentTest {
     v1::Tournament summary = standings;
     summary.clear_standings();
     SQLite::Statement rules(database, "UPDATE tournaments SET rules = ?, summary = ? WHERE id = 1");
-    server::with(rules, server::message_blob(standings.rules()), server::message_blob(summary)).exec();
+    server::with(rules, standings.rules(), summary).exec();
     SQLite::Statement lines(database, "UPDATE tournament_standings SET standings = ?");
-    server::with(lines, server::message_blob(standings)).exec();
+    server::with(lines, standings).exec();
     return standings;
   }
 
