@@ -19,7 +19,7 @@ class WordPanel {
   /// Takes the board's position. A new deal starts at the top, nearest words first if it has very many.
   void show(const Board& board);
   void scroll(int rows) { first_ += rows; }
-  void scroll_pages(int pages) { first_ += pages * page_; }
+  int page() const { return page_; }
   /// Between highest score first and nearest first.
   void switch_order();
 

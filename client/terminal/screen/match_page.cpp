@@ -69,25 +69,10 @@ void MatchPage::press(Key pressed) {
 }
 
 bool MatchPage::press_on_words(Key pressed) {
-  switch (pressed) {
-    case key::up:
-    case key::down:
-      state_.words.scroll(pressed == key::up ? -1 : 1);
-      return true;
-    case key::page_up:
-    case key::page_down:
-      state_.words.scroll_pages(pressed == key::page_up ? -1 : 1);
-      return true;
-    case key::home:
-    case key::end:
-      state_.words.scroll(pressed == key::home ? -to_the_end : to_the_end);
-      return true;
-    case key::tab:
-      state_.words.switch_order();
-      return true;
-    default:
-      return false;
-  }
+  const int rows = rows_moved_by(pressed, state_.words.page());
+  state_.words.scroll(rows);
+  if (pressed == key::tab) state_.words.switch_order();
+  return rows != 0 || pressed == key::tab;
 }
 
 void MatchPage::press_in_play(Key pressed) {

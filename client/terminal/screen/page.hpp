@@ -60,9 +60,8 @@ class Page {
   virtual void draw(Canvas& canvas) = 0;
 
  protected:
-  /// More rows than any list has: how far Home and End move.
-  static constexpr int to_the_end = 1 << 24;
-
+  /// How far a key scrolls a list that shows `page` rows; 0 for any other key.
+  static int rows_moved_by(Key pressed, int page);
   static int top_row(const Canvas& canvas) { return canvas.height() > 12 ? 1 : 0; }
   /// For a page that has only a sentence to show.
   static void draw_message(Canvas& canvas, const std::string& text);

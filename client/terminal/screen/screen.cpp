@@ -33,14 +33,10 @@ Screen::Screen(Login login, ScreenGameHooks hooks)
 Result<void> Screen::play(MatchPlan plan) {
   context_.tournament_id = plan.tournament;
   started_ = plan.waits();
-  if (plan.waits()) {
-    challenges_.set_only_from(plan.opponent);
-    open_page(lobby_);
-  } else {
-    plan.tournament != 0 ? open_page(standings_) : open_page(waiting_);
-  }
+  if (plan.waits()) challenges_.set_only_from(plan.opponent);
+  plan.waits() || plan.tournament != 0 ? open_page(list_) : open_page(waiting_);
   const auto standings = [this](const v1::Tournament& tournament) {
-    standings_.set_tournament(tournament);
+    list_.set_tournament(tournament);
     if (is_finished(tournament)) quit();
   };
   matchmaker_.emplace(client_, std::move(plan), server_flags_,
@@ -54,7 +50,7 @@ Result<void> Screen::play(MatchPlan plan) {
 Result<void> Screen::watch(MatchId id) {
   context_.watcher = true;
   started_ = id == 0;
-  id == 0 ? open_page(lobby_) : open_match(id);
+  id == 0 ? open_page(list_) : open_match(id);
   if (id != 0) client_.watch(id);
   return run();
 }
@@ -63,7 +59,7 @@ Result<void> Screen::run() {
   loop_.run();
   display_.close();
   for (const v1::MatchSummary& result : results_) hooks_.ended(result);
-  if (is_finished(standings_.tournament())) fmt::print(stderr, "{}", describe_standings(standings_.tournament()));
+  if (is_finished(list_.tournament())) fmt::print(stderr, "{}", describe_standings(list_.tournament()));
   if (signal_ != 0) std::raise(signal_);
   return exit_.value_or(Result<void>());
 }
@@ -80,7 +76,7 @@ void Screen::failed(const Error& why) {
 
 void Screen::report_failure(const Error& why) {
   if (!started_ || context_.tournament_id != 0) return failed(why);
-  if (!match_.match()) open_page(lobby_);
+  if (!match_.match()) open_page(list_);
   display_.tell(sentence_of(why), alarming);
 }
 
@@ -152,7 +148,7 @@ void Screen::match_lost(MatchId id, const Error& why) {
 }
 
 void Screen::open_page(Page& page) {
-  for (Page* each : std::initializer_list<Page*>{&lobby_, &standings_, &waiting_, &match_, &review_}) each->close();
+  for (Page* each : std::initializer_list<Page*>{&list_, &waiting_, &match_, &review_}) each->close();
   page_ = &page;
   showing_help_ = false;
   page.open();
@@ -182,7 +178,7 @@ void Screen::update_match(const MatchView& match) {
 void Screen::leave_page() {
   started_ = true;
   if (matchmaker_) matchmaker_->withdraw();
-  context_.tournament_id != 0 ? open_page(standings_) : open_page(lobby_);
+  open_page(list_);
 }
 
 void Screen::choose(const MenuItem& item) {

@@ -1,7 +1,7 @@
 // The full screen. It listens to the server, decides which page shows, and handles the keys that all pages share.
 #pragma once
 
-#include "client/terminal/screen/list_pages.hpp"
+#include "client/terminal/screen/list_page.hpp"
 #include "client/terminal/screen/review_page.hpp"
 #include "client/terminal/screen/waiting_page.hpp"
 
@@ -54,12 +54,11 @@ class Screen final : private Listener {
   Display display_{loop_, [this](Canvas& canvas) { draw(canvas); }};  ///< Opened when the server first answers.
   PageContext context_;
 
-  LobbyPage lobby_{context_, [this](const MenuItem& item) { choose(item); }};
-  StandingsPage standings_{context_};
+  ListPage list_{context_, [this](const MenuItem& item) { choose(item); }};
   WaitingPage waiting_{context_};
   MatchPage match_{context_, [this] { review_.load(); }};
   ReviewPage review_{context_, match_, [this](Page& page) { page_ = &page; }};
-  Page* page_ = &lobby_;
+  Page* page_ = &list_;
   bool showing_help_ = false;
 
   /// Whether the person has reached a match or the lobby. Before that, a failure ends the command.

@@ -131,7 +131,7 @@ TEST(BoardLayout, SixtyFourWideLettersAndThousandsOfWords) {
   EXPECT_THAT(text, ContainsRegex("\n 1–[0-9]+ of 3000 words by nearness"));
   words.switch_order();
   EXPECT_THAT(drawn(board, words), HasSubstr(" 2999 "));
-  words.scroll_pages(1000);
+  words.scroll(1000 * words.page());
   EXPECT_THAT(drawn(board, words), HasSubstr("–3000 of 3000 words "));
 }
 
