@@ -140,10 +140,8 @@ std::string describe_ending(const MatchView& match) {
     const v1::Tally& tally = tally_of(*match.outcome, seat);
     std::vector<Word> words;
     for (const v1::Word& word : tally.words()) words.push_back(from_proto(word));
-    std::vector<const Word*> listed(words.size());
-    std::ranges::transform(words, listed.begin(), [](const Word& word) { return &word; });
     rows.push_back({label(match, seat), std::to_string(tally.score()),
-                    words.empty() ? "no words" : list_words(listed, words_in_a_line, tally.word_count())});
+                    words.empty() ? "no words" : list_words(words, words_in_a_line, tally.word_count())});
     if (!match.rated) continue;
     const v1::Player& player = match.players[seat];
     rows.back().push_back(fmt::format("{}rating {} {:+}", player.has_contest() ? "contest " : "",

@@ -13,9 +13,9 @@ namespace letterpile::client {
 std::string format_margin(Score value, bool exact = true);
 
 /// The words of `deal` that `letter` completes in `hand`, which may already hold it.
-std::vector<const Word*> words_completed(const Deal& deal, LetterSet hand, int letter);
+std::vector<Word> words_completed(const Deal& deal, LetterSet hand, int letter);
 
 /// `SE 4, RE 1 and 5 more`: at most `most` of `words`, which are the first of `count`.
-std::string list_words(std::span<const Word* const> words, size_t most, size_t count);
+std::string list_words(std::span<const Word> words, size_t most, size_t count);
 
 }  // namespace letterpile::client

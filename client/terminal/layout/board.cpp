@@ -135,15 +135,16 @@ void draw_review_strip(Canvas& canvas, int y, const Board& board, const Labels& 
   std::vector<std::array<Span, 2>> cells;
   int width = 0;
   Position position = board.deal->start();
-  for (const ReviewStep& step : *board.review) {
+  for (const v1::PlyReview& step : board.review->plies()) {
+    const TileValues tiles = values_of(step);
     const int letter = board.moves[cells.size()];
     const Score value =
-        step.tiles.values[letter == position.first_choice() ? 0 : 1] * (position.to_move() == viewer ? 1 : -1);
+        tiles.values[letter == position.first_choice() ? 0 : 1] * (position.to_move() == viewer ? 1 : -1);
     const bool here = cells.size() == board.ply;
-    const char* mark = step.losing ? "??" : step.given_away > 0 ? "?" : "";
+    const char* mark = board.is_losing(cells.size()) ? "??" : step.given_away() > 0 ? "?" : "";
     cells.push_back({Span{(here ? "►" : "") + labels[letter] + mark,
                           {.colour = board.colour(position.to_move()), .bold = true, .reverse = here}},
-                     Span{format_margin(value, step.tiles.exact),
+                     Span{format_margin(value, tiles.exact),
                           {.colour = value > 0   ? Colour::good
                                      : value < 0 ? Colour::bad
                                                  : Colour::plain}}});
@@ -166,6 +167,14 @@ void draw_review_strip(Canvas& canvas, int y, const Board& board, const Labels& 
 }
 
 }  // namespace
+
+TileValues values_of(const google::protobuf::RepeatedPtrField<v1::Option>& options, bool exact) {
+  if (options.empty()) return {.exact = false};
+  const auto value = [](const v1::Option& option) {
+    return std::clamp<Score>(option.value(), -score_limit, score_limit);
+  };
+  return {{value(*options.begin()), value(*options.rbegin())}, exact};
+}
 
 Position Board::position() const { return position_after(deal->pile(), std::span(moves).first(ply)); }
 

@@ -6,6 +6,7 @@
 
 #include "client/terminal/layout/canvas.hpp"
 #include "game/deal.hpp"
+#include "letterpile/v1/review.pb.h"
 
 namespace letterpile::client {
 
@@ -18,19 +19,8 @@ struct TileValues {
   size_t better() const { return values[1] > values[0] ? 1 : 0; }
 };
 
-struct ReviewStep {
-  /// A word that a seat gains or loses by a mistake.
-  struct Swing {
-    Word word;
-    Seat seat = Seat::first;
-    bool gained = false;
-  };
-
-  TileValues tiles;
-  Score given_away = 0;
-  bool losing = false;
-  std::vector<Swing> swings;
-};
+TileValues values_of(const google::protobuf::RepeatedPtrField<v1::Option>& options, bool exact);
+inline TileValues values_of(const v1::PlyReview& ply) { return values_of(ply.options(), ply.exact()); }
 
 struct Board {
   struct Side {
@@ -43,6 +33,9 @@ struct Board {
 
   /// Before `moves[ply]`.
   Position position() const;
+  /// Of a review: the move that shows.
+  const v1::PlyReview& reviewed() const { return review->plies(static_cast<int>(ply)); }
+  bool is_losing(size_t move) const { return review->has_losing_ply() && review->losing_ply() == move; }
   /// The name of a seat, or `You`.
   std::string subject(Seat of) const { return of == seat ? "You" : sides[of].name; }
   Colour colour(Seat of) const { return of == seat.value_or(Seat::first) ? Colour::mine : Colour::theirs; }
@@ -56,7 +49,7 @@ struct Board {
   std::string verdict;       ///< Empty while the match is live.
   std::optional<int> pointed;
   std::optional<TileValues> hint;
-  const std::vector<ReviewStep>* review = nullptr;  ///< A step for each move.
+  const v1::Analysis* review = nullptr;  ///< It has a ply for each move.
 };
 
 /// How the letters of a pile are written. One that the terminal cannot show is `#` and its place in the pile.

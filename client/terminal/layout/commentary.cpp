@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "client/terminal/layout/word_panel.hpp"
 #include "client/terminal/phrases.hpp"
+#include "proto/convert.hpp"
 
 namespace letterpile::client {
 namespace {
@@ -13,9 +14,9 @@ namespace {
 constexpr size_t words_named = 3;
 
 /// `SE 4, RE 1 and 5 more`, highest score first.
-std::string name_words(std::vector<const Word*> words) {
-  std::sort(words.begin(), words.end(), [](const Word* left, const Word* right) {
-    return std::tie(right->score, left->spelling) < std::tie(left->score, right->spelling);
+std::string name_words(std::vector<Word> words) {
+  std::ranges::sort(words, {}, [](const Word& word) {
+    return std::pair(-static_cast<double>(word.score), std::string_view(word.spelling));
   });
   return list_words(words, words_named, words.size());
 }
@@ -24,43 +25,43 @@ int tile_on(const Position& position, size_t side) {
   return side == 0 ? position.first_choice() : position.second_choice();
 }
 
-const TileValues* values_shown(const Board& board) {
-  if (board.review != nullptr) return &(*board.review)[board.ply].tiles;
-  return board.hint && board.ply == board.moves.size() ? &*board.hint : nullptr;
+std::optional<TileValues> values_shown(const Board& board) {
+  if (board.review != nullptr) return values_of(board.reviewed());
+  return board.ply == board.moves.size() ? board.hint : std::nullopt;
 }
 
 Line judge_move(const Board& board, const Labels& labels) {
-  const ReviewStep& step = (*board.review)[board.ply];
+  const Score given_away = board.reviewed().given_away();
+  const TileValues tiles = values_of(board.reviewed());
   const Position position = board.position();
   const Seat mover = position.to_move();
   Line line{{fmt::format("{} took {}", board.subject(mover), labels[board.moves[board.ply]]),
              {.colour = board.colour(mover), .bold = true}}};
-  if (step.given_away > 0) {
-    line.push_back({fmt::format(": {}. {} was {} better.", step.losing ? "the losing move" : "a mistake",
-                                labels[tile_on(position, step.tiles.better())], counted(step.given_away, "point")),
+  if (given_away > 0) {
+    line.push_back({fmt::format(": {}. {} was {} better.", board.is_losing(board.ply) ? "the losing move" : "a mistake",
+                                labels[tile_on(position, tiles.better())], counted(given_away, "point")),
                     alarming});
   } else if (std::has_single_bit(position.offer())) {
     line.push_back({", the last letter.", {}});
-  } else if (!step.tiles.exact) {
-    const int liked = tile_on(position, step.tiles.better());
+  } else if (!tiles.exact) {
+    const int liked = tile_on(position, tiles.better());
     line.push_back({fmt::format(": too early to prove. By estimate, {} is the better letter.", labels[liked]), {}});
   } else {
-    line.push_back({step.tiles.values[0] == step.tiles.values[1] ? ": either was as good." : ": the better letter.",
+    line.push_back({tiles.values[0] == tiles.values[1] ? ": either was as good." : ": the better letter.",
                     {.colour = Colour::good}});
   }
   return line;
 }
 
 Line tell_swings(const Board& board) {
-  const ReviewStep& step = (*board.review)[board.ply];
   const Seat mover = board.position().to_move();
   Line line;
   // The words that the mistake cost are listed before those that it gained.
   for (const auto& [seat, gained] :
        {std::pair(mover, false), {other(mover), true}, {mover, true}, {other(mover), false}}) {
-    std::vector<const Word*> words;
-    for (const ReviewStep::Swing& swing : step.swings) {
-      if (swing.seat == seat && swing.gained == gained) words.push_back(&swing.word);
+    std::vector<Word> words;
+    for (const v1::WordSwing& swing : board.reviewed().words()) {
+      if (from_proto(swing.seat()) == seat && swing.gained() == gained) words.push_back(from_proto(swing.word()));
     }
     if (words.empty()) continue;
     line.push_back({fmt::format(" {} {}{} {}.", board.subject(seat), gained ? "gain" : "lose",
@@ -88,7 +89,7 @@ Line tell_effects(const Board& board, const Labels& labels, const WordPanel& wor
 }  // namespace
 
 Span tile_caption(const Board& board, size_t side, bool marked) {
-  if (const TileValues* tiles = values_shown(board)) {
+  if (const auto tiles = values_shown(board)) {
     const bool best = tiles->values[side] == tiles->values[tiles->better()];
     return {(marked ? "▲" : "") + format_margin(tiles->values[side], tiles->exact),
             {.colour = best ? Colour::good : Colour::bad, .bold = best}};

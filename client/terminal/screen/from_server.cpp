@@ -79,29 +79,6 @@ std::string title_of(const MatchView& match) {
       match.time_control.timed() ? "clock " + match.time_control.text() : "no clock", describe_stakes(match));
 }
 
-TileValues values_of(const google::protobuf::RepeatedPtrField<v1::Option>& options, bool exact) {
-  if (options.empty()) return {.exact = false};
-  const auto value = [](const v1::Option& option) {
-    return std::clamp<Score>(option.value(), -score_limit, score_limit);
-  };
-  return {{value(*options.begin()), value(*options.rbegin())}, exact};
-}
-
-Result<std::vector<ReviewStep>> review_of(const MatchView& match, const v1::Analysis& analysis) {
-  if (analysis.plies_size() != std::ssize(match.moves)) return fail("the server's review does not fit the match");
-  std::vector<ReviewStep> steps;
-  for (const v1::PlyReview& ply : analysis.plies()) {
-    ReviewStep step{.tiles = values_of(ply.options(), ply.exact()),
-                    .given_away = ply.given_away(),
-                    .losing = analysis.has_losing_ply() && analysis.losing_ply() == steps.size()};
-    for (const v1::WordSwing& swing : ply.words()) {
-      step.swings.push_back({from_proto(swing.word()), from_proto(swing.seat()).value_or(Seat::first), swing.gained()});
-    }
-    steps.push_back(std::move(step));
-  }
-  return steps;
-}
-
 std::vector<MenuItem> lobby_items(const LobbyFacts& facts) {
   std::vector<MenuItem> items;
   items.reserve(facts.challenges.size());

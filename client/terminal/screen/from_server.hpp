@@ -18,9 +18,6 @@ Board board_of(const MatchView& match);
 /// Such as `match 7 · clock 600+10 · rated`.
 std::string title_of(const MatchView& match);
 
-TileValues values_of(const google::protobuf::RepeatedPtrField<v1::Option>& options, bool exact);
-Result<std::vector<ReviewStep>> review_of(const MatchView& match, const v1::Analysis& analysis);
-
 struct LobbyFacts {
   const v1::Lobby& lobby;
   const std::deque<v1::Offer>& challenges;

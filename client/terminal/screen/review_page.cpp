@@ -11,27 +11,30 @@ namespace letterpile::client {
 void ReviewPage::load() {
   if (match_page_.match()->moves.empty())
     return context_.display.tell("No move was made, so there is nothing to review.");
-  if (!steps_.empty()) return show_(*this);
+  if (steps() > 0) return show_(*this);
   v1::ClientMessage request;
   request.mutable_get_analysis()->set_match_id(match_page_.id());
   context_.display.tell("Reviewing…", faint);
   context_.client.session().request(std::move(request), [this, id = match_page_.id()](const v1::ServerMessage& reply) {
     if (match_page_.id() != id || !match_page_.match()) return;
-    auto steps = reply.has_analysis() ? review_of(*match_page_.match(), reply.analysis()) : fail(error_of(reply));
-    if (!steps) return context_.display.tell("No review: " + steps.error().message + ".", alarming);
-    steps_ = std::move(*steps);
+    if (reply.analysis().plies_size() != std::ssize(match_page_.match()->moves)) {
+      const std::string why =
+          reply.has_analysis() ? "the server's review does not fit the match" : error_of(reply).message;
+      return context_.display.tell("No review: " + why + ".", alarming);
+    }
+    analysis_ = reply.analysis();
     show_(*this);
     context_.display.tell("");
   });
 }
 
 void ReviewPage::close() {
-  steps_.clear();
+  analysis_.Clear();
   ply_ = 0;
 }
 
 void ReviewPage::press(Key pressed) {
-  const size_t last = steps_.size() - 1;
+  const size_t last = steps() - 1;
   if (pressed == key::left || pressed == key::home) {
     ply_ = pressed == key::left && ply_ > 0 ? ply_ - 1 : 0;
   } else if (pressed == key::right || pressed == key::end) {
@@ -50,8 +53,8 @@ void ReviewPage::press(Key pressed) {
 }
 
 void ReviewPage::go_to_next_mistake() {
-  for (size_t ahead = 1; ahead <= steps_.size(); ++ahead) {
-    if (const size_t ply = (ply_ + ahead) % steps_.size(); steps_[ply].given_away > 0) {
+  for (size_t ahead = 1; ahead <= steps(); ++ahead) {
+    if (const size_t ply = (ply_ + ahead) % steps(); analysis_.plies(static_cast<int>(ply)).given_away() > 0) {
       ply_ = ply;
       return;
     }
@@ -74,7 +77,7 @@ void ReviewPage::try_from_here() {
 }
 
 std::string ReviewPage::title() const {
-  return fmt::format("review of match {} · move {} of {}", match_page_.id(), ply_ + 1, steps_.size());
+  return fmt::format("review of match {} · move {} of {}", match_page_.id(), ply_ + 1, steps());
 }
 
 std::vector<KeyLabel> ReviewPage::keys() const {
@@ -89,7 +92,7 @@ std::vector<KeyLabel> ReviewPage::keys() const {
 
 void ReviewPage::draw(Canvas& canvas) {
   Board board = board_of(*match_page_.match());
-  board.review = &steps_;
+  board.review = &analysis_;
   board.ply = ply_;
   for (const Seat seat : both_seats) board.sides[seat].clock.clear();
   draw_board(canvas, board, match_page_.words());

@@ -21,6 +21,7 @@ class ReviewPage final : public Page {
   void draw(Canvas& canvas) override;
 
  private:
+  size_t steps() const { return static_cast<size_t>(analysis_.plies_size()); }
   void go_to_next_mistake();
   bool can_try_from_here() const { return !context_.watcher && context_.tournament_id == 0; }
   /// Challenges a house bot to play on from the position that shows.
@@ -28,7 +29,7 @@ class ReviewPage final : public Page {
 
   MatchPage& match_page_;
   std::function<void(Page&)> show_;
-  std::vector<ReviewStep> steps_;
+  v1::Analysis analysis_;
   size_t ply_ = 0;
 };
 
