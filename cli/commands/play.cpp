@@ -5,8 +5,7 @@
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/match_flags.hpp"
 #include "cli/reports/match_report.hpp"
-#include "client/terminal/line_game.hpp"
-#include "client/terminal/screen/screen_game.hpp"
+#include "client/terminal/game.hpp"
 #include "client/terminal/screen/terminal.hpp"
 #include "local/private_server.hpp"
 #include "local/server_defaults.hpp"
@@ -88,9 +87,10 @@ Result<client::MatchPlan> make_plan(const PlayOptions& options, const OfferMaker
 }
 
 /// `deals_made` counts on from `--seed`, so that a rematch is on a new deal.
-client::ScreenGameHooks screen_hooks(const PlayOptions& options, const OfferMaker& maker, int deals_made) {
+client::GameHooks hooks_of(const PlayOptions& options, const OfferMaker& maker, int deals_made) {
   return {
       .ended = [&options](const v1::MatchSummary& match) { print_result(match, options.json); },
+      .review = format_review,
       .challenge =
           [&options, &maker, deals_made](const std::string& opponent, std::optional<Seat> seat) mutable {
             return maker.challenge({.opponent = opponent,
@@ -111,15 +111,9 @@ Result<void> play(const PlayOptions& options) {
   auto plan = make_plan(options, *maker, full_screen && options.connection.server);
   if (!plan) return fail(plan.error());
   const std::string name = options.name.empty() ? default_name() : options.name;
-  const client::LineGameHooks hooks{
-      .ended = [&](const client::MatchView& match) { print_result(summary_of(match), options.json); },
-      .review = format_review,
-      .always_review = options.review,
-      .resumable = options.connection.server.has_value()};
+  const client::GameHooks hooks = hooks_of(options, *maker, plan->offer ? 1 : 0);
   const auto play_as = [&](client::Login login) {
-    if (!full_screen) return client::play_in_lines(std::move(login), std::move(*plan), hooks);
-    const int deals_made = plan->offer ? 1 : 0;
-    return client::play_on_screen(std::move(login), std::move(*plan), screen_hooks(options, *maker, deals_made));
+    return (full_screen ? client::play_on_screen : client::play_in_lines)(std::move(login), std::move(*plan), hooks);
   };
   if (options.connection.server) return options.connection.playing_as(name, false).and_then(play_as);
 

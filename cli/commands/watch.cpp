@@ -3,8 +3,7 @@
 #include "cli/flags/connection_flags.hpp"
 #include "cli/reports/match_report.hpp"
 #include "client/blocking_client.hpp"
-#include "client/terminal/line_game.hpp"
-#include "client/terminal/screen/screen_game.hpp"
+#include "client/terminal/game.hpp"
 #include "client/terminal/screen/terminal.hpp"
 #include "proto/name.hpp"
 
@@ -35,18 +34,12 @@ Result<client::MatchId> choose_match(const WatchOptions& options, bool full_scre
 
 Exit run_watch(const WatchOptions& options) {
   const bool full_screen = !options.plain && client::full_screen_possible();
+  const client::GameHooks hooks{.ended = [&](const v1::MatchSummary& ended) { print_result(ended, options.json); },
+                                .review = format_review,
+                                .always_review = options.review};
   return report(choose_match(options, full_screen).and_then([&](client::MatchId match) {
-    if (full_screen) {
-      return client::watch_on_screen(
-          options.connection.anonymous(), match,
-          {.ended = [&](const v1::MatchSummary& ended) { print_result(ended, options.json); },
-           .always_review = options.review});
-    }
-    return client::watch_in_lines(
-        options.connection.anonymous(), match,
-        {.ended = [&](const client::MatchView& ended) { print_result(summary_of(ended), options.json); },
-         .review = format_review,
-         .always_review = options.review});
+    return (full_screen ? client::watch_on_screen : client::watch_in_lines)(options.connection.anonymous(), match,
+                                                                            hooks);
   }));
 }
 

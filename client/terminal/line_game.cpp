@@ -1,8 +1,8 @@
-#include "client/terminal/line_game.hpp"
-
+// Playing and watching in plain lines.
 #include <cstdio>
 
 #include "base/text.hpp"
+#include "client/terminal/game.hpp"
 #include "client/terminal/line_input.hpp"
 #include "client/terminal/match_text.hpp"
 
@@ -21,7 +21,7 @@ MatchView::Instant now() { return std::chrono::steady_clock::now(); }
 
 class LineGame final : private Listener {
  public:
-  LineGame(Login login, LineGameHooks hooks)
+  LineGame(Login login, GameHooks hooks)
       : hooks_(std::move(hooks)), server_flags_(server_flags(login)), client_(loop_, std::move(login), *this) {}
 
   Result<void> play(MatchPlan plan) {
@@ -128,7 +128,7 @@ class LineGame final : private Listener {
   }
 
   void match_ended(const MatchView& match) override {
-    if (tournament_ != 0 && match.tournament == tournament_ && match.id != id_) hooks_.ended(match);
+    if (tournament_ != 0 && match.tournament == tournament_ && match.id != id_) hooks_.ended(summary_of(match));
     if (match.id == id_) end_match(match);
     if (matchmaker_) matchmaker_->match_ended(match);
   }
@@ -137,7 +137,7 @@ class LineGame final : private Listener {
     print_new_moves(match);
     tell(describe_ending(match));
     input_.cancel();
-    hooks_.ended(match);
+    hooks_.ended(summary_of(match));
     if (hooks_.always_review) to_review_.push_back(match);
     if (tournament_ != 0) return say("");
     if (hooks_.always_review || !match.seat || match.moves.empty() || !input_.is_terminal()) return finish();
@@ -198,7 +198,7 @@ class LineGame final : private Listener {
 
   void leave(std::string_view why) {
     failed({fmt::format("{} before the end of match {}{}", why, id_,
-                        hooks_.resumable ? "; run the same command to go back to it" : "")});
+                        hooks_.shared ? "; run the same command to go back to it" : "")});
   }
 
   void hint() {
@@ -247,7 +247,7 @@ class LineGame final : private Listener {
     say(text);
   }
 
-  LineGameHooks hooks_;
+  GameHooks hooks_;
   std::string server_flags_;
   Loop loop_;
   LineInput input_{loop_};
@@ -269,11 +269,11 @@ class LineGame final : private Listener {
 
 }  // namespace
 
-Result<void> play_in_lines(Login login, MatchPlan plan, LineGameHooks hooks) {
+Result<void> play_in_lines(Login login, MatchPlan plan, GameHooks hooks) {
   return LineGame(std::move(login), std::move(hooks)).play(std::move(plan));
 }
 
-Result<void> watch_in_lines(Login login, MatchId match, LineGameHooks hooks) {
+Result<void> watch_in_lines(Login login, MatchId match, GameHooks hooks) {
   return LineGame(std::move(login), std::move(hooks)).watch(match);
 }
 

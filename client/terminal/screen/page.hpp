@@ -3,8 +3,8 @@
 
 #include <set>
 
+#include "client/terminal/game.hpp"
 #include "client/terminal/screen/display.hpp"
-#include "client/terminal/screen/screen_game.hpp"
 
 namespace letterpile::client {
 
@@ -27,7 +27,7 @@ struct PageContext {
   Client& client;
   Display& display;
   const ChallengeQueue& challenges;
-  const ScreenGameHooks& hooks;
+  const GameHooks& hooks;
   Actions actions;
   const std::string& server;
   bool watcher = false;

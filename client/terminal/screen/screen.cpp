@@ -14,7 +14,7 @@ constexpr Millis worth_a_warning = std::chrono::minutes(10);
 
 }  // namespace
 
-Screen::Screen(Login login, ScreenGameHooks hooks)
+Screen::Screen(Login login, GameHooks hooks)
     : hooks_(std::move(hooks)),
       server_(login.endpoint.address.text()),
       server_flags_(server_flags(login)),
@@ -255,6 +255,14 @@ std::vector<KeyLabel> Screen::keys() const {
   if (!challenges_.empty()) labels.insert(labels.begin(), {{"+", "accept"}, {"-", "decline"}});
   labels.push_back({"/", "help"});
   return labels;
+}
+
+Result<void> play_on_screen(Login login, MatchPlan plan, GameHooks hooks) {
+  return Screen(std::move(login), std::move(hooks)).play(std::move(plan));
+}
+
+Result<void> watch_on_screen(Login login, MatchId match, GameHooks hooks) {
+  return Screen(std::move(login), std::move(hooks)).watch(match);
 }
 
 }  // namespace letterpile::client

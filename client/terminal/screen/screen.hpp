@@ -9,7 +9,7 @@ namespace letterpile::client {
 
 class Screen final : private Listener {
  public:
-  Screen(Login login, ScreenGameHooks hooks);
+  Screen(Login login, GameHooks hooks);
 
   Result<void> play(MatchPlan plan);
   Result<void> watch(MatchId id);
@@ -44,7 +44,7 @@ class Screen final : private Listener {
   Span notice() const;
   std::vector<KeyLabel> keys() const;
 
-  ScreenGameHooks hooks_;
+  GameHooks hooks_;
   std::string server_;
   std::string server_flags_;
   Loop loop_;
