@@ -13,20 +13,9 @@ MatchView::Instant now() { return std::chrono::steady_clock::now(); }
 
 /// The match that a message is about, or 0.
 MatchId match_of(const v1::ServerMessage& message) {
-  switch (message.body_case()) {
-    case v1::ServerMessage::kMatch:
-      return message.match().match_id();
-    case v1::ServerMessage::kYourTurn:
-      return message.your_turn().match_id();
-    case v1::ServerMessage::kMoved:
-      return message.moved().match_id();
-    case v1::ServerMessage::kPresence:
-      return message.presence().match_id();
-    case v1::ServerMessage::kMatchEnded:
-      return message.match_ended().match_id();
-    default:
-      return 0;
-  }
+  // A body that is not set reads as empty.
+  return std::max({message.match().match_id(), message.your_turn().match_id(), message.moved().match_id(),
+                   message.presence().match_id(), message.match_ended().match_id()});
 }
 
 }  // namespace
