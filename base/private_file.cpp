@@ -32,13 +32,34 @@ void sync_directory(const std::string& path) {
   close(descriptor);
 }
 
-Result<void> publish(int descriptor, const std::string& draft, const std::string& path) {
-  if (fsync(descriptor) != 0) return fail(last_error());
-  if (link(draft.c_str(), path.c_str()) != 0) {
-    // A memory stick's file system has no links.
-    const bool no_links = errno == EPERM && !exists(path);
-    if (!no_links || rename(draft.c_str(), path.c_str()) != 0) return fail(last_error());
-  }
+using Fill = std::function<Result<void>(const std::string&)>;
+
+Fill filling_with(std::string_view text) {
+  return [text](const std::string& draft) -> Result<void> {
+    std::FILE* file = std::fopen(draft.c_str(), "we");
+    if (file == nullptr) return fail(last_error());
+    const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
+    if (std::fclose(file) != 0 || !written) return fail(last_error());
+    return {};
+  };
+}
+
+/// As `rename`, but it replaces no file.
+int link_draft(const char* draft, const char* path) {
+  if (link(draft, path) == 0) return 0;
+  // A memory stick's file system has no links.
+  return errno == EPERM && !exists(path) ? std::rename(draft, path) : -1;
+}
+
+Result<void> through_draft(const std::string& path, const Fill& fill, int (*publish)(const char*, const char*)) {
+  std::string draft = path + ".draft-XXXXXX";
+  const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
+  if (descriptor < 0) return fail("cannot write {}: {}", printable(path), last_error().message);
+  Result<void> done = fill(draft);
+  if (done && (fsync(descriptor) != 0 || publish(draft.c_str(), path.c_str()) != 0)) done = fail(last_error());
+  close(descriptor);
+  unlink(draft.c_str());
+  if (!done) return fail("cannot write {}: {}", printable(path), done.error().message);
   sync_directory(parent_of(path));
   return {};
 }
@@ -60,32 +81,14 @@ Result<void> make_private_directory(const std::string& path) {
   return {};
 }
 
-Result<void> create_private_file(const std::string& path, const std::function<Result<void>(const std::string&)>& fill) {
+Result<void> create_private_file(const std::string& path, const Fill& fill) {
   if (exists(path)) return fail("{} already exists", printable(path));
-  std::string draft = path + ".draft-XXXXXX";
-  const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot write {}: {}", printable(path), last_error().message);
-  const auto done = fill(draft).and_then([&] { return publish(descriptor, draft, path); });
-  close(descriptor);
-  unlink(draft.c_str());
-  if (!done) return fail("cannot write {}: {}", printable(path), done.error().message);
-  return {};
+  return through_draft(path, fill, link_draft);
 }
 
 Result<void> replace_private_file(const std::string& path, std::string_view text) {
   if (auto made = make_private_directory(parent_of(path)); !made) return made;
-  std::string draft = path + ".draft-XXXXXX";
-  const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot write {}: {}", printable(path), last_error().message);
-  for (ssize_t written = 0; !text.empty() && (written = write(descriptor, text.data(), text.size())) > 0;) {
-    text.remove_prefix(static_cast<size_t>(written));
-  }
-  const bool done = text.empty() && fsync(descriptor) == 0 && rename(draft.c_str(), path.c_str()) == 0;
-  const Error why = last_error();
-  close(descriptor);
-  if (done) return {};
-  unlink(draft.c_str());
-  return fail("cannot write {}: {}", printable(path), why.message);
+  return through_draft(path, filling_with(text), std::rename);
 }
 
 Result<std::string> read_token(const std::string& path) {
@@ -98,15 +101,9 @@ Result<std::string> read_token(const std::string& path) {
 
 Result<std::string> keep_token(const std::string& path) {
   if (exists(path)) return read_token(path);
-  const auto write_token = [](const std::string& draft) -> Result<void> {
-    std::FILE* file = std::fopen(draft.c_str(), "we");
-    if (file == nullptr) return fail(last_error());
-    const bool written = std::fputs((make_token() + "\n").c_str(), file) >= 0;
-    if (std::fclose(file) != 0 || !written) return fail(last_error());
-    return {};
-  };
-  const auto made =
-      make_private_directory(parent_of(path)).and_then([&] { return create_private_file(path, write_token); });
+  const auto made = make_private_directory(parent_of(path)).and_then([&] {
+    return create_private_file(path, filling_with(make_token() + "\n"));
+  });
   if (!made && !exists(path)) return fail(made.error());
   return read_token(path);
 }
