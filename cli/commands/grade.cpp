@@ -93,13 +93,16 @@ Result<void> run_grade(GradeCommand options) {
   if (!options.seed) fmt::print(stderr, "The positions are new; --seed {} gives them again.\n", grading.seed);
   grading.shipped = shipped_programs(*languages);
   grading.progress = [&](std::string_view stage, size_t count) { show_progress(stage, count, found->students.size()); };
-  std::vector<Result<bot::ProgramFiles>> submissions;
-  for (local::Student& student : found->students) {
+  std::multimap<size_t, size_t> by_place;
+  for (const local::Student& student : found->students) by_place.emplace(student.place, by_place.size());
+  std::vector<Result<bot::ProgramFiles>> submissions(by_place.size());
+  for (const auto& [place, index] : by_place) {
+    local::Student& student = found->students[index];
     const server::ProjectOptions choice{.start = student.start};
     const auto gather = [&](const v1::Submit& files) { return server::gather_submitted(files, choice); };
     const auto project = student.read ? student.read().and_then(gather) : read_project(student.path, choice);
     if (project) student.notes = project->notes;
-    submissions.push_back(project.map([](const server::Project& own) { return bot::files_of(own.bundle); }));
+    submissions[index] = project.map([](const server::Project& own) { return bot::files_of(own.bundle); });
   }
   auto marks = local::grade(submissions, *languages, grading);
   if (!marks) return fail("nothing is marked, through no fault of the programs: {}", marks.error().message);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -10,8 +11,8 @@
 #include "base/private_file.hpp"
 #include "base/text.hpp"
 #include "local/grading/course_sites.hpp"
-#include "local/grading/file_set.hpp"
 #include "proto/name.hpp"
+#include "server/ladder/projects/archive.hpp"
 
 namespace letterpile::local {
 namespace {
@@ -21,6 +22,29 @@ namespace fs = std::filesystem;
 /// It has a line for each `v1::Entrant`, with tabs between its fields and the start. The console writes it too.
 constexpr std::string_view roll_file = ".letterpile-class";
 
+/// A project may bring a large environment along, of which nothing is kept.
+constexpr size_t most_student_bytes = size_t{512} << 20;
+
+/// The plain files in the folder or the zip at `source`, in the order that is quickest to read. None for anything else.
+server::ProjectFiles list_files(const std::string& source) try {
+  server::ProjectFiles files;
+  if (fs::is_regular_file(source)) files = server::list_zip(source).value_or(files);
+  std::erase_if(files, [](const server::ProjectFile& file) { return file.kind == v1::ENTRY_KIND_LINK; });
+  if (!fs::is_directory(source)) return files;
+  for (const auto& entry : fs::recursive_directory_iterator(source)) {
+    if (entry.is_symlink() || !entry.is_regular_file()) continue;
+    const auto read = [path = entry.path()]() -> Result<std::string> {
+      std::ifstream file(path, std::ios::binary);
+      if (!file) return fail(last_error());
+      return (std::ostringstream() << file.rdbuf()).str();
+    };
+    files.push_back({entry.path().lexically_relative(source), entry.file_size(), read});
+  }
+  return files;
+} catch (const fs::filesystem_error&) {
+  return {};
+}
+
 /// A folder or a zip, of which only what lies below `root` counts.
 struct Download {
   std::string source;
@@ -28,16 +52,19 @@ struct Download {
   /// Its files and folders, without the hidden ones.
   std::vector<std::string> names;
   std::optional<std::string> roll;
+  server::ProjectFiles files;
+  /// The places in `files` of what lies under each name.
+  std::map<std::string, std::vector<size_t>> places;
 
   std::string path_of(const std::string& name) const { return (fs::path(source) / (root + name)).lexically_normal(); }
 };
 
 std::string first_part(std::string_view path) { return std::string(path.substr(0, path.find('/'))); }
 
-std::vector<std::string> names_below(const std::vector<std::string>& paths, const std::string& root) {
+std::vector<std::string> names_below(const server::ProjectFiles& files, const std::string& root) {
   std::set<std::string> names;
-  for (const std::string& path : paths) {
-    if (path.starts_with(root)) names.insert(first_part(std::string_view(path).substr(root.size())));
+  for (const server::ProjectFile& file : files) {
+    if (file.path.starts_with(root)) names.insert(first_part(std::string_view(file.path).substr(root.size())));
   }
   std::erase_if(names, [](const std::string& name) { return name.starts_with('.') || name == "__MACOSX"; });
   return {names.begin(), names.end()};
@@ -45,47 +72,64 @@ std::vector<std::string> names_below(const std::vector<std::string>& paths, cons
 
 /// Packing a download again often puts it into a folder.
 Download look_into(const std::string& source) {
-  const std::vector<std::string> paths = list_files(source);
-  Download download{source, "", names_below(paths, "")};
-  const auto has_roll = [&] { return std::ranges::binary_search(paths, download.root + std::string(roll_file)); };
-  while (download.names.size() == 1 && !has_roll() && read_site_names(download.names).empty()) {
+  server::ProjectFiles files = list_files(source);
+  Download download{source, "", names_below(files, "")};
+  const auto find_roll = [&] {
+    return std::ranges::find(files, download.root + std::string(roll_file), &server::ProjectFile::path);
+  };
+  while (download.names.size() == 1 && find_roll() == files.end() && read_site_names(download.names).empty()) {
     download.root += download.names.front() + "/";
-    download.names = names_below(paths, download.root);
+    download.names = names_below(files, download.root);
   }
-  if (!has_roll()) return download;
-  const auto roll =
-      read_files(source, [&](const std::string& path) { return path == download.root + std::string(roll_file); });
-  if (roll && !roll->empty()) download.roll = roll->front().content;
+  if (const auto roll = find_roll(); roll != files.end() && roll->size <= max_file_bytes) {
+    std::ignore = roll->read().map([&](std::string text) { download.roll = std::move(text); });
+  }
+  for (server::ProjectFile& file : files) {
+    if (!file.path.starts_with(download.root)) continue;
+    file.path.erase(0, download.root.size());
+    download.places[first_part(file.path)].push_back(download.files.size());
+    download.files.push_back(std::move(file));
+  }
   return download;
 }
 
 /// The files of the entries, which are given by their names in the download, as the student had them.
-Result<v1::Submit> read_entries(const Download& download, const std::map<std::string, SiteEntry>& entries) {
-  const auto name_of = [&](const std::string& path) {
-    return path.starts_with(download.root) ? first_part(path.substr(download.root.size())) : "";
-  };
-  auto files = read_files(download.source, [&](const std::string& path) { return entries.contains(name_of(path)); });
-  if (!files) return fail(files.error());
+Result<v1::Submit> read_entries(const server::ProjectFiles& files, const std::map<std::string, SiteEntry>& entries) {
+  v1::Submit submission;
+  for (std::uint64_t room = most_student_bytes; const server::ProjectFile& file : files) {
+    if (file.size > room) return fail("the files have more than {} MB", most_student_bytes >> 20);
+    room -= file.size;
+    auto content = file.read();
+    if (!content) return fail("{}: {}", quote(file.path), content.error().message);
+    submission.add_files()->set_content(std::move(*content));
+  }
   // A number at the end of a name is the student's own if it tells two files apart, or if the source refers to it.
   const auto own_name = [&](const SiteEntry& entry) {
     const auto is_alike = [&](const auto& other) { return other.second.unnumbered == entry.unnumbered; };
-    const auto refers = [&](const bot::ProgramFile& file) {
-      return file.content.find('"' + entry.original + '"') != std::string::npos;
+    const auto refers = [&](const v1::SourceFile& file) {
+      return file.content().find('"' + entry.original + '"') != std::string::npos;
     };
-    const bool is_own = entry.original != entry.unnumbered &&
-                        (std::ranges::count_if(entries, is_alike) > 1 || std::ranges::any_of(*files, refers));
+    const bool is_own = entry.original != entry.unnumbered && (std::ranges::count_if(entries, is_alike) > 1 ||
+                                                               std::ranges::any_of(submission.files(), refers));
     return is_own ? entry.original : entry.unnumbered;
   };
-  v1::Submit submission;
-  for (const bot::ProgramFile& file : *files) {
-    const std::string name = name_of(file.path);
-    std::string path = own_name(entries.at(name)) + file.path.substr(download.root.size() + name.size());
+  for (int index = 0; const server::ProjectFile& file : files) {
+    const std::string name = first_part(file.path);
+    std::string path = own_name(entries.at(name)) + file.path.substr(name.size());
     if (path.starts_with('/')) path.erase(0, 1);
-    submission.add_files()->set_path(path.empty() ? name : path);
+    submission.mutable_files(index++)->set_path(path.empty() ? name : path);
   }
-  for (int index = 0; bot::ProgramFile & file : *files)
-    submission.mutable_files(index++)->set_content(std::move(file.content));
   return submission;
+}
+
+void give_files(Student& student, Download& download, const std::map<std::string, SiteEntry>& entries) {
+  std::set<size_t> places;
+  for (const auto& [name, entry] : entries) places.insert(download.places[name].begin(), download.places[name].end());
+  server::ProjectFiles own;
+  own.reserve(places.size());
+  for (const size_t place : places) own.push_back(download.files[place]);
+  student.place = places.empty() ? 0 : *places.begin();
+  student.read = std::bind_front(read_entries, std::move(own), entries);
 }
 
 /// By their names on the server.
@@ -117,16 +161,20 @@ class ClassFinder {
     }
     // The shell may have listed an unpacked download for us.
     const auto entries = read_site_names(names);
-    std::map<std::string, Download> listed;
+    std::map<std::string, std::vector<std::string>> listed;
     for (size_t index = 0; index < paths.size(); ++index) {
       if (entries.empty() || !entries[index]) {
         add_path(paths[index], places[index]);
         continue;
       }
       const std::string folder = (fs::path(paths[index]) / "..").lexically_normal();
-      listed.try_emplace(folder, Download{folder}).first->second.names.push_back(names[index]);
+      listed[folder].push_back(names[index]);
     }
-    for (const auto& [folder, download] : listed) add_site(download, read_site_names(download.names));
+    for (const auto& [folder, chosen] : listed) {
+      Download download = look_into(folder);
+      download.names = chosen;
+      add_site(download, read_site_names(chosen));
+    }
     finish();
     return std::move(found_);
   }
@@ -141,7 +189,7 @@ class ClassFinder {
     if (const auto known = roll.find(student.name); known != roll.end()) {
       student = known->second;
     } else {
-      const Download download = look_into(path);
+      Download download = look_into(path);
       if (download.roll) return add_ladder(download);
       if (const auto entries = read_site_names(download.names); !entries.empty()) return add_site(download, entries);
     }
@@ -150,7 +198,7 @@ class ClassFinder {
     found_.students.push_back(student);
   }
 
-  void add_site(const Download& download, const std::vector<std::optional<SiteEntry>>& entries) {
+  void add_site(Download& download, const std::vector<std::optional<SiteEntry>>& entries) {
     std::vector<std::string> ids;
     std::map<std::string, std::map<std::string, SiteEntry>> by_id;
     for (size_t index = 0; index < entries.size(); ++index) {
@@ -169,18 +217,18 @@ class ClassFinder {
                                  .path = download.path_of(name),
                                  .id = id,
                                  .remark = entry.late ? "it was handed in late" : "",
-                                 .report_name = entry.prefix + "feedback",
-                                 .read = std::bind_front(read_entries, download, own)});
+                                 .report_name = entry.prefix + "feedback"});
+      give_files(found_.students.back(), download, own);
     }
     note_class(download, ids.size());
   }
 
-  void add_ladder(const Download& download) {
+  void add_ladder(Download& download) {
     std::map<std::string, Student> people = parse_roll(*download.roll);
     for (auto& [name, person] : people) person.read = nothing_handed_in;
     for (const std::string& name : download.names) {
       people[name].name = name;
-      people[name].read = std::bind_front(read_entries, download, std::map<std::string, SiteEntry>{{name, {}}});
+      give_files(people[name], download, {{name, {}}});
     }
     for (auto& [name, person] : people) {
       person.path = download.path_of(name);

@@ -24,6 +24,8 @@ struct Student {
   std::string report_name;
   /// Not set if `path` is all theirs, and is to be read like any other submission.
   std::function<Result<v1::Submit>()> read;
+  /// A zip is unpacked in one pass if its students are read in this order.
+  size_t place = 0;
   /// Once their files are chosen: which starts the program, and what was left out. Safe to print.
   std::vector<std::string> notes;
   /// The file that started their program on the ladder, if it had several.

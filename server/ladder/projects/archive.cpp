@@ -3,9 +3,10 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <clocale>
+
 #include "base/path_parts.hpp"
 #include "base/text.hpp"
-#include "base/utf8_locale.hpp"
 #include "game/encoding.hpp"
 
 namespace letterpile::server {
@@ -13,6 +14,22 @@ namespace {
 
 /// What an entry costs of the budget, so that their number is bounded too.
 constexpr std::uint64_t listed_entry_bytes = 4 << 10;
+
+/// libarchive gives names in the thread's own encoding. This makes that UTF-8 for as long as it lives.
+class Utf8Locale {
+ public:
+  Utf8Locale() : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(own_)) {}
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() {
+    uselocale(before_);
+    if (own_ != nullptr) freelocale(own_);
+  }
+
+ private:
+  locale_t own_;
+  locale_t before_;
+};
 
 /// Explorer writes names in the code page of MS-DOS, and macOS in UTF-8 without saying so.
 std::string name_in_utf8(const std::string& name) {
@@ -28,6 +45,7 @@ class ArchiveReader {
       : label_(fmt::format("the {} archive", path_parts::extension(name) == ".zip" ? "zip" : "tar")),
         bytes_(std::move(bytes)),
         budget_(std::move(budget)) {}
+  explicit ArchiveReader(std::string path) : path_(std::move(path)) {}
 
   /// The entry with this index, or null after the last.
   Result<archive_entry*> seek(size_t index) {
@@ -53,7 +71,8 @@ class ArchiveReader {
     if (archive_entry_is_encrypted(*entry) != 0) return fail("{} has a password; pack it without one", label_);
     // Other methods can ask for gigabytes of memory in their headers, and no system's own zip command uses them.
     const std::string_view method = archive_format_name(archive_.get());
-    if (method.starts_with("ZIP") && !method.ends_with("(deflation)") && !method.ends_with("(uncompressed)")) {
+    if (path_.empty() && method.starts_with("ZIP") && !method.ends_with("(deflation)") &&
+        !method.ends_with("(uncompressed)")) {
       return fail("{} is packed as {}; use the usual method, deflate", label_, quote(method));
     }
     const auto size = static_cast<std::uint64_t>(archive_entry_size(*entry));
@@ -82,7 +101,7 @@ class ArchiveReader {
   Result<void> open() {
     archive_.reset(archive_read_new());
     next_ = 0;
-    if (!bytes_.starts_with("PK")) {
+    if (path_.empty() && !bytes_.starts_with("PK")) {
       archive_read_support_filter_gzip(archive_.get());
       archive_read_support_format_tar(archive_.get());
     } else {
@@ -90,8 +109,9 @@ class ArchiveReader {
       archive_read_support_format_zip_seekable(archive_.get());
       archive_read_set_format_option(archive_.get(), "zip", "mac-ext", nullptr);
     }
-    if (archive_read_open_memory(archive_.get(), bytes_.data(), bytes_.size()) != ARCHIVE_OK) return unreadable();
-    return {};
+    const int status = path_.empty() ? archive_read_open_memory(archive_.get(), bytes_.data(), bytes_.size())
+                                     : archive_read_open_filename(archive_.get(), path_.c_str(), 1 << 14);
+    return status == ARCHIVE_OK ? Result<void>() : unreadable();
   }
 
   tl::unexpected<Error> unreadable() {
@@ -101,24 +121,16 @@ class ArchiveReader {
     return error;
   }
 
-  std::string label_;
+  std::string label_ = "the zip archive";
+  std::string path_;  ///< Empty for one in memory.
   std::string bytes_;
-  UnpackingBudget budget_;
+  UnpackingBudget budget_ = std::make_shared<std::uint64_t>(UINT64_MAX);
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{nullptr, archive_read_free};
   size_t next_ = 0;
 };
 
-}  // namespace
-
-bool looks_like_archive(std::string_view bytes) {
-  constexpr size_t tar_mark_at = 257;
-  return bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06") || bytes.starts_with("\x1f\x8b") ||
-         (bytes.size() > tar_mark_at && bytes.substr(tar_mark_at).starts_with("ustar") && bytes[tar_mark_at - 1] == 0);
-}
-
-Result<ProjectFiles> list_archive(const std::string& name, std::string bytes, const UnpackingBudget& budget) {
+Result<ProjectFiles> list_all(const std::shared_ptr<ArchiveReader>& reader) {
   const Utf8Locale locale;
-  const auto reader = std::make_shared<ArchiveReader>(name, std::move(bytes), budget);
   ProjectFiles files;
   for (size_t index = 0;; ++index) {
     const auto entry = reader->seek(index);
@@ -133,5 +145,19 @@ Result<ProjectFiles> list_archive(const std::string& name, std::string bytes, co
                      plain ? v1::ENTRY_KIND_UNSPECIFIED : v1::ENTRY_KIND_LINK});
   }
 }
+
+}  // namespace
+
+bool looks_like_archive(std::string_view bytes) {
+  constexpr size_t tar_mark_at = 257;
+  return bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06") || bytes.starts_with("\x1f\x8b") ||
+         (bytes.size() > tar_mark_at && bytes.substr(tar_mark_at).starts_with("ustar") && bytes[tar_mark_at - 1] == 0);
+}
+
+Result<ProjectFiles> list_archive(const std::string& name, std::string bytes, const UnpackingBudget& budget) {
+  return list_all(std::make_shared<ArchiveReader>(name, std::move(bytes), budget));
+}
+
+Result<ProjectFiles> list_zip(const std::string& path) { return list_all(std::make_shared<ArchiveReader>(path)); }
 
 }  // namespace letterpile::server

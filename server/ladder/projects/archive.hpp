@@ -1,4 +1,4 @@
-// Lists a zip or a tar archive that is in memory, and unpacks only those of its files that are then read.
+// Lists a zip or a tar archive, and unpacks only those of its files that are then read.
 #pragma once
 
 #include <functional>
@@ -31,5 +31,8 @@ bool looks_like_archive(std::string_view bytes);
 /// Every file, however deep, under the path that the archive gives it. They are read fastest in this order, and by one
 /// thread at a time. `name` is for errors.
 Result<ProjectFiles> list_archive(const std::string& name, std::string bytes, const UnpackingBudget& budget);
+
+/// The same for a zip on the disk, which may be larger than memory. It is the user's own, so it has no budget.
+Result<ProjectFiles> list_zip(const std::string& path);
 
 }  // namespace letterpile::server
