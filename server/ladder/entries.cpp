@@ -11,9 +11,6 @@ namespace {
 /// What one person has, under any of their names.
 struct Holding {
   VersionId entry = 0;
-  /// The last that they handed in or chose, in time and with its files still there.
-  const ChoiceRecord* last = nullptr;
-  bool late = false;
   bool kept_out = false;
 };
 
@@ -23,21 +20,13 @@ std::map<PlayerId, Holding> holdings_of(Programs& programs, bool frozen) {
     Holding& holding = holdings[programs.person_of(id)];
     if (const VersionId entry = frozen ? programs.frozen(author) : programs.current(author)) holding.entry = entry;
     holding.kept_out = holding.kept_out || programs.is_kept_out(author);
-    for (const ChoiceRecord& choice : author.choices) {
-      if (choice.version == 0 || programs.version(choice.version).removed()) continue;
-      if (frozen && !programs.before_freeze(choice.made)) {
-        holding.late = true;
-      } else if (holding.last == nullptr || choice.made.order > holding.last->made.order) {
-        holding.last = &choice;
-      }
-    }
   }
   return holdings;
 }
 
-/// For a person who has no entry. `last` is the version of `holding.last`.
-std::string problem_of(const Holding& holding, const Version* last) {
-  if (last == nullptr) return holding.late ? "nothing was handed in before the freeze" : "nothing was handed in";
+/// For a person who has no entry. `last` is their last version in time, and `any` says whether they have one at all.
+std::string problem_of(const Holding& holding, const Version* last, bool any) {
+  if (last == nullptr) return any ? "nothing was handed in before the freeze" : "nothing was handed in";
   const std::string_view fate = last->waiting()     ? "still waits for its build"
                                 : !last->accepted() ? "was rejected"
                                 : holding.kept_out  ? "is kept out by the host"
@@ -52,14 +41,20 @@ Later<v1::Versions> Submissions::list_entries(Request request, v1::ListEntries q
     co_return refuse(v1::ERROR_CODE_INVALID, "the entries are not frozen yet");
   }
   std::map<PlayerId, Holding> holdings = holdings_of(programs_, query.frozen());
+  const auto has_files = [&](const ChoiceRecord& choice) {
+    return choice.version != 0 && !programs_.version(choice.version).removed();
+  };
+  const auto is_in_time = [&](const ChoiceRecord& choice) {
+    return has_files(choice) && (!query.frozen() || programs_.before_freeze(choice.made));
+  };
   v1::Versions list;
   std::vector<std::pair<int, VersionId>> rejected;  // With their places among the entrants.
   for (const Player* person : context_.players.all()) {
     const auto& enrolment = person->account.enrolment;
     if (person->erased() || (!enrolment && !holdings.contains(person->account.id))) continue;
     const Holding& holding = holdings[person->account.id];
-    const VersionId id =
-        holding.entry == 0 && query.everyone() && holding.last != nullptr ? holding.last->version : holding.entry;
+    const ChoiceRecord* last = programs_.last_choice(person->account.id, is_in_time);
+    const VersionId id = holding.entry == 0 && query.everyone() && last != nullptr ? last->version : holding.entry;
     const Version* version = id != 0 ? &programs_.version(id) : nullptr;
     if (version != nullptr) *list.add_versions() = view(*version);
     if (!query.everyone()) continue;
@@ -69,7 +64,8 @@ Later<v1::Versions> Submissions::list_entries(Request request, v1::ListEntries q
     entrant.set_name(version != nullptr ? programs_.name_of(*version) : person->name());
     if (enrolment) entrant.set_full_name(enrolment->full_name);
     if (enrolment) entrant.set_id(enrolment->id);
-    if (holding.entry == 0) entrant.set_problem(problem_of(holding, version));
+    const bool any = programs_.last_choice(person->account.id, has_files) != nullptr;
+    if (holding.entry == 0) entrant.set_problem(problem_of(holding, version, any));
   }
   if (rejected.empty()) co_return list;
   co_await context_.jobs.saved(request);

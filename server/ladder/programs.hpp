@@ -47,6 +47,7 @@ struct Author {
 
 class Programs {
  public:
+  using Counts = std::function<bool(const ChoiceRecord&)>;
   using Meetings = std::map<std::array<VersionId, 2>, MeetingRecord>;
 
   Programs(Context& context, SavedLadder& saved);
@@ -83,8 +84,9 @@ class Programs {
   bool is_kept_out(const Author& author) const;
   /// Those of all authors, and then the anchors.
   std::vector<Version*> on_ladder();
-  /// The latest choice under any of the person's names, or null.
-  const ChoiceRecord* last_choice(PlayerId player) const;
+  /// The latest choice that counts, under any of the person's names, or null.
+  const ChoiceRecord* last_choice(
+      PlayerId player, const Counts& counts = [](const ChoiceRecord&) { return true; }) const;
 
   /// Refuses a person who has no entry while the ladder is full.
   Handled require_place(PlayerId player);
@@ -120,12 +122,9 @@ class Programs {
   std::uint64_t revision() const { return revision_; }
 
  private:
-  using Counts = std::function<bool(const ChoiceRecord&)>;
-
   Author& add_author(PlayerId id, PlayerId player);
   /// The authors who are the same person as this player.
   std::vector<const Author*> names_of(PlayerId player) const;
-  const ChoiceRecord* last_choice(PlayerId player, const Counts& counts) const;
   /// The version of the person's last choice that counts, if that was made under this author's name.
   VersionId entry_of(const Author& author, const Counts& counts) const;
   bool is_playable(const ChoiceRecord& choice) const;
