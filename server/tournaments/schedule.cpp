@@ -5,41 +5,28 @@
 namespace letterpile::server {
 namespace {
 
-/// A format in which each pairing plays the same number of pairs.
-class EvenSchedule : public Schedule {
+/// A format in which each pairing plays the same number of pairs: everyone meets everyone, or only entry 0.
+class EvenSchedule final : public Schedule {
  public:
-  explicit EvenSchedule(std::uint32_t pairs) : pairs_(pairs) {}
+  EvenSchedule(std::uint32_t pairs, bool all_meet) : pairs_(pairs), all_meet_(all_meet) {}
 
-  EntryId opponent(EntryId entry, EntryId index) const final { return index < entry ? index : index + 1; }
-  std::uint32_t pairs(PairingId /*pairing*/) const final { return pairs_; }
-  std::uint32_t pairs_of(EntryId entry, EntryId entries) const final { return opponent_count(entry, entries) * pairs_; }
-  std::uint64_t pairs_in_all(EntryId entries) const final { return entries == 0 ? 0 : pairings(entries) * pairs_; }
+  EntryId opponent_count(EntryId entry, EntryId entries) const override {
+    return all_meet_ || entry == 0 ? entries - 1 : 1;
+  }
+  EntryId opponent(EntryId entry, EntryId index) const override { return index < entry ? index : index + 1; }
+  std::uint32_t pairs(PairingId /*pairing*/) const override { return pairs_; }
+  std::uint32_t pairs_of(EntryId entry, EntryId entries) const override {
+    return opponent_count(entry, entries) * pairs_;
+  }
+  std::uint64_t pairs_in_all(EntryId entries) const override {
+    const std::uint64_t others = std::max(entries, 1U) - 1;
+    return (all_meet_ ? entries * others / 2 : others) * pairs_;
+  }
+  bool all_meet() const override { return all_meet_; }
 
  private:
-  virtual std::uint64_t pairings(std::uint64_t entries) const = 0;
-
   std::uint32_t pairs_;
-};
-
-class RoundRobin final : public EvenSchedule {
- public:
-  using EvenSchedule::EvenSchedule;
-
-  EntryId opponent_count(EntryId /*entry*/, EntryId entries) const override { return entries - 1; }
-  bool all_meet() const override { return true; }
-
- private:
-  std::uint64_t pairings(std::uint64_t entries) const override { return entries * (entries - 1) / 2; }
-};
-
-class Gauntlet final : public EvenSchedule {
- public:
-  using EvenSchedule::EvenSchedule;
-
-  EntryId opponent_count(EntryId entry, EntryId entries) const override { return entry == 0 ? entries - 1 : 1; }
-
- private:
-  std::uint64_t pairings(std::uint64_t entries) const override { return entries - 1; }
+  bool all_meet_;
 };
 
 }  // namespace
@@ -55,8 +42,8 @@ std::optional<Time> Schedule::explain_wait(const Running& running, EntryId /*ent
   return std::nullopt;
 }
 
-std::unique_ptr<Schedule> round_robin(std::uint32_t pairs) { return std::make_unique<RoundRobin>(pairs); }
+std::unique_ptr<Schedule> round_robin(std::uint32_t pairs) { return std::make_unique<EvenSchedule>(pairs, true); }
 
-std::unique_ptr<Schedule> gauntlet(std::uint32_t pairs) { return std::make_unique<Gauntlet>(pairs); }
+std::unique_ptr<Schedule> gauntlet(std::uint32_t pairs) { return std::make_unique<EvenSchedule>(pairs, false); }
 
 }  // namespace letterpile::server

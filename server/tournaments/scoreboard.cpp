@@ -8,6 +8,11 @@ namespace {
 
 double points_of(const PairingScore& score, size_t side) { return score.wins[side] + score.draws / 2.0; }
 
+/// The results for which no match was played.
+std::uint32_t unplayed_in(const PairingScore& score) {
+  return score.walkovers[0] + score.walkovers[1] + score.both_lost;
+}
+
 double mean_margin(const PairingScore& score) { return score.completed == 0 ? 0 : score.margin / score.completed; }
 
 }  // namespace
@@ -72,13 +77,18 @@ EntryId Scoreboard::add_entry() {
 
 const PairingScore& Scoreboard::add(PairingId pairing, const PairingScore& games) {
   assert(games.settled() <= games_left(pairing));
+  return count(pairing, games);
+}
+
+const PairingScore& Scoreboard::count(PairingId pairing, const PairingScore& games) {
   ranking_.reset();
   PairingScore& whole = pairings_[pairing];
   accumulate(whole, games, 0);
   for (const size_t side : {0U, 1U}) accumulate(totals_.at(pairing.side(side)), games, side);
   played_ += games.results();
   dropped_ += games.dropped;
-  note_unplayed(pairing);
+  unplayed_games_ += unplayed_in(games);
+  unplayed_in(whole) > 0 ? void(unplayed_.insert(pairing)) : void(unplayed_.erase(pairing));
   return whole;
 }
 
@@ -91,7 +101,6 @@ bool Scoreboard::holds(PairingId pairing, const PairingScore& game) const {
 
 const PairingScore& Scoreboard::take_back(PairingId pairing, const PairingScore& game) {
   assert(holds(pairing, game));
-  ranking_.reset();
   // Unsigned sums wrap, so adding these subtracts.
   const PairingScore opposite{{-game.wins[0], -game.wins[1]},
                               {-game.forfeits[0], -game.forfeits[1]},
@@ -101,19 +110,7 @@ const PairingScore& Scoreboard::take_back(PairingId pairing, const PairingScore&
                               -game.completed,
                               -game.margin,
                               {-game.walkovers[0], -game.walkovers[1]}};
-  PairingScore& whole = pairings_[pairing];
-  accumulate(whole, opposite, 0);
-  for (const size_t side : {0U, 1U}) accumulate(totals_.at(pairing.side(side)), opposite, side);
-  played_ -= game.results();
-  dropped_ -= game.dropped;
-  note_unplayed(pairing);
-  return whole;
-}
-
-void Scoreboard::note_unplayed(PairingId pairing) {
-  const PairingScore& games = score(pairing);
-  games.walkovers[0] + games.walkovers[1] + games.both_lost > 0 ? void(unplayed_.insert(pairing))
-                                                                : void(unplayed_.erase(pairing));
+  return count(pairing, opposite);
 }
 
 void Scoreboard::set_disqualified(EntryId entry, bool disqualified) {
@@ -226,12 +223,8 @@ std::vector<EntryId> Scoreboard::add_standings(v1::Tournament& view) const {
 
 void Scoreboard::add_forfeits(v1::Tournament& view) const {
   std::vector<std::uint32_t> lines(size());
-  std::uint32_t twice = 0;
-  for (std::uint32_t line = 0; line < size(); ++line) {
-    lines[ranking().order[line]] = line;
-    twice += totals_[line].walkovers[0] + totals_[line].walkovers[1] + totals_[line].both_lost;
-  }
-  view.set_unplayed_games(twice / 2);
+  for (std::uint32_t line = 0; line < size(); ++line) lines[ranking().order[line]] = line;
+  view.set_unplayed_games(unplayed_games_);
   const auto list = [&](EntryId loser, EntryId opponent, std::uint32_t games, bool both) {
     if (games == 0 || view.forfeits_size() == forfeits_in_a_tournament) return;
     v1::Forfeit& forfeit = *view.add_forfeits();

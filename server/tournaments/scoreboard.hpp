@@ -67,8 +67,7 @@ class Scoreboard {
 
  private:
   void add_forfeits(v1::Tournament& view) const;
-  /// Keeps `unplayed_` up to date.
-  void note_unplayed(PairingId pairing);
+  const PairingScore& count(PairingId pairing, const PairingScore& games);
   /// The same as it counts: whoever is disqualified has lost every game.
   PairingScore counted_score(PairingId pairing) const;
   double points(EntryId entry, const PairingScore& total) const;
@@ -93,6 +92,7 @@ class Scoreboard {
   std::set<EntryId> disqualified_;
   std::set<PairingId> unplayed_;  ///< Those with a result for which no match was played.
   std::uint32_t played_ = 0;
+  std::uint32_t unplayed_games_ = 0;
   std::uint32_t dropped_ = 0;
 };
 
