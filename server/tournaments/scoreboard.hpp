@@ -54,6 +54,8 @@ class Scoreboard {
   }
   std::uint32_t games_played(EntryId entry) const { return totals_[entry].results(); }
   std::uint32_t games_played() const { return played_; }
+  /// Those of them that were forfeited without a match.
+  std::uint32_t games_unplayed() const { return unplayed_games_; }
   std::uint32_t games_total() const {
     return static_cast<std::uint32_t>(2 * schedule_->pairs_in_all(size())) - dropped_;
   }

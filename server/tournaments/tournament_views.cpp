@@ -76,6 +76,7 @@ v1::Tournament tournament_summary(const Running& running) {
                         staying / 2 * tournament.schedule().games_to_come(running));
   if (record.is_final() && record.games_planned != 0) {
     brief.set_stopped(true);
+    brief.set_games_played(brief.games_played() - tournament.scoreboard().games_unplayed());
     brief.set_games_total(record.games_planned);
   }
   brief.set_unstarted(running.unstarted());

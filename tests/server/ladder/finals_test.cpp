@@ -127,6 +127,16 @@ TEST_F(LadderFinal, CanBeStoppedAndStartedAgain) {
   EXPECT_EQ(ask(join(""), "get_final { number: 1 }").final_standings().tournament().games_played(), 2U);
 }
 
+TEST_F(LadderFinal, CountsOnlyTheGamesThatWerePlayedOnceItIsStopped) {
+  start_among({"first", "second", "third"});
+  ask(host(), R"(leave_tournament { tournament_id: 1 name: "third" withdraw: true })");
+  ask(host(), "stop_final {}");
+  play_out();
+  ASSERT_TRUE(standings().stopped());
+  EXPECT_GT(standings().unplayed_games(), 0U);
+  EXPECT_EQ(standings().games_played(), stored_games().size() - ladder().games());
+}
+
 TEST_F(LadderFinal, TakesAVersionThatIsHandedInAgainAfterTheFreeze) {
   const ConnectionId ann = author("ann");
   ask(ann, submission("A"));
