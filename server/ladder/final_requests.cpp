@@ -94,12 +94,11 @@ Later<v1::Final> Finals::start(const Request& request, const v1::StartFinal& ord
 
   const auto count = static_cast<std::uint32_t>(entries->size());
   if (order.dry_run()) {
-    const std::uint32_t meetings = rules->rounds() != 0 ? count / 2 * rules->rounds() : count * (count - 1) / 2;
     v1::Final view;
     v1::Tournament& table = *view.mutable_tournament();
     *table.mutable_rules() = *rules;
     table.set_player_count(count);
-    table.set_games_total(2 * rules->pairs() * meetings);
+    table.set_games_total(static_cast<std::uint32_t>(games_planned(*rules, count)));
     std::vector<std::pair<VersionId, std::uint32_t>> games;
     games.reserve(count);
     for (const VersionId id : *entries) games.emplace_back(id, 2 * table.games_total() / count);

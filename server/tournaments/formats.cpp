@@ -78,4 +78,9 @@ std::unique_ptr<Schedule> schedule_for(const SavedTournament& saved) {
   return format_of(saved.record.rules).schedule(saved);
 }
 
+std::uint64_t games_planned(const v1::TournamentRules& rules, EntryId players) {
+  return 2 * (schedule_for({{.rules = rules}})->pairs_in_all(players) +
+              std::uint64_t{players / 2} * rules.rounds() * rules.pairs());
+}
+
 }  // namespace letterpile::server

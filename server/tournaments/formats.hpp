@@ -10,5 +10,7 @@ namespace letterpile::server {
 Handled complete_format(v1::TournamentRules& rules);
 
 std::unique_ptr<Schedule> schedule_for(const SavedTournament& saved);
+/// Of so many players who all stay, as far as the rules tell it before the start.
+std::uint64_t games_planned(const v1::TournamentRules& rules, EntryId players);
 
 }  // namespace letterpile::server
