@@ -28,8 +28,7 @@ struct PeopleOptions {
   std::string new_name;
   std::vector<std::string> names;
   std::string sheet;
-  bool csv = false;
-  bool decimal_comma = false;
+  CsvFlags csv;
   bool dry_run = false;
 };
 
@@ -43,7 +42,8 @@ Result<void> print_cards(const v1::Enrolment& enrolment, const PeopleOptions& op
   if (json) {
     for (const v1::Card& card : enrolment.cards()) fmt::print("{}\n", card_json(card));
   } else {
-    fmt::print("{}", options.csv ? server::cards_csv(enrolment, options.decimal_comma) : format_cards(enrolment));
+    fmt::print("{}",
+               options.csv.on ? server::cards_csv(enrolment, options.csv.decimal_comma) : format_cards(enrolment));
   }
   std::fflush(stdout);
   if (!options.dry_run && !enrolment.cards().empty() && is_for_this_machine(enrolment.page_url())) {
@@ -116,8 +116,7 @@ Result<void> rename_player(Asking& server, const PeopleOptions& options) {
 }
 
 void add_card_flags(Command command, PeopleOptions& options) {
-  command.toggle("--csv", options.csv, "Print a table for a spreadsheet").excludes(command.flag("--json"));
-  add_decimal_comma_flag(command, options.decimal_comma);
+  add_csv_flags(command, options.csv, "Print a table for a spreadsheet");
   command.text("--sheet", "FILE", options.sheet, "Also write the cards, with QR codes, as a web page to print");
 }
 

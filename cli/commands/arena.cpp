@@ -44,8 +44,7 @@ struct ArenaOptions {
   server::Sprt test;
   bool trace = false;
   bool json = false;
-  bool csv = false;
-  bool decimal_comma = false;
+  CsvFlags csv;
 };
 
 Result<ArenaBot> parse_arena_bot(std::string_view given, std::map<std::string, std::string>& sandboxed_paths) {
@@ -129,7 +128,7 @@ Result<ArenaPlan> complete_plan(const ArenaOptions& options, bool has_program_fl
 void tell_of_bot(const std::string& name, const std::string& line) { tell(name + ": " + line); }
 
 void print_arena_match(const client::MatchView& match, const ArenaOptions& options) {
-  if (!options.csv) print_result(summary_of(match), options.json);
+  if (!options.csv.on) print_result(summary_of(match), options.json);
   const std::string& detail = match.outcome->detail();
   if (detail.empty()) return;
   const auto winner = from_proto(match.outcome->winner());
@@ -166,8 +165,8 @@ std::string describe_free_time(const ArenaPlan& plan) {
 void print_arena_results(const ArenaResults& results, const ArenaOptions& options) {
   if (options.json) {
     fmt::print("{}\n", arena_json(results));
-  } else if (options.csv) {
-    fmt::print("{}", format_arena_csv(results, options.decimal_comma));
+  } else if (options.csv.on) {
+    fmt::print("{}", format_arena_csv(results, options.csv.decimal_comma));
     fmt::print(stderr, "{}", format_arena_ending(results));
   } else {
     fmt::print("\n{}", format_arena(results));
@@ -263,8 +262,7 @@ void add_arena(Command root) {
       .needs(sprt);
   command.toggle("--trace", options->trace, "Show every line to and from the programs");
   command.toggle("--json", options->json, "Print each result, and then the standings, as a line of JSON");
-  command.toggle("--csv", options->csv, "Print only the standings, for a spreadsheet").excludes(command.flag("--json"));
-  add_decimal_comma_flag(command, options->decimal_comma);
+  add_csv_flags(command, options->csv, "Print only the standings, for a spreadsheet");
   add_languages_flag(command, options->languages);
   add_deal_flags(command, options->deal);
   command.action([options, command, start_time = command.flag("--start-time")] {

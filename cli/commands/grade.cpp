@@ -30,8 +30,7 @@ struct GradeCommand {
   std::optional<std::uint64_t> seed;
   local::GradingOptions grading{.jobs = static_cast<int>(local::usable_cores())};
   bool json = false;
-  bool csv = false;
-  bool decimal_comma = false;
+  CsvFlags csv;
 };
 
 Result<Millis> parse_answer_time(const std::string& text) {
@@ -116,9 +115,9 @@ Result<void> run_grade(GradeCommand options) {
   if (unknown_language) {
     for (const std::string& sentence : missing) fmt::print(stderr, "{}\n", sentence);
   }
-  fmt::print("{}", options.json  ? grades_json(grades)
-                   : options.csv ? format_grades_csv(grades, options.decimal_comma)
-                                 : format_grades(grades));
+  fmt::print("{}", options.json     ? grades_json(grades)
+                   : options.csv.on ? format_grades_csv(grades, options.csv.decimal_comma)
+                                    : format_grades(grades));
   std::fflush(stdout);
   return options.feedback.empty() ? Result<void>() : write_feedback(options.feedback, grades);
 }
@@ -140,9 +139,8 @@ void add_grade(Command root) {
       .shown_default(format_seconds(grading.time));
   command.number("--jobs", "N", grading.jobs, 1, static_cast<int>(server::most_worker_slots),
                  "Programs at once (default: all cores)");
-  command.toggle("--csv", options->csv, "Print the marks for a spreadsheet")
-      .excludes(command.toggle("--json", options->json, "Print a line of JSON for each submission"));
-  add_decimal_comma_flag(command, options->decimal_comma);
+  command.toggle("--json", options->json, "Print a line of JSON for each submission");
+  add_csv_flags(command, options->csv, "Print the marks for a spreadsheet");
   add_languages_flag(command, options->languages);
   command.action([options] { return report(run_grade(*options)); });
 }

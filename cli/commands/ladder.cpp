@@ -28,8 +28,7 @@ struct LadderCommand {
   v1::TournamentFormat format = v1::TOURNAMENT_FORMAT_UNSPECIFIED;
   bool dry_run = false;
   bool frozen = false;
-  bool csv = false;
-  bool decimal_comma = false;
+  CsvFlags csv;
 };
 
 using LadderCommands = ServerCommands<LadderCommand>;
@@ -38,7 +37,7 @@ Result<void> show_ladder(Asking& server, const LadderCommand& options) {
   server.request.mutable_get_ladder();
   return server.ask<v1::Ladder>().map([&](const v1::Ladder& ladder) {
     fmt::print("{}", server.flags.json ? ladder_json(ladder) + "\n"
-                     : options.csv     ? server::ladder_csv(ladder, false)
+                     : options.csv.on  ? server::ladder_csv(ladder, false)
                                        : format_ladder(ladder));
   });
 }
@@ -113,7 +112,7 @@ LadderCommands::Task set_freeze(bool thaw) {
 Result<void> show_final(Asking& server, const LadderCommand& options) {
   server.request.mutable_get_final()->set_number(options.number);
   return server.show<v1::Final>([&](const v1::Final& final) {
-    return options.csv ? server::standings_csv(final.tournament(), options.decimal_comma) : format_final(final);
+    return options.csv.on ? server::standings_csv(final.tournament(), options.csv.decimal_comma) : format_final(final);
   });
 }
 
@@ -204,14 +203,10 @@ void add_author_commands(const LadderCommands& ladder) {
 void add_ladder(Command root) {
   const LadderCommands top{{root, "letterpile", Audience::anyone}};
   LadderCommand& options = *top.options;
-  const auto with_csv = [&](Command command) {
-    command.toggle("--csv", options.csv, "Print a table for a spreadsheet").excludes(command.flag("--json"));
-    return command;
-  };
-  const LadderCommands ladder =
-      top.below(with_csv(top.add("ladder", "Show a server's ladder of hosted programs, or act on it",
-                                 " --server 192.168.1.20:7626\nletterpile ladder versions --name ada", show_ladder)),
-                Audience::host);
+  Command ranks = top.add("ladder", "Show a server's ladder of hosted programs, or act on it",
+                          " --server 192.168.1.20:7626\nletterpile ladder versions --name ada", show_ladder);
+  ranks.toggle("--csv", options.csv.on, "Print a table for a spreadsheet").excludes(ranks.flag("--json"));
+  const LadderCommands ladder = top.below(ranks, Audience::host);
   ladder
       .add("starter", "List the languages, or print a program to start from", " python > bot.py", show_starter,
            Audience::anyone)
@@ -221,9 +216,8 @@ void add_ladder(Command root) {
       .parsed("date", "DATE", options.date, parse_date, "YYYY-MM-DD or YYYY-MM-DDTHH:MM; now if left out");
   ladder.add("thaw", "As the host, take the date of the freeze away", "", set_freeze(true));
 
-  Command standings =
-      with_csv(ladder.add("final", "Show the final's standings", " --csv", show_final, Audience::anyone));
-  add_decimal_comma_flag(standings, options.decimal_comma);
+  Command standings = ladder.add("final", "Show the final's standings", " --csv", show_final, Audience::anyone);
+  add_csv_flags(standings, options.csv, "Print a table for a spreadsheet");
   standings.number("--number", "N", options.number, 1U, UINT32_MAX, "An earlier final");
   const LadderCommands final = ladder.below(standings, Audience::host);
   Command start = final.add("start", "As the host, start a tournament of the frozen versions",

@@ -22,8 +22,7 @@ struct TournamentOptions {
   std::uint32_t id = 0;
   TournamentFlags rules;
   std::string player;
-  bool csv = false;
-  bool decimal_comma = false;
+  CsvFlags csv;
   bool follow = false;
   bool undo = false;
 };
@@ -114,7 +113,8 @@ Result<void> show_tournament(Asking& server, const TournamentOptions& options) {
   server.request.mutable_get_tournament()->set_tournament_id(options.id);
   if (options.follow) return follow_tournament(server);
   return server.show<v1::Tournament>([&](const v1::Tournament& tournament) {
-    return options.csv ? server::standings_csv(tournament, options.decimal_comma) : format_tournament(tournament);
+    return options.csv.on ? server::standings_csv(tournament, options.csv.decimal_comma)
+                          : format_tournament(tournament);
   });
 }
 
@@ -198,10 +198,8 @@ void add_tournament(Command root) {
   add("start", "Start it, as the host", "", start_tournament);
   commands.add("list", "List the tournaments, newest first", "", list_tournaments, Audience::anyone);
   Command show = add("show", "Show the standings", " --csv > standings.csv", show_tournament, Audience::anyone);
-  show.toggle("--csv", options.csv, "Print the standings for a spreadsheet")
-      .excludes(show.flag("--json"))
+  add_csv_flags(show, options.csv, "Print the standings for a spreadsheet")
       .excludes(show.toggle("--follow", options.follow, "Show them again as they change, until they are final"));
-  add_decimal_comma_flag(show, options.decimal_comma);
   add("close", "Take no more entries, as the host; it finishes when all have played", "", close_tournament(false));
   add("finish", "End it once its live pairs have, and drop the other games, as the host", "", close_tournament(true));
   add("delete", "Call its live matches off and remove it, as the host; finished matches stay", "", delete_tournament);
