@@ -1,10 +1,10 @@
 #include "cli/flags/connection_flags.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "base/private_file.hpp"
 #include "client/shell.hpp"
-#include "client/token_file.hpp"
 #include "proto/name.hpp"
 #include "server/accounts/class_list.hpp"
 #include "server/net/sockets.hpp"
@@ -17,6 +17,19 @@ namespace {
 bool is_this_machine(const std::string& hostname) {
   return server::is_loopback(hostname) || name_key(hostname) == "localhost" || hostname == "0.0.0.0" ||
          hostname == "::";
+}
+
+/// `$XDG_DATA_HOME/letterpile/tokens/HOST_PORT/NAME`, or `HOST_PORT+PREFIX/NAME`. Each server gets a token of its own,
+/// so that no host can pose as the player elsewhere. `name` must have passed `check_name`.
+Result<std::string> token_path(const Address& server, const std::string& name) {
+  // These all mean this machine, and `serve` prints the last two when it listens everywhere.
+  constexpr std::array aliases{"127.0.0.1", "::1", "0.0.0.0", "::"};
+  const std::string hostname = std::ranges::count(aliases, server.host) > 0 ? "localhost" : name_key(server.host);
+  std::string prefix = server.path;
+  std::ranges::replace(prefix, '/', '+');
+  return xdg_directory("XDG_DATA_HOME", ".local/share").map([&](const std::string& base) {
+    return fmt::format("{}/tokens/{}_{}{}/{}", base, hostname, server.port, prefix, name_key(name));
+  });
 }
 
 /// One of the tokens that a server keeps in its data directory. Unless the flags name a server, that directory becomes
@@ -64,7 +77,7 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
   login.hello.set_bot(bot);
   login.hello.set_token(environment_value("LETTERPILE_TOKEN"));
   login.advice[v1::ERROR_CODE_NAME_TAKEN] = " (your token came from LETTERPILE_TOKEN)";
-  const auto path = client::token_path(login.endpoint.address, name);
+  const auto path = token_path(login.endpoint.address, name);
   if (!login.hello.token().empty()) {
     // The variable is also the way to play where no file can be written, so a failure is passed over.
     if (path)
