@@ -10,6 +10,7 @@
 #include "cli/reports/correction_report.hpp"
 #include "cli/reports/wait_line.hpp"
 #include "proto/name.hpp"
+#include "server/check.hpp"
 #include "server/model/limits.hpp"
 
 namespace letterpile::cli {
@@ -84,7 +85,7 @@ AdminCommands::Task set_ban(bool banned) {
 
 Result<void> unmark(Asking& server, const AdminOptions& options) {
   server.request.mutable_clear_bot_mark()->set_name(options.name);
-  return server.order(options.name + " is listed as a person", unmark_json(options.name));
+  return server.order(options.name + " is listed as a person", flat_json({{"name", options.name}, {"bot", false}}));
 }
 
 Result<void> back_up(Asking& server, const AdminOptions& options) {
@@ -108,7 +109,11 @@ Result<void> check_files(const AskingFlags& flags, const std::string& backup) {
     const std::string sentence =
         fmt::format("no damage found in {}: {}, {} and {}", printable(store.path), counted(store.players, "player"),
                     counted(store.matches, "match", "matches"), counted(store.tournaments, "tournament"));
-    fmt::print("{}\n", flags.json ? checked_store_json(store) : sentence);
+    const std::string json = flat_json({{"path", store.path},
+                                        {"players", store.players},
+                                        {"matches", store.matches},
+                                        {"tournaments", store.tournaments}});
+    fmt::print("{}\n", flags.json ? json : sentence);
   });
 }
 

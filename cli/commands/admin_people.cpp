@@ -94,7 +94,8 @@ Result<void> reissue_token(Asking& server, const PeopleOptions& options) {
   return server.ask<v1::Enrolment>().and_then([&](const v1::Enrolment& enrolment) -> Result<void> {
     if (enrolment.cards().empty()) return fail("the server's reply holds no token");
     const v1::Card& card = enrolment.cards(0);
-    const std::string line = card.code().empty() ? token_json(options.name, card.token()) : card_json(card);
+    const std::string line =
+        card.code().empty() ? flat_json({{"name", options.name}, {"token", card.token()}}) : card_json(card);
     fmt::print("{}\n", server.flags.json ? line : printable(card.token()));
     fmt::print(stderr, "Give this token to {}, to put in their token file, in LETTERPILE_TOKEN or in the page.\n",
                options.name);
@@ -110,7 +111,7 @@ Result<void> rename_player(Asking& server, const PeopleOptions& options) {
   server.request.mutable_rename_player()->set_new_name(options.new_name);
   return server.ask<v1::Renamed>().map([&](const v1::Renamed& renamed) {
     const std::string& name = renamed.player().name();
-    fmt::print("{}\n", server.flags.json ? rename_json(name, options.name)
+    fmt::print("{}\n", server.flags.json ? flat_json({{"name", name}, {"old_name", options.name}})
                                          : options.name + " is now called " + printable(name));
   });
 }

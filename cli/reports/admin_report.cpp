@@ -10,21 +10,11 @@
 
 namespace letterpile::cli {
 
-std::string unmark_json(const std::string& name) { return json_line({{"name", name}, {"bot", false}}); }
-
-std::string token_json(const std::string& name, const std::string& token) {
-  return json_line({{"name", name}, {"token", token}});
-}
-
-std::string rename_json(const std::string& name, const std::string& old_name) {
-  return json_line({{"name", name}, {"old_name", old_name}});
-}
-
-std::string checked_store_json(const server::CheckedStore& store) {
-  return json_line({{"path", store.path},
-                    {"players", store.players},
-                    {"matches", store.matches},
-                    {"tournaments", store.tournaments}});
+std::string flat_json(std::initializer_list<std::pair<const char*, JsonField>> fields) {
+  Json object;
+  for (const auto& [name, field] : fields)
+    object[name] = std::visit([](const auto& value) { return Json(value); }, field);
+  return json_line(std::move(object));
 }
 
 std::string format_accounts(const v1::Accounts& list) {

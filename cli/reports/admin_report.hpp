@@ -2,16 +2,15 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
 #include "proto/protocol.hpp"
-#include "server/check.hpp"
 
 namespace letterpile::cli {
 
-std::string unmark_json(const std::string& name);
-std::string token_json(const std::string& name, const std::string& token);
-std::string rename_json(const std::string& name, const std::string& old_name);
-std::string checked_store_json(const server::CheckedStore& store);
+using JsonField = std::variant<std::string, bool, size_t>;
+/// The line of an object that holds no other.
+std::string flat_json(std::initializer_list<std::pair<const char*, JsonField>> fields);
 
 std::string format_accounts(const v1::Accounts& list);
 std::string format_console_sessions(const v1::ConsoleSessions& list);
