@@ -15,10 +15,7 @@ namespace {
 auto column_or(std::string_view word, int special) {
   return [word, special](const std::string& given) -> Result<int> {
     if (given == word) return special;
-    int column = 0;
-    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), column);
-    if (error == std::errc() && end == given.data() + given.size() && column >= 1 && column <= last_list_column)
-      return column;
+    if (const auto column = number_from<int>(given); column >= 1 && column <= last_list_column) return *column;
     return fail("{} is neither a column from 1 to {} nor '{}'", quote(given), last_list_column, word);
   };
 }

@@ -1,5 +1,6 @@
 #include "cli/flags/tournament_flags.hpp"
 
+#include "base/path_parts.hpp"
 #include "cli/flags/tournament_date.hpp"
 #include "proto/convert.hpp"
 #include "proto/name.hpp"
@@ -9,16 +10,13 @@ namespace letterpile::cli {
 namespace {
 
 Result<void> read_player_list(std::string_view list, std::vector<std::string>& players) {
-  const size_t before = players.size();
-  while (!list.empty()) {
-    const std::string_view given = list.substr(0, list.find_first_of(", \t\r\n"));
-    list.remove_prefix(std::min(given.size() + 1, list.size()));
-    if (given.empty()) continue;
+  const auto names = path_parts::split(list, ", \t\r\n");
+  if (names.empty()) return fail("the list holds no name");
+  for (const std::string_view given : names) {
     auto name = check_name(given);
     if (!name) return fail(name.error());
     players.push_back(std::move(*name));
   }
-  if (players.size() == before) return fail("the list holds no name");
   return {};
 }
 

@@ -1,12 +1,15 @@
 // The forms in which the store keeps numbers and messages inside a column.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/path_parts.hpp"
 #include "base/secret.hpp"
 
 namespace letterpile::server {
@@ -53,18 +56,11 @@ inline std::vector<Digest> digests_in(const std::string& blob) {
 }
 
 /// With a space between each two.
-inline std::string words_text(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-  return text;
-}
+inline std::string words_text(const std::vector<std::string>& words) { return fmt::to_string(fmt::join(words, " ")); }
 
 inline std::vector<std::string> words_in(const std::string& text) {
-  std::vector<std::string> words;
-  for (size_t start = 0; start < text.size(); start += words.back().size() + 1) {
-    words.push_back(text.substr(start, text.find(' ', start) - start));
-  }
-  return words;
+  const auto words = path_parts::split(text, " ");
+  return {words.begin(), words.end()};
 }
 
 inline Blob bytes_blob(const std::string& bytes) { return {bytes.begin(), bytes.end()}; }
