@@ -13,6 +13,7 @@
 #include "cli/flags/csv_flags.hpp"
 #include "cli/flags/deal_flags.hpp"
 #include "cli/flags/language_flags.hpp"
+#include "cli/flags/limit_flags.hpp"
 #include "cli/reports/arena_report.hpp"
 #include "cli/reports/match_report.hpp"
 #include "game/random.hpp"
@@ -234,15 +235,11 @@ void add_arena(Command root) {
   command.number("--max-matches", "N", plan.max_matches, 1U, 1'000U, "Matches at once").shown_default("1");
   command.parsed("--clock", "SECONDS+INCREMENT|none", plan.clock, TimeControl::parse, "Each seat's time")
       .shown_default(plan.clock.text());
-  command
-      .parsed("--start-time", "SECONDS", plan.start_time, parse_seconds, "A program's extra time for its first answer")
-      .shown_default(format_seconds(plan.start_time))
+  add_seconds_flag(command, "--start-time", plan.start_time, "A program's extra time for its first answer", Millis(0))
       .excludes(command.parsed("--first-move-time", "SECONDS", plan.first_move_time, parse_seconds,
                                "The whole time for any bot's first move, in place of its clock and --start-time"));
-  command
-      .parsed("--move-allowance", "SECONDS", plan.move_allowance, parse_seconds,
-              "How much of each move is not charged to the clock")
-      .shown_default(format_seconds(plan.move_allowance));
+  add_seconds_flag(command, "--move-allowance", plan.move_allowance,
+                   "How much of each move is not charged to the clock", Millis(0));
   command.toggle("--same-deals", plan.same_deals, "Give every pairing the same deals");
   command.text("--out", "DIR", plan.directory, "Keep every game here, and go on from those that are here already");
 

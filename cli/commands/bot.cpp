@@ -13,6 +13,7 @@
 #include "cli/flags/budget_flags.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/language_flags.hpp"
+#include "cli/flags/limit_flags.hpp"
 #include "cli/flags/match_flags.hpp"
 #include "cli/reports/match_report.hpp"
 #include "proto/name.hpp"
@@ -171,14 +172,10 @@ void add_program_flags(Command command, BotOptions& options, Flag sandbox) {
   bot::ProgramSettings& program = options.program;
   const std::array flags{
       command.toggle("--trace", options.trace, "Show every line to and from the program, and its standard error"),
-      command
-          .parsed("--untimed-limit", "SECONDS", program.untimed_limit, parse_seconds,
-                  "The longest wait for an answer in a match without a clock")
-          .shown_default(format_seconds(program.untimed_limit)),
-      command
-          .parsed("--start-time", "SECONDS", program.start_time, parse_seconds,
-                  "The time that the program has to start, beyond its clock")
-          .shown_default(format_seconds(program.start_time))};
+      add_seconds_flag(command, "--untimed-limit", program.untimed_limit,
+                       "The longest wait for an answer in a match without a clock", Millis(0)),
+      add_seconds_flag(command, "--start-time", program.start_time,
+                       "The time that the program has to start, beyond its clock", Millis(0))};
   for (Flag flag : flags) flag.group("Your program");
   add_languages_flag(command, options.languages).needs(sandbox).group("Your program");
 }
