@@ -142,7 +142,9 @@ Result<void> load_arena_deals(ArenaPlan& plan, const DealFlags& flags) {
   plan.seed = flags.spec.seed ? *flags.spec.seed : fresh_seed();
   if (flags.puzzle.empty()) {
     return DealSource::load(flags).map([&](const DealSource& source) {
-      plan.deal = [source](std::uint64_t seed, std::uint32_t /*pair*/) { return source.deal(seed); };
+      plan.deal = [source, spec = flags.spec](std::uint64_t seed, std::uint32_t /*pair*/) {
+        return source.deal(spec, seed);
+      };
     });
   }
   return read_records(flags.puzzle, flags.list.encoding).map([&](std::vector<Record> records) {

@@ -25,7 +25,7 @@ Exit run_deal(const DealOptions& options) {
   if (!source) return report(source.error());
   for (int index = 0; index < options.count; ++index) {
     const std::uint64_t seed = source->first_seed() + static_cast<std::uint64_t>(index);
-    const auto made = source->explained_deal(seed);
+    const auto made = source->explained_deal(options.deal.spec, seed);
     if (!made) return report(made.error());
     if (index > 0) print_notice(options.deal.dictionary, made->choice);  // Loading told of the first.
     if (options.json) {

@@ -48,7 +48,6 @@ Result<void> check_deal_flags(const DealFlags& flags) {
 Result<DealSource> DealSource::load(const DealFlags& flags) {
   if (const auto checked = check_deal_flags(flags); !checked) return fail(checked.error());
   DealSource source;
-  source.spec_ = flags.spec;
   source.first_seed_ = flags.spec.seed ? *flags.spec.seed : fresh_seed();
   if (!flags.puzzle.empty()) {
     auto record = read_record(flags.puzzle, flags.list.encoding);
@@ -67,15 +66,8 @@ Result<DealSource> DealSource::load(const DealFlags& flags) {
   return source;
 }
 
-Result<Deal> DealSource::deal(DealSpec spec, std::uint64_t seed) const {
-  if (puzzle_) return *puzzle_;
-  spec.seed = seed;
-  return dealer_->deal(spec, seed);
-}
-
-Result<ExplainedDeal> DealSource::explained_deal(std::uint64_t seed) const {
+Result<ExplainedDeal> DealSource::explained_deal(DealSpec spec, std::uint64_t seed) const {
   if (puzzle_) return ExplainedDeal{*puzzle_, DealKind::random};
-  DealSpec spec = spec_;
   spec.seed = seed;
   return dealer_->explained_deal(spec, seed);
 }

@@ -35,18 +35,16 @@ class DealSource {
   /// Fails on a list's name other than the built-in one, since only a server knows such lists.
   static Result<DealSource> load(const DealFlags& flags);
 
-  /// The puzzle, or a deal of the flags' spec from exactly this seed. For a series of deals, count up from
+  /// The puzzle, or a deal from exactly this seed; the spec's own is not used. For a series of deals, count up from
   /// `first_seed()`.
-  Result<Deal> deal(std::uint64_t seed) const { return deal(spec_, seed); }
-  /// The same for a changed spec, such as one from `prefer_winnable`. The spec's own seed is not used.
-  Result<Deal> deal(DealSpec spec, std::uint64_t seed) const;
-  /// What `deal(seed)` gives, with what the dealer made of the flags.
-  Result<ExplainedDeal> explained_deal(std::uint64_t seed) const;
+  Result<ExplainedDeal> explained_deal(DealSpec spec, std::uint64_t seed) const;
+  Result<Deal> deal(const DealSpec& spec, std::uint64_t seed) const {
+    return explained_deal(spec, seed).map(&ExplainedDeal::deal);
+  }
   /// `--seed`, or one drawn at loading.
   std::uint64_t first_seed() const { return first_seed_; }
 
  private:
-  DealSpec spec_;
   std::uint64_t first_seed_ = 0;
   std::optional<Deal> puzzle_;
   std::optional<Dealer> dealer_;
