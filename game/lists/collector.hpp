@@ -20,6 +20,10 @@ class Collector {
   /// Keeps the word last read, unless it was kept before. Without a score it scores its length. False if the scores
   /// would reach `score_limit`.
   bool keep(int line, std::optional<Score> score = std::nullopt);
+  /// Keeps `text` at the score of its length, or counts `entry` as no single word.
+  void take(int line, std::string_view text, std::string_view entry) {
+    read(text) ? void(keep(line)) : skip(line, entry);
+  }
   /// Counts an entry that is no single word.
   void skip(int line, std::string_view text);
 

@@ -16,11 +16,7 @@ void read_hunspell(Rows rows, Collector& collector) {
     std::string_view word = row.text.substr(0, row.text.find_first_of("/\t"));
     if (const size_t colon = word.find(':'); colon != std::string_view::npos)
       word = word.substr(0, word.rfind(' ', colon));
-    if (collector.read(trim(word))) {
-      collector.keep(row.line);
-    } else {
-      collector.skip(row.line, row.text);
-    }
+    collector.take(row.line, trim(word), row.text);
   }
 }
 
@@ -28,11 +24,7 @@ void read_all_words(Rows rows, char separator, Collector& collector) {
   for (Row row; rows.next(row);) {
     for (std::string_view rest = row.text; !rest.empty();) {
       const std::string_view cell = take_cell(rest, separator);
-      if (collector.read(cell)) {
-        collector.keep(row.line);
-      } else if (!cell.empty()) {
-        collector.skip(row.line, cell);
-      }
+      if (!cell.empty()) collector.take(row.line, cell, cell);
     }
   }
 }

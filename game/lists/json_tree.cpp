@@ -22,15 +22,13 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
   TreeBuilder(std::string_view text, int first_line) : text_(text), stream_(std::string(text)), line_(first_line) {}
 
   Result<JsonValue> build() {
-    open_.push_back({.line = line_});
     while (!(stream_ >> std::ws).eof()) {
       if (!nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, /*strict=*/false,
                                      /*ignore_comments=*/true)) {
         return fail("{}: {}", line(), fault_);
       }
     }
-    JsonValue& all = open_.front();
-    return std::move(all.items.size() == 1 ? all.items.front() : all);
+    return std::move(all_.items.size() == 1 ? all_.items.front() : all_);
   }
 
   bool null() override { return add(Type::literal, "null"); }
@@ -76,7 +74,7 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
   }
 
   bool add(Type type, std::string text) {
-    open_.back().items.push_back({type, line(), std::exchange(key_, {}), std::move(text)});
+    open_.back()->items.push_back({type, line(), std::exchange(key_, {}), std::move(text)});
     if (++values_ <= most_json_values) return true;
     fault_ = fmt::format("a JSON list may hold {} values, and this one has more", most_json_values);
     return false;
@@ -84,18 +82,14 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
 
   bool open(Type type) {
     if (!add(type, "")) return false;
-    JsonValue opened = std::move(open_.back().items.back());
-    open_.back().items.pop_back();
-    open_.push_back(std::move(opened));
+    open_.push_back(&open_.back()->items.back());
     if (open_.size() <= most_json_depth + 1) return true;
     fault_ = fmt::format("a JSON list may be nested {} deep, and this one is deeper", most_json_depth);
     return false;
   }
 
   bool close() {
-    JsonValue closed = std::move(open_.back());
     open_.pop_back();
-    open_.back().items.push_back(std::move(closed));
     return true;
   }
 
@@ -104,7 +98,8 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
   int line_;
   size_t counted_ = 0;  // The bytes that `line_` takes into account.
   size_t values_ = 0;
-  std::vector<JsonValue> open_;  // The array of all top values, and then the containers that have not ended.
+  JsonValue all_{.line = line_};         // The array of all top values.
+  std::vector<JsonValue*> open_{&all_};  // That, and then the containers that have not ended.
   std::string key_;
   std::string fault_;
 };
