@@ -53,6 +53,9 @@ export const seatFromWire = (seat: WireSeat | undefined): Seat | undefined =>
   seat === WireSeat.FIRST ? 0 : seat === WireSeat.SECOND ? 1 : undefined;
 export const seatToWire = (seat: Seat): WireSeat => (seat === 0 ? WireSeat.FIRST : WireSeat.SECOND);
 
+/** Those of some facts that are set, with dots between them. */
+export const dotted = (facts: unknown[]): string => facts.filter(Boolean).join(" · ");
+
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The kind that is dealt. Unless one is asked for, it is fair at the sizes that engine/dealer/dealer.cpp judges. */
@@ -72,7 +75,7 @@ export function offerTerms(offer: Offer, own = false): string {
     [DealKind.RANDOM]: "a random deal",
     [DealKind.CONTEST]: "a contest deal of invented words",
   };
-  return [
+  return dotted([
     // The server names no list for its built-in one.
     spec?.dictionary && spec.kind !== DealKind.CONTEST && `${capital(spec.dictionary)} word list`,
     `${count(offer.letters, "letter")}, ${count(offer.words, "word")}`,
@@ -85,9 +88,7 @@ export function offerTerms(offer: Offer, own = false): string {
     seat !== undefined &&
       favoured !== undefined &&
       ((seat === favoured) === own ? "you have a forced win" : "your opponent has a forced win"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
 }
 
 /** How a match of the reader's ended, for when it is not on the screen. */

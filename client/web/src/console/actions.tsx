@@ -5,8 +5,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import "../net/whole_schema";
+import { Refusal } from "../parts/common";
 import { complain, explain } from "../state/notices";
-import { Refusal } from "./fields";
 
 export const refreshMs = 2000;
 /** For this long a question takes no yes, or the second tap of two would answer the question that the first one opened. */

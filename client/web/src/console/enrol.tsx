@@ -3,6 +3,7 @@ import type { Enrolment } from "@proto/accounts_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
+import { Card, Refusal } from "../parts/common";
 import { FileButton, bytesOf } from "../parts/files";
 import { explain } from "../state/notices";
 import { go } from "../state/router";
@@ -10,7 +11,7 @@ import { count, sentence } from "../text";
 import { ask, useAction } from "./actions";
 import { cardsPath } from "./cards";
 import { EncodingChoice, withEncodingLabel } from "./encodings";
-import { Card, Field, Notices, Refusal, textIn } from "./fields";
+import { Field, Notices, textIn } from "./fields";
 
 /** What the envelope and the file's name may take of a message. */
 const envelopeBytes = 1024;

@@ -1,20 +1,7 @@
-// The console's cards and form fields. A form is read when it is sent, so its fields keep their own values.
+// The console's form fields. A form is read when it is sent, so its fields keep their own values.
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useId } from "preact/hooks";
 import { sentence } from "../text";
-
-export function Card(props: { title: string; tools?: ComponentChildren; children: ComponentChildren }): JSX.Element {
-  const id = useId();
-  return (
-    <section class="card" aria-labelledby={id}>
-      <div class="heading">
-        <h2 id={id}>{props.title}</h2>
-        {props.tools}
-      </div>
-      {props.children}
-    </section>
-  );
-}
 
 type FieldProps = {
   label: string;
@@ -74,15 +61,6 @@ export function Notices({ notices }: { notices: string[] }): JSX.Element | null 
   );
 }
 
-export function Refusal({ problem }: { problem: string | undefined }): JSX.Element | null {
-  if (!problem) return null;
-  return (
-    <p class="problem" role="alert">
-      {problem}
-    </p>
-  );
-}
-
 export const textsIn = (form: FormData, name: string): string[] =>
   form.getAll(name).filter((value) => typeof value === "string");
 export const textIn = (form: FormData, name: string): string => textsIn(form, name)[0]?.trim() ?? "";
@@ -105,4 +83,30 @@ export function dateIn(form: FormData, name: string): number {
 export function localTime(seconds: number): string {
   const offsetMs = new Date(seconds * 1000).getTimezoneOffset() * 60_000;
   return new Date(seconds * 1000 - offsetMs).toISOString().slice(0, 16);
+}
+
+/** A row that opens to show what the host can do about it. */
+export function Managed(props: { summary: ComponentChildren; children: ComponentChildren }): JSX.Element {
+  return (
+    <li>
+      <details class="managed">
+        <summary class="row">
+          {props.summary}
+          <span class="action">Manage</span>
+        </summary>
+        <div class="buttons row-tools">{props.children}</div>
+      </details>
+    </li>
+  );
+}
+
+/** Under a list that comes in pages, latest first. A cursor is 0 where there is no such page. */
+export function Pager(props: { of: string; at: number; older?: number; onTurn: (to: number) => void }): JSX.Element {
+  const { of, at, older = 0, onTurn } = props;
+  return (
+    <div class="buttons">
+      {at > 0 && <button onClick={() => onTurn(0)}>Latest {of}</button>}
+      {older > 0 && <button onClick={() => onTurn(older)}>Older {of}</button>}
+    </div>
+  );
 }

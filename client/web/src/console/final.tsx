@@ -7,11 +7,12 @@ import { useAnswer } from "../hooks";
 import { FinalCard, Warnings, getFinal, isRunning } from "../ladder/final";
 import { expectedTime } from "../ladder/text";
 import { session } from "../net/session";
+import { Card } from "../parts/common";
 import { randomHex } from "../state/identity";
 import { explain, tell } from "../state/notices";
 import { count, date } from "../text";
 import { AskButton, ask, refreshMs, useFresh } from "./actions";
-import { Card, Choice, Field, dateIn, localTime, numberIn, textIn } from "./fields";
+import { Choice, Field, dateIn, localTime, numberIn, textIn } from "./fields";
 import { CsvButton } from "./spreadsheet";
 
 interface Plan {

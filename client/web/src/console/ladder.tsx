@@ -5,13 +5,13 @@ import { Warnings } from "../ladder/final";
 import { authorPath, troubleOf } from "../ladder/text";
 import { StateTag } from "../ladder/versions";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Card, Row, Rows, Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { download } from "../parts/files";
 import { tell } from "../state/notices";
-import { capital, count, date } from "../text";
+import { capital, count, date, dotted } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
-import { Card, Field, dateIn } from "./fields";
+import { Field, dateIn } from "./fields";
 import { Finals } from "./final";
 import { CsvButton } from "./spreadsheet";
 
@@ -84,24 +84,22 @@ function Workers(): JSX.Element {
   const { value, problem } = useFresh(() => session.ask({ case: "listWorkers", value: {} }, "workers"), refreshMs);
   return (
     <Card title="Workers">
-      {!value && <Waiting problem={problem} />}
       <Warnings warnings={value?.warnings ?? []} />
-      <ul class="rows">
-        {value?.workers.map((worker, place) => (
-          <li class="row" key={place}>
-            <span class="grow">
-              <b dir="auto">{worker.name}</b>
-              <small>
-                {[worker.address, worker.languages.join(", "), `${count(worker.jobsDone, "job")} done`].join(" · ")}
-              </small>
-              {worker.lastFailure && <small class="faulty">Last failure: {worker.lastFailure}</small>}
-            </span>
-            <span class="note">
-              {worker.jobs} of {count(worker.slots, "slot")} busy
-            </span>
-          </li>
-        ))}
-      </ul>
+      <Rows problem={problem}>
+        {value?.workers.map(({ name, address, languages, jobs, jobsDone, slots, lastFailure }, place) => {
+          const note = (
+            <>
+              {dotted([address, languages.join(", "), `${count(jobsDone, "job")} done`])}
+              {lastFailure && <small class="faulty">Last failure: {lastFailure}</small>}
+            </>
+          );
+          return (
+            <Row key={place} name={name} note={note}>
+              <span class="note">{`${jobs} of ${count(slots, "slot")} busy`}</span>
+            </Row>
+          );
+        })}
+      </Rows>
     </Card>
   );
 }
@@ -111,23 +109,15 @@ function Missing({ frozen }: { frozen: boolean }): JSX.Element | null {
   const { value } = useFresh(() => listEntries(frozen).catch(() => listEntries(false)), 5 * refreshMs);
   const missing = value?.entrants.filter(({ problem }) => problem) ?? [];
   if (missing.length === 0) return null;
+  const when = frozen ? " at the freeze" : "";
   return (
-    <Card
-      title={`${count(missing.length, "person", "people")} without an accepted version${frozen ? " at the freeze" : ""}`}
-    >
+    <Card title={`${count(missing.length, "person", "people")} without an accepted version${when}`}>
       <div class="scrolls" role="group" aria-label="Who and why" tabIndex={0}>
-        <ul class="rows">
+        <Rows>
           {missing.map(({ name, fullName, problem }) => (
-            <li class="row" key={name}>
-              <span class="grow">
-                <a href={authorPath(name)} dir="auto">
-                  {fullName || name}
-                </a>
-                <small>{capital(problem)}</small>
-              </span>
-            </li>
+            <Row key={name} href={authorPath(name)} name={fullName || name} note={capital(problem)} />
           ))}
-        </ul>
+        </Rows>
       </div>
     </Card>
   );

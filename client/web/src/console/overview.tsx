@@ -3,12 +3,12 @@ import { ErrorCode } from "@proto/envelope_pb";
 import type { MatchSummary } from "@proto/match_pb";
 import type { JSX } from "preact";
 import { errorOf, session } from "../net/session";
-import { CopyButton, Waiting } from "../parts/common";
+import { Card, CopyButton, Rows, Waiting } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { QrCode } from "../parts/qr_code";
 import { clockName, count } from "../text";
 import { AskButton, refreshMs, useFresh } from "./actions";
-import { Card, Notices } from "./fields";
+import { Notices } from "./fields";
 
 const matchesShown = 200;
 
@@ -34,10 +34,10 @@ async function callOff(matchId: number): Promise<void> {
   if (reply.case !== "ok" && !gone) throw errorOf(reply);
 }
 
-export function LiveMatches({ matches }: { matches: MatchSummary[] }): JSX.Element {
+export function LiveMatches({ matches, problem }: { matches?: MatchSummary[]; problem?: string }): JSX.Element {
   return (
-    <ul class="rows">
-      {matches.map(({ matchId, first, second, plies, letters, timeControl }) => (
+    <Rows problem={problem} empty="No match is being played.">
+      {matches?.map(({ matchId, first, second, plies, letters, timeControl }) => (
         <li class="row" key={matchId}>
           <span class="grow">
             <a href={`/match/${matchId}`}>
@@ -57,7 +57,7 @@ export function LiveMatches({ matches }: { matches: MatchSummary[] }): JSX.Eleme
           />
         </li>
       ))}
-    </ul>
+    </Rows>
   );
 }
 
@@ -91,8 +91,7 @@ export function Overview(): JSX.Element {
         </Card>
       </div>
       <Card title="Live matches">
-        {matches ? <LiveMatches matches={matches} /> : <Waiting problem={live.problem} />}
-        {matches?.length === 0 && <p class="empty">No match is being played.</p>}
+        <LiveMatches matches={matches} problem={live.problem} />
         {matches && matches.length > 0 && health.liveMatches > matchesShown && (
           <p class="note">These are the oldest {matches.length}.</p>
         )}

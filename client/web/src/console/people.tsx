@@ -3,17 +3,17 @@ import type { Account } from "@proto/admin_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Card, Rows } from "../parts/common";
 import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
 import { go, playerPath } from "../state/router";
 import { isHouse } from "../state/settings";
-import { count, rating } from "../text";
+import { count, dotted, rating } from "../text";
 import { ActionButton, AskButton, ask, refreshMs, useFresh } from "./actions";
 import { cardsPath } from "./cards";
 import { Enrol } from "./enrol";
 import { askToErase } from "./erase";
-import { Card, Field, textIn } from "./fields";
+import { Field, Managed, textIn } from "./fields";
 
 const peopleShown = 100;
 
@@ -53,11 +53,27 @@ function askToReissue(name: string): void {
   });
 }
 
-function Tools({ account }: { account: Account }): JSX.Element {
+function Person({ account }: { account: Account }): JSX.Element {
+  const { fullName, address, banned, liveMatches, oldNames, owner, standing } = account;
   const name = nameOf(account);
-  const ban = (banned: boolean) => () => session.ask({ case: "setBan", value: { name, banned } }, "ok");
+  const ban = (on: boolean) => () => session.ask({ case: "setBan", value: { name, banned: on } }, "ok");
+  const facts = [
+    fullName !== name && fullName,
+    owner && `${owner}’s`,
+    oldNames.length > 0 && `was ${oldNames.join(", ")}`,
+    standing?.player && `rated ${rating(standing.player)}`,
+    address && `from ${address}`,
+  ];
+  const summary = (
+    <span class="grow">
+      <b dir="auto">{name}</b> {standing?.player?.bot && <span class="tag">bot</span>}{" "}
+      {banned && <span class="tag bad">banned</span>}{" "}
+      {address && <span class="tag good">{liveMatches ? "playing" : "online"}</span>}
+      <small>{dotted(facts)}</small>
+    </span>
+  );
   return (
-    <div class="buttons row-tools">
+    <Managed summary={summary}>
       <a class="button" href={playerPath(name)}>
         Matches
       </a>
@@ -95,32 +111,7 @@ function Tools({ account }: { account: Account }): JSX.Element {
         />
       )}
       <ActionButton label="Erase" action={() => askToErase(name)} />
-    </div>
-  );
-}
-
-function Person({ account }: { account: Account }): JSX.Element {
-  const { fullName, address, banned, liveMatches, oldNames, owner, standing } = account;
-  const facts = [
-    fullName !== nameOf(account) && fullName,
-    owner && `${owner}’s`,
-    oldNames.length > 0 && `was ${oldNames.join(", ")}`,
-    standing?.player && `rated ${rating(standing.player)}`,
-    address && `from ${address}`,
-  ];
-  return (
-    <details class="managed">
-      <summary class="row">
-        <span class="grow">
-          <b dir="auto">{nameOf(account)}</b> {standing?.player?.bot && <span class="tag">bot</span>}{" "}
-          {banned && <span class="tag bad">banned</span>}{" "}
-          {address && <span class="tag good">{liveMatches ? "playing" : "online"}</span>}
-          <small>{facts.filter(Boolean).join(" · ")}</small>
-        </span>
-        <span class="action">Manage</span>
-      </summary>
-      <Tools account={account} />
-    </details>
+    </Managed>
   );
 }
 
@@ -162,8 +153,6 @@ export function People(): JSX.Element {
     <div class="split aside-first">
       <Enrol />
       <Card title={people ? count(people.length, "name") : "Names"} tools={cards}>
-        {!people && <Waiting problem={problem} />}
-        {people?.length === 0 && <p class="empty">Nobody has a name here yet.</p>}
         {!!people?.length && (
           <input
             type="search"
@@ -173,14 +162,11 @@ export function People(): JSX.Element {
             onInput={(event) => setWanted(event.currentTarget.value)}
           />
         )}
-        <ul class="rows">
+        <Rows problem={problem} empty={people?.length ? "No name has that in it." : "Nobody has a name here yet."}>
           {found?.slice(0, peopleShown).map((account) => (
-            <li key={nameOf(account)}>
-              <Person account={account} />
-            </li>
+            <Person key={nameOf(account)} account={account} />
           ))}
-        </ul>
-        {found?.length === 0 && wanted && <p class="empty">No name has that in it.</p>}
+        </Rows>
         {found && found.length > peopleShown && (
           <p class="note">These are the first {peopleShown}. Search for another.</p>
         )}

@@ -3,10 +3,10 @@ import type { HostAction } from "@proto/console_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
-import { capital, date } from "../text";
+import { Card, Row, Rows } from "../parts/common";
+import { capital, date, dotted } from "../text";
 import { AskButton, refreshMs, useFresh } from "./actions";
-import { Card } from "./fields";
+import { Pager } from "./fields";
 
 /** "match_id=7" becomes "match 7", and "base_ms=60000" "base 60 s". */
 const spaced = (text: string): string =>
@@ -24,6 +24,18 @@ function actionName({ request, details }: HostAction): string {
   return names[request] ?? capital(spaced(request));
 }
 
+function Action({ action }: { action: HostAction }): JSX.Element {
+  const when = new Date(action.at * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  const by = action.consoleSession ? `session ${action.consoleSession}` : "the command line";
+  const name = (
+    <>
+      <b>{actionName(action)}</b> <bdi>{action.players.join(", ")}</bdi>{" "}
+      {action.failed && <span class="tag bad">failed</span>}
+    </>
+  );
+  return <Row name={name} note={dotted([when, by, ...action.details.map(spaced)])} />;
+}
+
 function Actions(): JSX.Element {
   const [beforeId, setBeforeId] = useState(0);
   const ask = () => session.ask({ case: "listHostActions", value: { beforeId } }, "hostActions");
@@ -31,29 +43,12 @@ function Actions(): JSX.Element {
   const oldest = value?.actions.at(-1)?.id ?? 0;
   return (
     <Card title="What the host has done">
-      {!value && <Waiting problem={problem} />}
-      <ul class="rows">
+      <Rows problem={problem} empty="There is nothing more.">
         {value?.actions.map((action) => (
-          <li class="row" key={action.id}>
-            <span class="grow">
-              <b>{actionName(action)}</b> <bdi>{action.players.join(", ")}</bdi>{" "}
-              {action.failed && <span class="tag bad">failed</span>}
-              <small>
-                {[
-                  new Date(action.at * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" }),
-                  action.consoleSession ? `session ${action.consoleSession}` : "the command line",
-                  ...action.details.map(spaced),
-                ].join(" · ")}
-              </small>
-            </span>
-          </li>
+          <Action key={action.id} action={action} />
         ))}
-      </ul>
-      {value?.actions.length === 0 && <p class="empty">There is nothing more.</p>}
-      <div class="buttons">
-        {beforeId > 0 && <button onClick={() => setBeforeId(0)}>Latest actions</button>}
-        {oldest > 1 && <button onClick={() => setBeforeId(oldest)}>Older actions</button>}
-      </div>
+      </Rows>
+      <Pager of="actions" at={beforeId} older={oldest > 1 ? oldest : 0} onTurn={setBeforeId} />
     </Card>
   );
 }
@@ -63,8 +58,7 @@ function Sessions(): JSX.Element {
   const { value, problem } = useFresh(ask, 2 * refreshMs);
   return (
     <Card title="Signed in to the console">
-      {!value && <Waiting problem={problem} />}
-      <ul class="rows">
+      <Rows problem={problem}>
         {value?.sessions.map(({ id, openedAt, expiresAt, address }) => (
           <li class="row" key={id}>
             <span class="grow">
@@ -84,7 +78,7 @@ function Sessions(): JSX.Element {
             />
           </li>
         ))}
-      </ul>
+      </Rows>
     </Card>
   );
 }

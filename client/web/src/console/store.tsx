@@ -1,13 +1,14 @@
 // The store as a whole: a backup to download, and removing old matches, ratings or a name.
 import type { JSX } from "preact";
 import { session } from "../net/session";
+import { Card } from "../parts/common";
 import { download } from "../parts/files";
 import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
 import { count, date } from "../text";
 import { ActionButton, AskButton, ask } from "./actions";
 import { askToErase } from "./erase";
-import { Card, Field, dateIn, localTime, textIn } from "./fields";
+import { Field, dateIn, localTime, textIn } from "./fields";
 
 async function downloadBackup(say: (progress: string) => void): Promise<void> {
   say("The server is making the copy…");

@@ -5,14 +5,14 @@ import { TournamentFormat, TournamentState, type Tournament, type TournamentRule
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Card, Refusal, Waiting } from "../parts/common";
 import { randomHex } from "../state/identity";
 import { explain } from "../state/notices";
 import { go } from "../state/router";
 import { isHouse, levels } from "../state/settings";
 import { capital } from "../text";
 import { ActionButton, useAction, useFresh } from "./actions";
-import { Card, Check, Choice, Field, Refusal, dateIn, localTime, numberIn, textIn, textsIn } from "./fields";
+import { Check, Choice, Field, dateIn, localTime, numberIn, textIn, textsIn } from "./fields";
 import { listPeople, nameOf } from "./people";
 
 export const formats: [format: TournamentFormat, name: string, note: string][] = [

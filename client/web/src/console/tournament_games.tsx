@@ -4,10 +4,10 @@ import type { Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
-import { scoredHeadline, verdict } from "../text";
+import { Card, Row, Rows } from "../parts/common";
+import { dotted, scoredHeadline, verdict } from "../text";
 import { AskButton, useFresh } from "./actions";
-import { Card, Check, Choice } from "./fields";
+import { Check, Choice, Pager } from "./fields";
 
 const pageSize = 20;
 
@@ -16,16 +16,13 @@ function Game({ match, inFinal }: { match: MatchSummary; inFinal: boolean }): JS
   if (!outcome) return null;
   const names: [string, string] = [match.first?.name ?? "", match.second?.name ?? ""];
   const result = scoredHeadline(outcome, names);
+  const link = (
+    <a href={`/${match.plies > 0 ? "review" : "match"}/${matchId}`}>
+      <bdi>{names[0]}</bdi> v <bdi>{names[1]}</bdi>
+    </a>
+  );
   return (
-    <li class="row">
-      <span class="grow">
-        <a href={`/${match.plies > 0 ? "review" : "match"}/${matchId}`}>
-          <bdi>{names[0]}</bdi> v <bdi>{names[1]}</bdi>
-        </a>
-        <small>
-          {[`match ${matchId}`, result, verdict(outcome, names).reason.slice(0, -1)].filter(Boolean).join(" · ")}
-        </small>
-      </span>
+    <Row name={link} note={dotted([`match ${matchId}`, result, verdict(outcome, names).reason.slice(0, -1)])}>
       {outcome.annulment ? (
         <span class="tag warning">{outcome.annulment === Annulment.REPLAYED ? "replay ordered" : "annulled"}</span>
       ) : (
@@ -50,7 +47,7 @@ function Game({ match, inFinal }: { match: MatchSummary; inFinal: boolean }): JS
           />
         )
       )}
-    </li>
+    </Row>
   );
 }
 
@@ -62,6 +59,7 @@ export function TournamentGames({ tournament }: { tournament: Tournament }): JSX
     undefined,
     `${gamesPlayed} ${player} ${beforeId}`,
   );
+  const inFinal = !!tournament.rules?.finalNumber;
   const names = standings.map((line) => line.player?.name ?? "").sort((a, b) => a.localeCompare(b));
   return (
     <Card title="Finished games">
@@ -74,21 +72,12 @@ export function TournamentGames({ tournament }: { tournament: Tournament }): JSX
           onChange={(player) => setPlace({ player, beforeId: 0 })}
         />
       )}
-      {!value && <Waiting problem={problem} />}
-      {value?.matches.length === 0 && <p class="empty">There is none yet.</p>}
-      <ul class="rows">
+      <Rows problem={problem} empty="There is none yet.">
         {value?.matches.map((match) => (
-          <Game key={match.matchId} match={match} inFinal={!!tournament.rules?.finalNumber} />
+          <Game key={match.matchId} match={match} inFinal={inFinal} />
         ))}
-      </ul>
-      {!!(beforeId || value?.nextBeforeId) && (
-        <div class="buttons">
-          {beforeId > 0 && <button onClick={() => setPlace({ player, beforeId: 0 })}>Latest games</button>}
-          {!!value?.nextBeforeId && (
-            <button onClick={() => setPlace({ player, beforeId: value.nextBeforeId })}>Older games</button>
-          )}
-        </div>
-      )}
+      </Rows>
+      <Pager of="games" at={beforeId} older={value?.nextBeforeId} onTurn={(to) => setPlace({ player, beforeId: to })} />
     </Card>
   );
 }

@@ -2,21 +2,23 @@
 import { TournamentState, type Tournament, type TournamentStanding } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { session, type Request } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Card, Row, Rows, Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
-import { progressOf, stateOf, titleOf } from "../parts/tournament_list";
+import { listTournaments, progressOf, stateOf, titleOf } from "../parts/tournament_list";
 import { pageUrl } from "../prefix";
 import { go } from "../state/router";
-import { clockName, count, duration, record } from "../text";
+import { clockName, count, dotted, duration, record } from "../text";
 import { isFinished, rankOf } from "../tournament/facts";
 import { Forfeits } from "../tournament/tables";
 import { ActionButton, AskButton, refreshMs, useFresh } from "./actions";
-import { Card } from "./fields";
+import { Managed } from "./fields";
 import { StopFinal } from "./final";
 import { LiveMatches } from "./overview";
 import { CsvButton } from "./spreadsheet";
 import { TournamentForm, formats } from "./tournament_form";
 import { TournamentGames } from "./tournament_games";
+
+const pathOf = ({ tournamentId }: Tournament): string => `/console?tournaments=${tournamentId}`;
 
 const change = (request: Request) => (): Promise<Tournament> => session.ask(request, "tournament");
 
@@ -28,7 +30,7 @@ const stateName = (tournament: Tournament): string =>
 
 function facts(tournament: Tournament): string {
   const { rules, playerCount, round, secondsLeft } = tournament;
-  return [
+  return dotted([
     formats.find(([format]) => format === rules?.format)?.[1],
     rules?.rounds && (round ? `round ${round} of ${rules.rounds}` : count(rules.rounds, "round")),
     rules?.minutes && (secondsLeft ? `${duration(secondsLeft * 1000)} left` : count(rules.minutes, "minute")),
@@ -36,16 +38,11 @@ function facts(tournament: Tournament): string {
     count(playerCount, "player"),
     progressOf(tournament),
     rules?.pairsDecide && "points count pairs of games",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
 }
 
 function List(): JSX.Element {
-  const { value, problem } = useFresh(
-    () => session.ask({ case: "listTournaments", value: {} }, "tournaments"),
-    refreshMs,
-  );
+  const { value, problem } = useFresh(listTournaments, refreshMs);
   const create = (
     <a class="button primary" href="/console?tournaments=new">
       New tournament
@@ -53,21 +50,13 @@ function List(): JSX.Element {
   );
   return (
     <Card title="Tournaments" tools={create}>
-      {!value && <Waiting problem={problem} />}
-      {value?.tournaments.length === 0 && <p class="empty">There is none yet.</p>}
-      <ul class="rows">
-        {value?.tournaments.map((tournament) => (
-          <li key={tournament.tournamentId}>
-            <a class="row" href={`/console?tournaments=${tournament.tournamentId}`}>
-              <span class="grow">
-                <b dir="auto">{titleOf(tournament)}</b>
-                <small>{facts(tournament)}</small>
-              </span>
-              <span class="action">{stateName(tournament)}</span>
-            </a>
-          </li>
+      <Rows problem={problem} empty="There is none yet.">
+        {value?.map((one) => (
+          <Row key={one.tournamentId} href={pathOf(one)} name={titleOf(one)} note={facts(one)}>
+            <span class="action">{stateName(one)}</span>
+          </Row>
         ))}
-      </ul>
+      </Rows>
     </Card>
   );
 }
@@ -91,7 +80,7 @@ function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
         />
       )}
       {tournament.unstarted && live && (
-        <a class="button" href={`/console?tournaments=${tournamentId}&edit`}>
+        <a class="button" href={`${pathOf(tournament)}&edit`}>
           Edit
         </a>
       )}
@@ -139,46 +128,46 @@ function Entry({ tournament, line }: { tournament: Tournament; line: TournamentS
   // In a final, the host names the author.
   const value = { tournamentId: tournament.tournamentId, name: line.player?.name.replace(/@ladder$/, "") ?? "" };
   const live = !isFinished(tournament);
+  const summary = (
+    <>
+      {" "}
+      <span class="place">{rankOf(tournament, line)}</span>
+      <span class="grow">
+        <b dir="auto">{value.name}</b> {line.disqualified && <span class="tag bad">disqualified</span>}
+        {line.withdrawn && !line.disqualified && <span class="tag">withdrew</span>}
+        {live && !line.withdrawn && !line.present && <span class="tag warning">away</span>}
+        <small>
+          {count(line.points, "point")} · {record(line)}
+        </small>
+      </span>
+    </>
+  );
   return (
-    <details class="managed">
-      <summary class="row">
-        <span class="place">{rankOf(tournament, line)}</span>
-        <span class="grow">
-          <b dir="auto">{value.name}</b> {line.disqualified && <span class="tag bad">disqualified</span>}
-          {line.withdrawn && !line.disqualified && <span class="tag">withdrew</span>}
-          {live && !line.withdrawn && !line.present && <span class="tag warning">away</span>}
-          <small>
-            {count(line.points, "point")} · {record(line)}
-          </small>
-        </span>
-        <span class="action">Manage</span>
-      </summary>
-      <div class="buttons row-tools">
-        {live && !line.withdrawn && (
-          <AskButton
-            label="Withdraw"
-            title={`Withdraw ${value.name}?`}
-            body="They give up their remaining games for good. The games that they have played still count."
-            yes="Withdraw"
-            action={change({ case: "leaveTournament", value: { ...value, withdraw: true } })}
-          />
-        )}
-        {line.disqualified ? (
-          <ActionButton
-            label="Give the results back"
-            action={change({ case: "disqualify", value: { ...value, undo: true } })}
-          />
-        ) : (
-          <AskButton
-            label="Disqualify"
-            title={`Disqualify ${value.name}?`}
-            body="They are withdrawn and ranked last, and all their games count as their opponents’ wins."
-            yes="Disqualify"
-            action={change({ case: "disqualify", value })}
-          />
-        )}
-      </div>
-    </details>
+    <Managed summary={summary}>
+      {live && !line.withdrawn && (
+        <AskButton
+          label="Withdraw"
+          title={`Withdraw ${value.name}?`}
+          body="They give up their remaining games for good. The games that they have played still count."
+          yes="Withdraw"
+          action={change({ case: "leaveTournament", value: { ...value, withdraw: true } })}
+        />
+      )}
+      {line.disqualified ? (
+        <ActionButton
+          label="Give the results back"
+          action={change({ case: "disqualify", value: { ...value, undo: true } })}
+        />
+      ) : (
+        <AskButton
+          label="Disqualify"
+          title={`Disqualify ${value.name}?`}
+          body="They are withdrawn and ranked last, and all their games count as their opponents’ wins."
+          yes="Disqualify"
+          action={change({ case: "disqualify", value })}
+        />
+      )}
+    </Managed>
   );
 }
 
@@ -200,14 +189,11 @@ function One({ tournamentId, editing }: { tournamentId: number; editing: boolean
       </Card>
       <div class="halves">
         <Card title={isFinished(tournament) && !tournament.stopped ? "Final standings" : "Standings"}>
-          {standings.length === 0 && <p class="empty">Nobody has entered yet.</p>}
-          <ul class="rows">
+          <Rows empty="Nobody has entered yet.">
             {standings.map((line) => (
-              <li key={line.player?.name}>
-                <Entry tournament={tournament} line={line} />
-              </li>
+              <Entry key={line.player?.name} tournament={tournament} line={line} />
             ))}
-          </ul>
+          </Rows>
         </Card>
         <div class="stack">
           {liveMatches.length > 0 && (

@@ -5,7 +5,7 @@ import { ErrorCode } from "@proto/envelope_pb";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { errorOf, session } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Card, Refusal, Row, Rows } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { FileButton, bytesOf } from "../parts/files";
 import { randomHex } from "../state/identity";
@@ -13,7 +13,7 @@ import { explain, tell } from "../state/notices";
 import { count, number } from "../text";
 import { AskButton, useAction, useFresh } from "./actions";
 import { EncodingChoice, withEncodingLabel } from "./encodings";
-import { Card, Choice, Field, Notices, Refusal, numberIn, textIn } from "./fields";
+import { Choice, Field, Notices, numberIn, textIn } from "./fields";
 
 const partBytes = 256_000;
 const small = { type: "number", min: 0, max: 1_000_000, placeholder: "Detected" } as const;
@@ -182,14 +182,9 @@ export function WordLists(): JSX.Element {
   return (
     <div class="split aside-first">
       <Card title="Word lists">
-        {!value && <Waiting problem={problem} />}
-        <ul class="rows">
+        <Rows problem={problem}>
           {value?.lists.map(({ name, wordCount, uploaded }) => (
-            <li class="row" key={name}>
-              <span class="grow">
-                <b>{name}</b>
-                <small>{count(wordCount, "word")}</small>
-              </span>
+            <Row key={name} name={name} note={count(wordCount, "word")}>
               {uploaded && (
                 <AskButton
                   label="Remove"
@@ -200,9 +195,9 @@ export function WordLists(): JSX.Element {
                   action={() => session.ask({ case: "removeWordList", value: { listName: name } }, "ok")}
                 />
               )}
-            </li>
+            </Row>
           ))}
-        </ul>
+        </Rows>
       </Card>
       <Uploading />
     </div>

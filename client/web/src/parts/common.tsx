@@ -1,7 +1,7 @@
 // Small pieces that several views use.
 import { EndReason, type MatchSummary, type Player } from "@proto/match_pb";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTitle } from "../hooks";
 import { other, seats, type BySeat } from "../rules";
 import { isSpoiler } from "../state/daily";
@@ -12,6 +12,7 @@ import {
   clockName,
   count,
   date,
+  dotted,
   rating,
   ratingChange,
   scoreline,
@@ -54,12 +55,74 @@ export function Problem({ title, children }: { title: string; children: Componen
   );
 }
 
+export function Refusal({ problem }: { problem: string | undefined }): JSX.Element | null {
+  return problem ? (
+    <p class="problem" role="alert">
+      {problem}
+    </p>
+  ) : null;
+}
+
 /** Stands in for an answer that has not come, or is a refusal. */
 export function Waiting({ problem }: { problem?: string }): JSX.Element {
+  return problem ? <Refusal problem={problem} /> : <p class="empty loading">Loading…</p>;
+}
+
+export function Card(props: {
+  title: string;
+  look?: string;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
+  const id = useId();
   return (
-    <p class={problem ? "problem" : "empty loading"} role={problem ? "alert" : undefined}>
-      {problem ?? "Loading…"}
-    </p>
+    <section class={`card ${props.look ?? ""}`} aria-labelledby={id}>
+      <div class="heading">
+        <h2 id={id}>{props.title}</h2>
+        {props.tools}
+      </div>
+      {props.children}
+    </section>
+  );
+}
+
+/** Until there are children, it waits. */
+export function Rows(props: { children: JSX.Element[] | undefined; problem?: string; empty?: string }): JSX.Element {
+  const { children, problem, empty } = props;
+  if (!children) return <Waiting problem={problem} />;
+  return (
+    <>
+      <ul class="rows">{children}</ul>
+      {children.length === 0 && empty && <p class="empty">{empty}</p>}
+    </>
+  );
+}
+
+/** A text is a bold name. The children go at the right, and with `href` the whole row is a link. */
+export function Row(props: {
+  name: ComponentChildren;
+  note?: ComponentChildren;
+  href?: string;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { name, note, href, children } = props;
+  const content = (
+    <>
+      <span class="grow">
+        {typeof name === "string" ? <b dir="auto">{name}</b> : name}
+        <small>{note}</small>
+      </span>
+      {children}
+    </>
+  );
+  return href ? (
+    <li>
+      <a class="row" href={href}>
+        {content}
+      </a>
+    </li>
+  ) : (
+    <li class="row">{content}</li>
   );
 }
 
@@ -170,41 +233,42 @@ function MatchRow({ match, player, replay }: { match: MatchSummary; player?: str
   // A match between bots may be over before its link is pressed, so a live one is played back too.
   const path =
     replay || !outcome ? `/match/${match.matchId}?replay` : `/${match.plies > 0 ? "review" : "match"}/${match.matchId}`;
+  const name = (
+    <b>
+      <bdi>{names[near]}</bdi> <span class="versus">v</span> <bdi>{names[other(near)]}</bdi>
+    </b>
+  );
   return (
-    <li>
-      <a class="row" href={path}>
-        <span class="grow">
-          <b>
-            <bdi>{names[near]}</bdi> <span class="versus">v</span> <bdi>{names[other(near)]}</bdi>
-          </b>
-          <small>{facts.filter(Boolean).join(" · ")}</small>
+    <Row href={path} name={name} note={dotted(facts)}>
+      {outcome ? (
+        <span class={classes({ ending: true, won: own !== undefined && winner === own })}>
+          {outcome.reason !== EndReason.ABORTED && (
+            <b>{scoreline(tallies[near]?.score ?? 0, tallies[other(near)]?.score ?? 0)}</b>
+          )}
+          <small>{result}</small>
         </span>
-        {outcome ? (
-          <span class={classes({ ending: true, won: own !== undefined && winner === own })}>
-            {outcome.reason !== EndReason.ABORTED && (
-              <b>{scoreline(tallies[near]?.score ?? 0, tallies[other(near)]?.score ?? 0)}</b>
-            )}
-            <small>{result}</small>
-          </span>
-        ) : (
-          <span class="action">Watch</span>
-        )}
-      </a>
-    </li>
+      ) : (
+        <span class="action">Watch</span>
+      )}
+    </Row>
   );
 }
 
 /** A finished match leads to its review or, with `replay`, is played back. */
-export function MatchList(props: { matches: MatchSummary[]; player?: string; replay?: boolean }): JSX.Element {
-  const { matches, player, replay } = props;
+export function MatchList(props: {
+  matches?: MatchSummary[];
+  player?: string;
+  replay?: boolean;
+  empty?: string;
+}): JSX.Element {
+  const { matches, empty, ...row } = props;
+  const shown = matches?.filter((match) => !isSpoiler(match));
   return (
-    <ul class="rows">
-      {matches
-        .filter((match) => !isSpoiler(match))
-        .map((match) => (
-          <MatchRow key={match.matchId} match={match} player={player} replay={replay} />
-        ))}
-    </ul>
+    <Rows empty={empty}>
+      {shown?.map((match) => (
+        <MatchRow key={match.matchId} match={match} {...row} />
+      ))}
+    </Rows>
   );
 }
 

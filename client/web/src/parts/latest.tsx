@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { isSpoiler } from "../state/daily";
-import { MatchList } from "./common";
+import { Card, MatchList } from "./common";
 
 const matchesAsked = 12;
 const matchesShown = 4;
@@ -14,9 +14,8 @@ export function LatestMatches(): JSX.Element | null {
   const played = useAnswer(ask, 0, refreshMs).value?.matches.filter((match) => match.plies > 0 && !isSpoiler(match));
   if (!played?.length) return null;
   return (
-    <section class="card" aria-labelledby="latest">
-      <h2 id="latest">Play back the latest matches</h2>
+    <Card title="Play back the latest matches">
       <MatchList matches={played.slice(0, matchesShown)} replay />
-    </section>
+    </Card>
   );
 }

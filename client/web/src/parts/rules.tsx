@@ -1,6 +1,7 @@
 // The rules, in three sentences and a picture, and the way to the guided game.
 import type { JSX } from "preact";
 import { saved } from "../state/storage";
+import { Card } from "./common";
 import { Icon } from "./icons";
 
 const tiles = (letters: string, look: string): JSX.Element[] =>
@@ -44,8 +45,7 @@ export function RuleList(): JSX.Element {
 
 export function Rules(): JSX.Element {
   return (
-    <section class="card rules" aria-labelledby="rules">
-      <h2 id="rules">How to play</h2>
+    <Card title="How to play" look="rules">
       <div
         class="picture"
         role="img"
@@ -70,6 +70,6 @@ export function Rules(): JSX.Element {
       <p>
         <a href="/learn">Try the guided game</a>
       </p>
-    </section>
+    </Card>
   );
 }

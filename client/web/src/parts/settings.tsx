@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { choose, chosenDeal, parseClock, setting, soughtDeal, type Setting } from "../state/settings";
-import { capital, clockName, count } from "../text";
+import { capital, clockName, count, dotted } from "../text";
 
 type Option = [value: string, label: string];
 
@@ -83,9 +83,7 @@ function summary(choices: Choices): string {
     };
     return [phrases[name] ?? label.toLowerCase()];
   });
-  return [...chosen, ...(setting("rated") ? [choices.counts ? "rated" : "will not count for a rating"] : [])].join(
-    " · ",
-  );
+  return dotted([...chosen, setting("rated") && (choices.counts ? "rated" : "will not count for a rating")]);
 }
 
 export function Settings({ choices }: { choices: Choices }): JSX.Element {

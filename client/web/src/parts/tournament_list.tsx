@@ -2,7 +2,8 @@
 import { TournamentState, type Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { session } from "../net/session";
-import { count } from "../text";
+import { count, dotted } from "../text";
+import { Row, Rows } from "./common";
 
 export function stateOf({ state, stopped, rules }: Tournament): string {
   if (stopped) return "Stopped";
@@ -22,21 +23,14 @@ export const listTournaments = async (): Promise<Tournament[]> =>
   (await session.ask({ case: "listTournaments", value: {} }, "tournaments")).tournaments;
 
 export function TournamentList({ tournaments }: { tournaments: Tournament[] }): JSX.Element {
+  const facts = (one: Tournament): string => dotted([count(one.playerCount, "player"), progressOf(one)]);
   return (
-    <ul class="rows">
-      {tournaments.map((tournament) => (
-        <li key={tournament.tournamentId}>
-          <a class="row" href={`/tournament/${tournament.tournamentId}`}>
-            <span class="grow">
-              <b dir="auto">{titleOf(tournament)}</b>
-              <small>
-                {count(tournament.playerCount, "player")} · {progressOf(tournament)}
-              </small>
-            </span>
-            <span class="action">{stateOf(tournament)}</span>
-          </a>
-        </li>
+    <Rows>
+      {tournaments.map((one) => (
+        <Row key={one.tournamentId} href={`/tournament/${one.tournamentId}`} name={titleOf(one)} note={facts(one)}>
+          <span class="action">{stateOf(one)}</span>
+        </Row>
       ))}
-    </ul>
+    </Rows>
   );
 }

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import { useAnswer, useTicks, useTitle, type Answer } from "../hooks";
 import { session } from "../net/session";
 import { progressOf, stateOf, titleOf } from "../parts/tournament_list";
-import { capital, clockName, count, date, duration } from "../text";
+import { capital, clockName, count, date, dotted, duration } from "../text";
 
 export const refreshMs = 1500;
 
@@ -76,7 +76,7 @@ export function Facts({ tournament }: { tournament: Tournament }): JSX.Element {
     : gamesPlayed / (gamesTotal || 1);
   return (
     <>
-      <p class="note">{facts.filter(Boolean).join(" · ")}</p>
+      <p class="note">{dotted(facts)}</p>
       <progress value={done} aria-label="Progress" />
     </>
   );

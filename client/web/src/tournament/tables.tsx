@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
-import { MatchList, PlayerName, RankingHead, classes } from "../parts/common";
+import { Card, classes, MatchList, PlayerName, RankingHead } from "../parts/common";
 import { complain } from "../state/notices";
 import { count, signed } from "../text";
 import { absenceOf, isFinished, points } from "./facts";
@@ -57,8 +57,7 @@ export function Standings({ tournament }: { tournament: Tournament }): JSX.Eleme
 export function CrossTable({ tournament: { standings, gamesPlayed } }: { tournament: Tournament }): JSX.Element | null {
   if (gamesPlayed === 0 || !standings[0]?.gamesAgainst.length) return null;
   return (
-    <section class="card" aria-labelledby="cross">
-      <h2 id="cross">Cross table</h2>
+    <Card title="Cross table">
       <div class="cross" tabIndex={0} role="group" aria-label="Points of each row against each column">
         <table>
           <thead>
@@ -93,7 +92,7 @@ export function CrossTable({ tournament: { standings, gamesPlayed } }: { tournam
           </tbody>
         </table>
       </div>
-    </section>
+    </Card>
   );
 }
 
@@ -113,11 +112,10 @@ export function Games({ tournament, player = "" }: { tournament: Tournament; pla
   };
   const title = player ? "Your games" : "Games";
   return (
-    <section class="card" aria-label={title}>
-      <h2>{title}</h2>
+    <Card title={title}>
       <MatchList matches={pages.flatMap((page) => page.matches)} player={player} />
       {!!nextBeforeId && <button onClick={() => more(nextBeforeId)}>Earlier games</button>}
-    </section>
+    </Card>
   );
 }
 
@@ -130,8 +128,7 @@ export function Forfeits({ tournament, player }: { tournament: Tournament; playe
   const unlisted = (tournament.unplayedGames ?? 0) - tournament.forfeits.reduce((sum, { games }) => sum + games, 0);
   if (shown.length === 0) return null;
   return (
-    <section class="card" aria-label="Forfeited without play">
-      <h2>Forfeited without play</h2>
+    <Card title="Forfeited without play">
       <ul class="rows">
         {shown.map(({ loser, opponent, games, both }) => (
           <li class="row" key={`${loser} ${opponent} ${String(both)}`}>
@@ -145,6 +142,6 @@ export function Forfeits({ tournament, player }: { tournament: Tournament; playe
         ))}
       </ul>
       {unlisted > 0 && <small>The tournament has {count(unlisted, "more such game")}.</small>}
-    </section>
+    </Card>
   );
 }

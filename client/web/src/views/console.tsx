@@ -12,7 +12,7 @@ import { Tournaments } from "../console/tournaments";
 import { WordLists } from "../console/word_lists";
 import { useTitle } from "../hooks";
 import { session } from "../net/session";
-import { Waiting } from "../parts/common";
+import { Refusal, Waiting } from "../parts/common";
 import { tryTo } from "../state/actions";
 import { hostRefusal } from "../state/host";
 import { forgetProblems } from "../state/notices";
@@ -54,11 +54,7 @@ function SignedOut(): JSX.Element {
   return (
     <section class="card narrow">
       <h1>The host’s console</h1>
-      {hostRefusal.value && (
-        <p class="problem" role="alert">
-          {hostRefusal.value}
-        </p>
-      )}
+      <Refusal problem={hostRefusal.value} />
       <p>
         To sign in, run <code>letterpile admin</code> on the server’s machine, and open the link that it prints. Each
         link works once.

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
 import { usePages } from "../pages";
-import { CopyButton, MatchList, Problem, Waiting } from "../parts/common";
+import { Card, CopyButton, MatchList, Problem } from "../parts/common";
 import { Figures } from "../parts/figures";
 import { ownName } from "../state/account";
 import { playerPath } from "../state/router";
@@ -19,10 +19,9 @@ function Record({ standing, title }: { standing: Standing; title: string }): JSX
     ["Lost", losses],
   ] as const;
   return (
-    <section class="card" aria-label={title}>
-      <h2>{title}</h2>
+    <Card title={title}>
       <Figures figures={figures} />
-    </section>
+    </Card>
   );
 }
 
@@ -30,10 +29,9 @@ function Playing({ player }: { player: string }): JSX.Element | null {
   const { value } = useAnswer(() => session.ask({ case: "getLobby", value: { player } }, "lobby"), player, 4000);
   if (!value?.matches.length) return null;
   return (
-    <section class="card" aria-labelledby="playing">
-      <h2 id="playing">Playing now</h2>
+    <Card title="Playing now">
       <MatchList matches={value.matches} player={player} />
-    </section>
+    </Card>
   );
 }
 
@@ -56,12 +54,10 @@ export function HistoryView({ player }: { player: string }): JSX.Element {
       {!hosted && first?.player && <Record standing={first.player} title="In rated matches" />}
       {first?.contest && <Record standing={first.contest} title="In rated matches on contest deals" />}
       {first?.player && <Playing player={name} />}
-      <section class="card" aria-labelledby="finished">
-        <h2 id="finished">Finished matches</h2>
-        {first ? <MatchList matches={matches} player={name} /> : <Waiting />}
-        {first && matches.length === 0 && <p class="empty">No match has been finished yet.</p>}
+      <Card title="Finished matches">
+        <MatchList matches={first && matches} player={name} empty="No match has been finished yet." />
         {more && <button onClick={more}>Older matches</button>}
-      </section>
+      </Card>
     </div>
   );
 }

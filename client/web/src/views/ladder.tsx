@@ -7,11 +7,11 @@ import { FinalCard } from "../ladder/final";
 import { challengeHosted, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, gameCount, languageName, troubleOf } from "../ladder/text";
 import { session } from "../net/session";
-import { Problem, Waiting, classes } from "../parts/common";
+import { Card, classes, Problem, Waiting } from "../parts/common";
 import { ownName } from "../state/account";
-import { clockName, count, date, number } from "../text";
+import { clockName, count, date, dotted, number } from "../text";
 
-function Row({ entry, languages, idle }: { entry: LadderEntry; languages?: Language[]; idle: boolean }): JSX.Element {
+function Line({ entry, languages, idle }: { entry: LadderEntry; languages?: Language[]; idle: boolean }): JSX.Element {
   const { rank, name, rating, games } = entry;
   const anchor = rank === 0;
   const language = languageName(languages, entry.language);
@@ -78,7 +78,7 @@ function Table({ ladder }: { ladder: Ladder }): JSX.Element {
       </thead>
       <tbody>
         {lines.map((entry) => (
-          <Row key={entry.player} entry={entry} languages={languages} idle={ladder.slots === 0} />
+          <Line key={entry.player} entry={entry} languages={languages} idle={ladder.slots === 0} />
         ))}
       </tbody>
     </table>
@@ -94,10 +94,9 @@ function OverTime({ ladder }: { ladder: Ladder }): JSX.Element {
   const ask = () => session.ask({ case: "getLadderHistory", value: { authors } }, "ladderHistory");
   const { value, problem } = useAnswer(ask, authors.join(" "), 3 * refreshMs);
   return (
-    <section class="card" aria-labelledby="over-time">
-      <h2 id="over-time">Ratings over time</h2>
+    <Card title="Ratings over time">
       {value ? <RatingChart series={value.series} /> : <Waiting problem={problem} />}
-    </section>
+    </Card>
   );
 }
 
@@ -121,7 +120,7 @@ export function LadderView(): JSX.Element {
           Hand in a program
         </a>
       </div>
-      <p class="note">{facts.filter(Boolean).join(" · ")}</p>
+      <p class="note">{dotted(facts)}</p>
       {ladder.slots === 0 && (
         <p class="banner warning">No worker is connected, so no program is built or played now.</p>
       )}

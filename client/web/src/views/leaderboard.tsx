@@ -3,14 +3,13 @@ import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { CopyButton, PlayerName, RankingHead, Waiting, classes } from "../parts/common";
+import { Card, classes, CopyButton, PlayerName, RankingHead, Waiting } from "../parts/common";
 import { ownName } from "../state/account";
 import { rating, record } from "../text";
 
 function Ranking({ title, standings }: { title: string; standings: Standing[] }): JSX.Element {
   return (
-    <section class="card" aria-label={title}>
-      <h2>{title}</h2>
+    <Card title={title}>
       {standings.length === 0 ? (
         <p class="empty">None has played a rated match yet.</p>
       ) : (
@@ -30,7 +29,7 @@ function Ranking({ title, standings }: { title: string; standings: Standing[] })
           </tbody>
         </table>
       )}
-    </section>
+    </Card>
   );
 }
 

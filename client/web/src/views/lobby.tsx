@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { MatchList, PlayerName, Waiting, classes } from "../parts/common";
+import { Card, classes, MatchList, PlayerName, Waiting } from "../parts/common";
 import { DailyCard } from "../parts/daily";
 import { Icon } from "../parts/icons";
 import { KeepOffer, PlayingAs, SignIn } from "../parts/identity";
@@ -58,8 +58,7 @@ function House(): JSX.Element {
 function Invitations(): JSX.Element | null {
   if (invitations.all.length === 0) return null;
   return (
-    <section class="card" aria-labelledby="invitations">
-      <h2 id="invitations">Your open invitations</h2>
+    <Card title="Your open invitations">
       <ul class="rows">
         {invitations.all.map((offer) => (
           <li class="row" key={offer.offerId}>
@@ -77,7 +76,7 @@ function Invitations(): JSX.Element | null {
           </li>
         ))}
       </ul>
-    </section>
+    </Card>
   );
 }
 
@@ -161,10 +160,9 @@ export function LobbyView(): JSX.Element {
     <div class="lobby">
       <div class="stack">
         {mustSignIn() && !account.naming.value && (
-          <section class="card" aria-labelledby="who">
-            <h2 id="who">Who are you?</h2>
+          <Card title="Who are you?">
             <SignIn />
-          </section>
+          </Card>
         )}
         <LearnOffer />
         <House />
@@ -185,29 +183,26 @@ export function LobbyView(): JSX.Element {
         </div>
         <Invitations />
         <Settings choices={choices} />
-        <section class="card" aria-labelledby="online">
-          <h2 id="online">Online</h2>
-          {lobby ? <Online lobby={lobby} /> : <Waiting problem={problem} />}
-        </section>
+        <Card title="Online">{lobby ? <Online lobby={lobby} /> : <Waiting problem={problem} />}</Card>
       </div>
       <div class="stack">
         <Rules />
         {tournaments && tournaments.length > 0 && (
-          <section class="card" aria-labelledby="tournaments">
-            <h2 id="tournaments">Tournaments</h2>
+          <Card title="Tournaments">
             <TournamentList tournaments={tournaments.slice(0, 3)} />
-          </section>
+          </Card>
         )}
-        <section class="card" aria-labelledby="live">
-          <h2 id="live">Live matches</h2>
-          {live ? <MatchList matches={live.slice(0, allMatches ? undefined : matchesShown)} /> : <Waiting />}
-          {live?.length === 0 && <p class="empty">No match is being played.</p>}
+        <Card title="Live matches">
+          <MatchList
+            matches={live?.slice(0, allMatches ? undefined : matchesShown)}
+            empty="No match is being played."
+          />
           {lobby && live && live.length > matchesShown && !allMatches && (
             <button class="link" onClick={() => setAllMatches(true)}>
               Show more of the {lobby.matchCount}
             </button>
           )}
-        </section>
+        </Card>
         <LatestMatches />
       </div>
     </div>

@@ -13,7 +13,7 @@ import { nameOf, sideOf, useMatch, useScene, type Scene } from "../board/scene";
 import { Words } from "../board/words";
 import { useAnswer, useKeys, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { CopyButton, Problem, Waiting } from "../parts/common";
+import { Card, CopyButton, Problem, Waiting } from "../parts/common";
 import { Spoiler } from "../parts/daily";
 import { Icon, type IconName } from "../parts/icons";
 import { moverAt, other } from "../rules";
@@ -193,12 +193,11 @@ function Review({ match }: { match: MatchState }): JSX.Element {
   );
   const aside = (
     <>
-      <section class="card" aria-labelledby="course">
-        <h2 id="course">With perfect play</h2>
+      <Card title="With perfect play">
         {!analysis && <Waiting problem={problem} />}
         {analysis && last > 0 && <Graph scene={scene} analysis={analysis} onStep={step} />}
         {analysis && <Moves scene={scene} analysis={analysis} onStep={step} />}
-      </section>
+      </Card>
       <Words scene={scene} pointing={pointing} over={outcome !== undefined} />
     </>
   );

@@ -3,7 +3,7 @@ import { TournamentState, Wait, type Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { Confirm, CopyButton, MatchList, Problem, Waiting } from "../parts/common";
+import { Card, Confirm, CopyButton, MatchList, Problem, Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { PlayingAs } from "../parts/identity";
 import { NextGameLines } from "../parts/next_game";
@@ -94,10 +94,9 @@ export function TournamentView({ id }: { id: number }): JSX.Element {
         <Standings tournament={tournament} />
       </section>
       {tournament.liveMatches.length > 0 && (
-        <section class="card" aria-labelledby="live">
-          <h2 id="live">Live matches</h2>
+        <Card title="Live matches">
           <MatchList matches={tournament.liveMatches} />
-        </section>
+        </Card>
       )}
       {isFinished(tournament) || tournament.rules?.finalNumber ? (
         <>
