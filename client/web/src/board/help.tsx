@@ -1,8 +1,9 @@
 // The rules and the meaning of the board's marks, one tap from any match.
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { effectKinds, type EffectKind } from "../dictionary";
 import { Icon } from "../parts/icons";
+import { Modal } from "../parts/modal";
 import { RuleList } from "../parts/rules";
 import { effectLooks } from "./pile";
 
@@ -28,9 +29,6 @@ const sample = (look: string, letters: string[] = []): JSX.Element => (
 );
 
 function Help({ onClose }: { onClose: () => void }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = (): void => dialog.current?.close();
   const marks: [ComponentChildren, string][] = [
     [sample("", ["offered"]), "Worth 3 points. An underlined letter is on offer now."],
     [sample("near", ["", "held", "held"]), "Blue is yours: you hold A and T, and need C."],
@@ -39,13 +37,7 @@ function Help({ onClose }: { onClose: () => void }): JSX.Element {
     [sample("dead"), "Out of play: nobody can get all its letters."],
   ];
   return (
-    <dialog ref={dialog} class="card rules help" aria-labelledby="help" onClose={onClose}>
-      <div class="heading">
-        <h2 id="help">How to play</h2>
-        <button class="quiet square" aria-label="Close" onClick={close}>
-          <Icon name="cross" />
-        </button>
-      </div>
+    <Modal title="How to play" look="rules help" onClose={onClose}>
       <RuleList />
       <h2>The marks</h2>
       <p>The words are grouped by who can still get all their letters, given the order of the pile.</p>
@@ -72,14 +64,14 @@ function Help({ onClose }: { onClose: () => void }): JSX.Element {
         ))}
       </dl>
       <div class="buttons">
-        <button class="primary" onClick={close}>
+        <button class="primary" onClick={onClose}>
           Back to the board
         </button>
-        <a href="/learn" onClick={close}>
+        <a href="/learn" onClick={onClose}>
           Guided game
         </a>
       </div>
-    </dialog>
+    </Modal>
   );
 }
 

@@ -1,7 +1,7 @@
 // The pace at which a match appears, live or played back, and the buttons that control it.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon, type IconName } from "../parts/icons";
+import { type Step, Steps } from "../parts/icons";
 import { moverAt } from "../rules";
 import { ownSeat, unconfirmed, type MatchState } from "../state/matches";
 
@@ -55,19 +55,11 @@ export function usePace(match: MatchState, fromStart: boolean): Pace {
 export function PaceButtons({ pace, over }: { pace: Pace; over: boolean }): JSX.Element {
   const { moves, behind, paused, seek } = pace;
   const ply = moves.length;
-  const buttons: [label: string, icon: IconName, possible: boolean, press: () => void][] = [
+  const buttons: Step[] = [
     ["Previous move", "previous", ply > 0, () => seek(ply - 1, true)],
     [paused ? "Go on" : "Pause", paused ? "play" : "pause", true, () => seek(ply, !paused)],
     ["Next move", "next", behind, () => seek(ply + 1, true)],
     [over ? "Skip to the result" : "Skip to the latest move", "last", behind, () => seek(Infinity, false)],
   ];
-  return (
-    <div class="steps">
-      {buttons.map(([label, icon, possible, press], place) => (
-        <button key={place} aria-label={label} title={label} aria-disabled={!possible} onClick={press}>
-          <Icon name={icon} />
-        </button>
-      ))}
-    </div>
-  );
+  return <Steps steps={buttons} />;
 }

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { plain, type Entry, type WordSet } from "../dictionary";
-import { classes } from "../parts/common";
+import { classes, Search } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { other } from "../rules";
 import { wordsLoaded } from "../state/matches";
@@ -120,14 +120,7 @@ export function Words({ scene, pointing, over }: { scene: Scene; pointing: Point
         </h2>{" "}
         {!over && <span>Letters are not used up.</span>}
       </header>
-      {words && long && (
-        <input
-          type="search"
-          aria-label="Find a word"
-          placeholder="Find a word"
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      )}
+      {words && long && <Search label="Find a word" onChange={setSearch} />}
       {bands ? bands.map(drawBand) : <progress aria-label="Loading the words" max={total} value={wordsLoaded.value} />}
       {bands?.length === 0 && <p class="empty">No word fits.</p>}
       {unshown > 0 && (

@@ -6,7 +6,9 @@ import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import "../net/whole_schema";
 import { Refusal } from "../parts/common";
+import { Modal } from "../parts/modal";
 import { complain, explain } from "../state/notices";
+import { Form } from "./fields";
 
 export const refreshMs = 2000;
 /** For this long a question takes no yes, or the second tap of two would answer the question that the first one opened. */
@@ -92,37 +94,23 @@ export function AskButton({ label, about, ...question }: Question & { label: str
 }
 
 function Dialog({ question }: { question: Question }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
   const [problem, setProblem] = useState<string>();
   const [armed, setArmed] = useState(!!question.harmless);
   const isOpen = (): boolean => open.value === question;
   const { busy, run } = useAction((why) => (isOpen() ? setProblem(explain(why)) : complain(why)));
   useLayoutEffect(() => {
-    const opener = document.activeElement;
-    const element = dialog.current;
-    element?.showModal();
-    // Enter, held or pressed twice, must not answer yes.
-    element?.querySelector<HTMLElement>("input:not([readonly]), .leave")?.focus({ preventScroll: true });
     const arming = setTimeout(() => setArmed(true), unarmedMs);
-    return () => {
-      clearTimeout(arming);
-      element?.close();
-      if (opener instanceof HTMLElement) opener.focus();
-    };
+    return () => clearTimeout(arming);
   }, []);
-  const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
-    event.preventDefault();
-    if (!armed) return;
-    const form = new FormData(event.currentTarget);
-    run(async () => {
-      await question.action?.(form);
-      if (isOpen()) ask(undefined);
-    });
+  const answer = async (form: FormData): Promise<void> => {
+    await question.action?.(form);
+    if (isOpen()) ask(undefined);
   };
+  // Enter, held or pressed twice, must not answer yes.
+  const focus = "input:not([readonly]), .leave";
   return (
-    <dialog ref={dialog} class="card asking" onCancel={() => ask(undefined)} aria-labelledby="question">
-      <form onSubmit={submit}>
-        <h2 id="question">{question.title}</h2>
+    <Modal title={question.title} look="asking" focus={focus} bare onClose={() => ask(undefined)}>
+      <Form onSend={(form) => armed && run(() => answer(form))}>
         {typeof question.body === "string" ? <p>{question.body}</p> : question.body}
         <Refusal problem={problem} />
         <div class="buttons">
@@ -136,8 +124,8 @@ function Dialog({ question }: { question: Question }): JSX.Element {
           </button>
           {busy && <small class="loading">Working…</small>}
         </div>
-      </form>
-    </dialog>
+      </Form>
+    </Modal>
   );
 }
 

@@ -11,7 +11,7 @@ import { count, sentence } from "../text";
 import { ask, useAction } from "./actions";
 import { cardsPath } from "./cards";
 import { EncodingChoice, withEncodingLabel } from "./encodings";
-import { Field, Notices, textIn } from "./fields";
+import { Field, Form, Notices, textIn } from "./fields";
 
 /** What the envelope and the file's name may take of a message. */
 const envelopeBytes = 1024;
@@ -115,13 +115,7 @@ export function Enrol(): JSX.Element {
     run(() => preview(file, reading).then(hear, refused));
   };
   const [asksEncoding, asksColumns] = ["--encoding", "--name-column"].map((flag) => last?.said.includes(flag));
-  const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
-    event.preventDefault();
-    read(new File([textIn(new FormData(event.currentTarget), "names")], "the list"));
-  };
-  const readAgain = (event: Event & { currentTarget: HTMLFormElement }): void => {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
+  const readAgain = (form: FormData): void => {
     const nameColumns = textIn(form, "columns")
       .split(/\s*[,;]\s*/)
       .filter(Boolean);
@@ -132,7 +126,7 @@ export function Enrol(): JSX.Element {
       <p class="note">
         Each person gets a name and a card to sign in with. Enrol again for the late ones: nobody else changes.
       </p>
-      <form onSubmit={submit}>
+      <Form onSend={(form) => read(new File([textIn(form, "names")], "the list"))}>
         <label>
           Names, one a line
           <textarea name="names" required rows={5} placeholder={"Ann Lee\nBo Chen"} spellcheck={false} />
@@ -144,14 +138,14 @@ export function Enrol(): JSX.Element {
           <FileButton label="Choose a class list" onChoose={([file]) => read(file)} />
         </div>
         <p class="note">A class list is a CSV or text file, as a course site or a spreadsheet exports it.</p>
-      </form>
+      </Form>
       <Refusal problem={problem} />
       {(asksEncoding || asksColumns) && (
-        <form onSubmit={readAgain}>
+        <Form onSend={readAgain}>
           {asksEncoding && <EncodingChoice />}
           {asksColumns && <Field label="Name columns" name="columns" placeholder="Such as: First name, Surname" />}
           <button aria-disabled={busy}>Show the names</button>
-        </form>
+        </Form>
       )}
     </Card>
   );

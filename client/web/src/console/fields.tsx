@@ -3,6 +3,14 @@ import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useId } from "preact/hooks";
 import { sentence } from "../text";
 
+export function Form(props: { onSend: (form: FormData) => unknown; children: ComponentChildren }): JSX.Element {
+  const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    props.onSend(new FormData(event.currentTarget));
+  };
+  return <form onSubmit={submit}>{props.children}</form>;
+}
+
 type FieldProps = {
   label: string;
   name: string;

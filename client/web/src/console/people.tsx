@@ -3,7 +3,7 @@ import type { Account } from "@proto/admin_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
-import { Card, Rows } from "../parts/common";
+import { Card, Rows, Search } from "../parts/common";
 import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
 import { go, playerPath } from "../state/router";
@@ -153,15 +153,7 @@ export function People(): JSX.Element {
     <div class="split aside-first">
       <Enrol />
       <Card title={people ? count(people.length, "name") : "Names"} tools={cards}>
-        {!!people?.length && (
-          <input
-            type="search"
-            aria-label="Find a name"
-            placeholder="Find a name"
-            value={wanted}
-            onInput={(event) => setWanted(event.currentTarget.value)}
-          />
-        )}
+        {!!people?.length && <Search label="Find a name" onChange={setWanted} />}
         <Rows problem={problem} empty={people?.length ? "No name has that in it." : "Nobody has a name here yet."}>
           {found?.slice(0, peopleShown).map((account) => (
             <Person key={nameOf(account)} account={account} />

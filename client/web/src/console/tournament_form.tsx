@@ -12,7 +12,7 @@ import { go } from "../state/router";
 import { isHouse, levels } from "../state/settings";
 import { capital } from "../text";
 import { ActionButton, useAction, useFresh } from "./actions";
-import { Check, Choice, Field, dateIn, localTime, numberIn, textIn, textsIn } from "./fields";
+import { Check, Choice, dateIn, Field, Form, localTime, numberIn, textIn, textsIn } from "./fields";
 import { listPeople, nameOf } from "./people";
 
 export const formats: [format: TournamentFormat, name: string, note: string][] = [
@@ -105,11 +105,6 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
     );
     go(`/console?tournaments=${tournamentId}`, "replace");
   };
-  const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    run(() => save(form));
-  };
   const listEnrolled = async (): Promise<void> => {
     const enrolled = (await listPeople()).filter((account) => account.enrolled && !account.banned);
     if (enrolled.length === 0) throw new Error("nobody is enrolled yet");
@@ -117,7 +112,7 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
   };
   return (
     <Card title={old ? "Edit the tournament" : "A new tournament"}>
-      <form onSubmit={submit}>
+      <Form onSend={(form) => run(() => save(form))}>
         <Field label="Title" name="title" required maxLength={100} initial={rules?.title} />
         <div class="form-grid">
           <Choice
@@ -223,7 +218,7 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
             Cancel
           </a>
         </div>
-      </form>
+      </Form>
     </Card>
   );
 }

@@ -13,7 +13,7 @@ import { explain, tell } from "../state/notices";
 import { count, number } from "../text";
 import { AskButton, useAction, useFresh } from "./actions";
 import { EncodingChoice, withEncodingLabel } from "./encodings";
-import { Choice, Field, Notices, numberIn, textIn } from "./fields";
+import { Choice, Field, Form, Notices, numberIn, textIn } from "./fields";
 
 const partBytes = 256_000;
 const small = { type: "number", min: 0, max: 1_000_000, placeholder: "Detected" } as const;
@@ -118,10 +118,9 @@ function Uploading(): JSX.Element {
     if (upload) look(upload, entered());
   };
   /** Only a reading that the host has seen is offered. */
-  const offer = (event: Event & { currentTarget: HTMLFormElement }): void => {
-    event.preventDefault();
+  const offer = (named: FormData): void => {
     if (!upload || !report || edited) return lookAgain();
-    const name = textIn(new FormData(event.currentTarget), "name");
+    const name = textIn(named, "name");
     run(async () => {
       const { kept } = await read(upload, entered(), name);
       setUpload(undefined);
@@ -166,12 +165,12 @@ function Uploading(): JSX.Element {
         </form>
       )}
       {upload && (
-        <form key={`name ${upload.key}`} onSubmit={offer}>
+        <Form key={`name ${upload.key}`} onSend={offer}>
           <Field label="Name of the list" name="name" required initial={stem} />
           <button class="primary" aria-disabled={busy}>
             {report && !edited ? "Offer this list" : "Show how it is read"}
           </button>
-        </form>
+        </Form>
       )}
     </Card>
   );

@@ -126,6 +126,11 @@ export function Row(props: {
   );
 }
 
+export function Search(props: { label: string; hint?: string; onChange: (text: string) => void }): JSX.Element {
+  const { label, hint = label, onChange } = props;
+  return <input type="search" aria-label={label} placeholder={hint} onInput={(e) => onChange(e.currentTarget.value)} />;
+}
+
 /** Over plain HTTP there is no `navigator.clipboard`, but copying a selection still works. */
 async function copy(text: string): Promise<boolean> {
   try {
@@ -272,19 +277,21 @@ export function MatchList(props: {
   );
 }
 
-/** The head of a table of players who are ranked `by` a figure. Its children are further columns. */
-export function RankingHead({ by, children }: { by: string; children?: ComponentChildren }): JSX.Element {
+/** The head of a table of players who are ranked `by` a figure. Its children are further columns, or without `by` all but the rank. */
+export function RankingHead({ by, children }: { by?: string; children?: ComponentChildren }): JSX.Element {
   return (
     <thead>
       <tr>
         <th class="rank">
           <span class="sr">Rank</span>
         </th>
-        <th class="who">Player</th>
-        <th>{by}</th>
-        <th>
-          <abbr title="Won, drawn, lost">W–D–L</abbr>
-        </th>
+        {by && <th class="who">Player</th>}
+        {by && <th>{by}</th>}
+        {by && (
+          <th>
+            <abbr title="Won, drawn, lost">W–D–L</abbr>
+          </th>
+        )}
         {children}
       </tr>
     </thead>

@@ -17,7 +17,7 @@ import { isDark, switchTheme } from "../state/theme";
 import { replaysDue } from "../state/tournament";
 import { count, offerTerms } from "../text";
 import { classes } from "./common";
-import { Icon } from "./icons";
+import { Icon, IconButton } from "./icons";
 import { NextGameBanner, ReplayBanner } from "./next_game";
 
 const sections: [path: string, label: string, views: Route["view"][], shown?: () => unknown][] = [
@@ -32,6 +32,7 @@ const sections: [path: string, label: string, views: Route["view"][], shown?: ()
 const stateNames = { connecting: "Connecting", online: "Connected", reconnecting: "Offline", closed: "Not connected" };
 
 export function Header(): JSX.Element {
+  const otherTheme = isDark.value ? "Light" : "Dark";
   const onlyWatching = session.state === "online" && session.welcome?.you && !account.playing.value;
   return (
     <header class={classes({ top: true, compact: ["match", "review", "learn"].includes(route.value.view) })}>
@@ -61,9 +62,7 @@ export function Header(): JSX.Element {
           <bdi>{mustSignIn() ? "Sign in" : shownName()}</bdi>
         </button>
       )}
-      <button class="quiet square" onClick={switchTheme} aria-label={isDark.value ? "Light theme" : "Dark theme"}>
-        <Icon name={isDark.value ? "sun" : "moon"} />
-      </button>
+      <IconButton icon={isDark.value ? "sun" : "moon"} label={`${otherTheme} theme`} onClick={switchTheme} />
     </header>
   );
 }
@@ -92,9 +91,7 @@ function OtherMatches(): JSX.Element | null {
       <a class="button" href={`/match/${match.id}`}>
         Return
       </a>
-      <button class="quiet square" aria-label="Hide this reminder" onClick={close}>
-        <Icon name="cross" />
-      </button>
+      <IconButton icon="cross" label="Hide this reminder" onClick={close} />
     </p>
   );
 }
@@ -188,9 +185,7 @@ export function Toasts(): JSX.Element {
           <p class="grow" role={notice.problem ? "alert" : undefined}>
             {notice.text}
           </p>
-          <button class="quiet square" aria-label="Dismiss" onClick={() => dismiss(notice)}>
-            <Icon name="cross" />
-          </button>
+          <IconButton icon="cross" label="Dismiss" onClick={() => dismiss(notice)} />
         </div>
       ))}
     </aside>

@@ -35,3 +35,35 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
     </svg>
   );
 }
+
+/** A button that shows only its icon. */
+export function IconButton({
+  icon,
+  label,
+  onClick,
+}: {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+}): JSX.Element {
+  return (
+    <button class="quiet square" aria-label={label} onClick={onClick}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export type Step = [label: string, icon: IconName, possible: boolean, press: () => void];
+
+/** The buttons that move through a match. */
+export function Steps({ steps }: { steps: Step[] }): JSX.Element {
+  return (
+    <div class="steps">
+      {steps.map(([label, icon, possible, press], place) => (
+        <button key={place} aria-label={label} title={label} aria-disabled={!possible} onClick={press}>
+          <Icon name={icon} />
+        </button>
+      ))}
+    </div>
+  );
+}

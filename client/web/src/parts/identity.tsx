@@ -1,6 +1,6 @@
 // Saying who one is: a new name, a sign-in code, a token, and the join code of a private server.
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { useTitle } from "../hooks";
 import { session } from "../net/session";
 import { onDemand } from "../on_demand";
@@ -20,7 +20,7 @@ import {
 import { isOutOfReach } from "../state/actions";
 import { forgetToken, spareLogins } from "../state/identity";
 import { mayBeForgotten, useWaysIn } from "../state/ways_in";
-import { Icon } from "./icons";
+import { Modal } from "./modal";
 import { SigningOut } from "./sign_out";
 
 const Profile = onDemand(async () => (await import("./profile")).Profile);
@@ -186,30 +186,10 @@ export function SignIn(): JSX.Element {
 }
 
 export function NameDialog(): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
   const name = ownName();
-  useLayoutEffect(() => {
-    const opener = document.activeElement;
-    const element = dialog.current;
-    element?.showModal();
-    const field = element?.querySelector<HTMLInputElement>(".sign-in input");
-    field?.focus();
-    field?.select();
-    return () => {
-      element?.close();
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
+  const title = name ?? (mustSignIn() ? "Who are you?" : "Your name");
   return (
-    <dialog ref={dialog} class="card" onCancel={closeNaming} aria-labelledby="naming">
-      <div class="heading">
-        <h2 id="naming" dir="auto">
-          {name ?? (mustSignIn() ? "Who are you?" : "Your name")}
-        </h2>
-        <button class="quiet square" aria-label="Close" onClick={closeNaming}>
-          <Icon name="cross" />
-        </button>
-      </div>
+    <Modal title={title} focus=".sign-in input" onClose={closeNaming}>
       {name === undefined ? (
         <SignIn />
       ) : (
@@ -218,7 +198,7 @@ export function NameDialog(): JSX.Element {
           <SigningOut name={name} />
         </div>
       )}
-    </dialog>
+    </Modal>
   );
 }
 

@@ -7,7 +7,7 @@ import { FinalCard } from "../ladder/final";
 import { challengeHosted, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { authorPath, gameCount, languageName, troubleOf } from "../ladder/text";
 import { session } from "../net/session";
-import { Card, classes, Problem, Waiting } from "../parts/common";
+import { Card, classes, Problem, RankingHead, Waiting } from "../parts/common";
 import { ownName } from "../state/account";
 import { clockName, count, date, dotted, number } from "../text";
 
@@ -61,21 +61,16 @@ function Table({ ladder }: { ladder: Ladder }): JSX.Element {
   const lines = [...ladder.entries, ...ladder.anchors].sort((a, b) => (b.rating?.value ?? 0) - (a.rating?.value ?? 0));
   return (
     <table class="ranking ladder">
-      <thead>
-        <tr>
-          <th class="rank">
-            <span class="sr">Rank</span>
-          </th>
-          <th class="who">Author</th>
-          <th class="rating-head">Rating</th>
-          <th class="extra words-cell">Language</th>
-          <th class="extra">Games</th>
-          <th class="extra">Faults</th>
-          <th>
-            <span class="sr">Challenge</span>
-          </th>
-        </tr>
-      </thead>
+      <RankingHead>
+        <th class="who">Author</th>
+        <th class="rating-head">Rating</th>
+        <th class="extra words-cell">Language</th>
+        <th class="extra">Games</th>
+        <th class="extra">Faults</th>
+        <th>
+          <span class="sr">Challenge</span>
+        </th>
+      </RankingHead>
       <tbody>
         {lines.map((entry) => (
           <Line key={entry.player} entry={entry} languages={languages} idle={ladder.slots === 0} />

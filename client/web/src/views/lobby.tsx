@@ -5,9 +5,9 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useAnswer, useTitle } from "../hooks";
 import { session } from "../net/session";
-import { Card, classes, MatchList, PlayerName, Waiting } from "../parts/common";
+import { Card, classes, MatchList, PlayerName, Search, Waiting } from "../parts/common";
 import { DailyCard } from "../parts/daily";
-import { Icon } from "../parts/icons";
+import { Icon, IconButton } from "../parts/icons";
 import { KeepOffer, PlayingAs, SignIn } from "../parts/identity";
 import { LatestMatches } from "../parts/latest";
 import { LearnOffer, Rules } from "../parts/rules";
@@ -66,13 +66,7 @@ function Invitations(): JSX.Element | null {
             <a class="button" href={`/invite/${offer.code}`}>
               Show link
             </a>
-            <button
-              class="quiet square"
-              aria-label="Cancel the invitation"
-              onClick={() => void cancelInvitation(offer)}
-            >
-              <Icon name="cross" />
-            </button>
+            <IconButton icon="cross" label="Cancel the invitation" onClick={() => void cancelInvitation(offer)} />
           </li>
         ))}
       </ul>
@@ -97,12 +91,7 @@ function Online({ lobby }: { lobby: Lobby }): JSX.Element {
   return (
     <>
       {(others.length > playersShown || wanted) && (
-        <input
-          type="search"
-          aria-label="Find a player"
-          placeholder={`Find among ${count(lobby.playerCount, "player")}`}
-          onInput={(event) => setWanted(event.currentTarget.value)}
-        />
+        <Search label="Find a player" hint={`Find among ${count(lobby.playerCount, "player")}`} onChange={setWanted} />
       )}
       <ul class="rows">
         {seeks.slice(0, playersShown).map((offer) => (

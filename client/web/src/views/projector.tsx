@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useMatch, useScene } from "../board/scene";
 import { pointsOf } from "../dictionary";
-import { Problem, Waiting, classes } from "../parts/common";
+import { classes, Problem, RankingHead, Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { QrCode } from "../parts/qr_code";
 import { titleOf } from "../parts/tournament_list";
@@ -27,19 +27,14 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
   const roomy = !finished && standings.length <= rowsInOneColumn;
   return (
     <table class="ranking">
-      <thead>
-        <tr>
-          <th class="rank">
-            <span class="sr">Rank</span>
-          </th>
-          <th class="name">Player</th>
-          <th class="points">
-            <abbr title="Points">Pts</abbr>
-          </th>
-          {roomy && <th class="record">W–D–L</th>}
-          <th class={finished ? "record" : "versus"}>{finished ? "W–D–L" : "Plays"}</th>
-        </tr>
-      </thead>
+      <RankingHead>
+        <th class="name">Player</th>
+        <th class="points">
+          <abbr title="Points">Pts</abbr>
+        </th>
+        {roomy && <th class="record">W–D–L</th>}
+        <th class={finished ? "record" : "versus"}>{finished ? "W–D–L" : "Plays"}</th>
+      </RankingHead>
       <tbody>
         {standings.slice(from, to).map((line) => {
           const opponent = line.opponent === undefined ? undefined : names[line.opponent];

@@ -15,7 +15,7 @@ import { useAnswer, useKeys, useTitle } from "../hooks";
 import { session } from "../net/session";
 import { Card, CopyButton, Problem, Waiting } from "../parts/common";
 import { Spoiler } from "../parts/daily";
-import { Icon, type IconName } from "../parts/icons";
+import { Icon, type IconName, Steps } from "../parts/icons";
 import { moverAt, other } from "../rules";
 import { spoilsDaily } from "../state/daily";
 import { ownSeat, type MatchState } from "../state/matches";
@@ -175,13 +175,7 @@ function Review({ match }: { match: MatchState }): JSX.Element {
   const outcome = taken === undefined ? match.outcome : undefined;
   const tools = (
     <>
-      <div class="steps">
-        {steps.map(([key, label, icon, to]) => (
-          <button key={key} aria-label={label} aria-disabled={within(to) === ply} onClick={() => step(to)}>
-            <Icon name={icon} />
-          </button>
-        ))}
-      </div>
+      <Steps steps={steps.map(([, label, icon, to]) => [label, icon, within(to) !== ply, () => step(to)])} />
       <TryAgain scene={scene} />
       {last > 0 && (
         <a class="button quiet" href={`/match/${match.id}?replay`}>
