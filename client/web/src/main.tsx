@@ -1,5 +1,5 @@
 // Starts the page, and chooses the view for its address.
-import { render, type JSX } from "preact";
+import { render, type ComponentType, type JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { session } from "./net/session";
 import { onDemand } from "./on_demand";
@@ -19,60 +19,32 @@ import { MatchView } from "./views/match";
 import { ReviewView } from "./views/review";
 import { SignInView, followSignInLink } from "./views/sign_in";
 
-const LeaderboardView = onDemand(async () => (await import("./views/leaderboard")).LeaderboardView);
-const LadderView = onDemand(async () => (await import("./views/ladder")).LadderView, "ladder");
-const SubmitView = onDemand(async () => (await import("./views/submit")).SubmitView, "ladder");
-const AuthorView = onDemand(async () => (await import("./views/author")).AuthorView, "ladder");
-const GameLogView = onDemand(async () => (await import("./views/game_log")).GameLogView, "ladder");
-const ConsoleView = onDemand(async () => (await import("./views/console")).ConsoleView, "ladder", "console");
-const TournamentsView = onDemand(async () => (await import("./views/tournament")).TournamentsView);
-const TournamentView = onDemand(async () => (await import("./views/tournament")).TournamentView, "tournament");
-const ProjectorView = onDemand(async () => (await import("./views/projector")).ProjectorView, "tournament");
-
-function viewOf(route: Route): JSX.Element {
-  switch (route.view) {
-    case "signin":
-      return <SignInView />;
-    case "lobby":
-      return <LobbyView />;
-    case "learn":
-      return <LearnView />;
-    case "match":
-      return <MatchView id={route.id} />;
-    case "review":
-      return <ReviewView id={route.id} />;
-    case "invite":
-      return <InviteView code={route.code} />;
-    case "history":
-      return <HistoryView player="" />;
-    case "player":
-      return <HistoryView player={route.name} />;
-    case "leaderboard":
-      return <LeaderboardView />;
-    case "tournaments":
-      return <TournamentsView />;
-    case "tournament":
-      return <TournamentView id={route.id} />;
-    case "projector":
-      return <ProjectorView id={route.id} />;
-    case "ladder":
-      return <LadderView />;
-    case "submit":
-      return <SubmitView />;
-    case "author":
-      return <AuthorView name={route.name} />;
-    case "log":
-      return <GameLogView id={route.id} />;
-    case "console":
-      return <ConsoleView />;
-    case "missing":
-      return <Problem title="No such page">This address leads nowhere. Part of the link may be missing.</Problem>;
-  }
-}
+/** Each takes the fields of its route. */
+const views: { [View in Route["view"]]: ComponentType<Route & { view: View }> } = {
+  signin: SignInView,
+  lobby: LobbyView,
+  learn: LearnView,
+  match: MatchView,
+  review: ReviewView,
+  invite: InviteView,
+  history: HistoryView,
+  player: HistoryView,
+  leaderboard: onDemand(async () => (await import("./views/leaderboard")).LeaderboardView),
+  tournaments: onDemand(async () => (await import("./views/tournament")).TournamentsView),
+  tournament: onDemand(async () => (await import("./views/tournament")).TournamentView, "tournament"),
+  projector: onDemand(async () => (await import("./views/projector")).ProjectorView, "tournament"),
+  ladder: onDemand(async () => (await import("./views/ladder")).LadderView, "ladder"),
+  submit: onDemand(async () => (await import("./views/submit")).SubmitView, "ladder"),
+  author: onDemand(async () => (await import("./views/author")).AuthorView, "ladder"),
+  log: onDemand(async () => (await import("./views/game_log")).GameLogView, "ladder"),
+  console: onDemand(async () => (await import("./views/console")).ConsoleView, "ladder", "console"),
+  missing: () => <Problem title="No such page">This address leads nowhere. Part of the link may be missing.</Problem>,
+};
 
 function App(): JSX.Element {
   const path = address.value.pathname;
   const { view } = route.value;
+  const View = views[view] as ComponentType<Route>;
   const locked = view !== "console" && account.locked.value;
 
   // A new view starts at its top, for the eye and for a screen reader.
@@ -91,7 +63,7 @@ function App(): JSX.Element {
       {view !== "projector" && <Header />}
       <Banners />
       <main key={path} ref={main} tabIndex={-1} class={view === "projector" ? "projector" : undefined}>
-        {locked ? <JoinCode wrong={locked.wrong} /> : viewOf(route.value)}
+        {locked ? <JoinCode wrong={locked.wrong} /> : <View {...route.value} />}
       </main>
       <Toasts />
       {account.naming.value && <NameDialog />}

@@ -3,10 +3,12 @@ import { computed, signal } from "@preact/signals";
 import { options } from "preact";
 import { prefix } from "../prefix";
 
+const plainViews = ["learn", "signin", "history", "leaderboard", "tournaments", "ladder", "submit", "console"] as const;
+const numberedViews = ["match", "review", "tournament", "log"] as const;
+
 export type Route =
-  | { view: "lobby" | "learn" | "signin" | "history" | "leaderboard" | "tournaments" | "missing" }
-  | { view: "ladder" | "submit" | "console" }
-  | { view: "match" | "review" | "tournament" | "projector" | "log"; id: number }
+  | { view: (typeof plainViews)[number] | "lobby" | "missing" }
+  | { view: (typeof numberedViews)[number] | "projector"; id: number }
   | { view: "invite"; code: string }
   | { view: "player" | "author"; name: string };
 
@@ -18,36 +20,18 @@ export const wasReloaded = arrival?.type === "reload" && arrival.name === locati
 
 function routeOf({ pathname, search }: URL): Route {
   const [, view = "", part = ""] = pathname.slice(prefix.length).split("/");
-  switch (view) {
-    case "":
-    case "index.html":
-      return { view: "lobby" };
-    case "learn":
-    case "signin":
-    case "history":
-    case "leaderboard":
-    case "tournaments":
-    case "ladder":
-    case "submit":
-    case "console":
-      return { view };
-    case "match":
-    case "review":
-    case "tournament":
-    case "log":
-      if (!/^[1-9]\d*$/.test(part) || Number(part) >= 2 ** 32) return { view: "missing" };
-      return { view: view === "tournament" && search === "?projector" ? "projector" : view, id: Number(part) };
-    case "invite":
-      return { view, code: part };
-    case "player":
-    case "author":
-      try {
-        return part ? { view, name: decodeURIComponent(part) } : { view: "missing" };
-      } catch {
-        return { view: "missing" };
-      }
-    default:
-      return { view: "missing" };
+  const plain = plainViews.find((known) => known === view);
+  const numbered = numberedViews.find((known) => known === view);
+  if (plain ?? (view === "" || view === "index.html")) return { view: plain ?? "lobby" };
+  if (numbered && /^[1-9]\d*$/.test(part) && Number(part) < 2 ** 32) {
+    return { view: view === "tournament" && search === "?projector" ? "projector" : numbered, id: Number(part) };
+  }
+  if (view === "invite") return { view, code: part };
+  if ((view !== "player" && view !== "author") || !part) return { view: "missing" };
+  try {
+    return { view, name: decodeURIComponent(part) };
+  } catch {
+    return { view: "missing" };
   }
 }
 

@@ -18,37 +18,17 @@ import { hostRefusal } from "../state/host";
 import { forgetProblems } from "../state/notices";
 import { address } from "../state/router";
 
-const sections = {
-  overview: "Overview",
-  people: "People",
-  tournaments: "Tournaments",
-  ladder: "Ladder",
-  words: "Word lists",
-  store: "Data",
-  record: "Record",
-};
-
-function sectionOf(name: string, query: URLSearchParams): JSX.Element {
-  const value = query.get(name) ?? "";
-  switch (name) {
-    case "people":
-      return <People />;
-    case "cards":
-      return <Cards names={value.split(",").filter(Boolean)} />;
-    case "tournaments":
-      return <Tournaments which={value} editing={query.has("edit")} />;
-    case "ladder":
-      return <LadderSection />;
-    case "words":
-      return <WordLists />;
-    case "store":
-      return <Store />;
-    case "record":
-      return <RecordSection />;
-    default:
-      return <Overview />;
-  }
-}
+/** Each gets the value of its key in the query. One without a label has no tab. */
+const sections: [key: string, label: string, draw: (value: string, query: URLSearchParams) => JSX.Element][] = [
+  ["overview", "Overview", () => <Overview />],
+  ["people", "People", () => <People />],
+  ["cards", "", (names) => <Cards names={names.split(",").filter(Boolean)} />],
+  ["tournaments", "Tournaments", (which, query) => <Tournaments which={which} editing={query.has("edit")} />],
+  ["ladder", "Ladder", () => <LadderSection />],
+  ["words", "Word lists", () => <WordLists />],
+  ["store", "Data", () => <Store />],
+  ["record", "Record", () => <RecordSection />],
+];
 
 function SignedOut(): JSX.Element {
   return (
@@ -77,7 +57,7 @@ export function ConsoleView(): JSX.Element {
 
   // The server ends the session with a Goodbye, whatever becomes of the reply.
   const signOut = (): void => void tryTo("Signing out", { case: "revokeConsoleSession", value: { id: own.id } });
-  const tabs = Object.entries(sections).filter(([key]) => key !== "ladder" || session.welcome?.ladder);
+  const tabs = sections.filter(([key, label]) => label && (key !== "ladder" || session.welcome?.ladder));
   return (
     <div class="stack console">
       <div class="heading screen-only">
@@ -94,7 +74,7 @@ export function ConsoleView(): JSX.Element {
         ))}
       </nav>
       <div class="stack" key={search}>
-        {sectionOf(name, query)}
+        {sections.find(([key]) => key === name)?.[2](query.get(name) ?? "", query) ?? <Overview />}
         <Questions />
       </div>
     </div>

@@ -35,7 +35,7 @@ function Playing({ player }: { player: string }): JSX.Element | null {
   );
 }
 
-export function HistoryView({ player }: { player: string }): JSX.Element {
+export function HistoryView({ name: player = "" }: { view: string; name?: string }): JSX.Element {
   const { first, matches, problem, more } = usePages(player);
   const name = first?.player?.player?.name ?? player;
   useTitle(name || "History");
