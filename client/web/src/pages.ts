@@ -1,7 +1,6 @@
 // The pages of a history, and the reader's place in them. The place is kept in the browser's entry for the address, so
 // that Back finds the same matches at the same height, however many have ended since.
 import type { History } from "@proto/history_pb";
-import type { MatchSummary } from "@proto/match_pb";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { session } from "./net/session";
 import { complain, explain } from "./state/notices";
@@ -17,16 +16,6 @@ interface Place {
   scroll: number;
 }
 
-interface Pages {
-  /** The first page, which also has the player's standing. */
-  first?: History;
-  matches: MatchSummary[];
-  nextBeforeId?: number;
-  problem?: string;
-  /** Where to scroll to once they are drawn. */
-  scroll?: number;
-}
-
 // Whoever reloads a history wants its latest matches.
 if (wasReloaded && placeHere()) history.replaceState(null, "");
 
@@ -34,37 +23,52 @@ function placeHere(): Place | undefined {
   return (history.state as { place?: Place } | null)?.place;
 }
 
-const fetchPage = (player: string, beforeId: number, limit: number): Promise<History> =>
-  session.ask({ case: "getHistory", value: { player, beforeId, limit } }, "history");
+export const getHistory = (value: {
+  player?: string;
+  tournamentId?: number;
+  beforeId?: number;
+  limit: number;
+}): Promise<History> => session.ask({ case: "getHistory", value }, "history");
 
-async function load(player: string, place: Place | undefined): Promise<Pages> {
-  const count = Math.max(place?.count ?? 0, pageSize);
-  const first = await fetchPage(player, place ? place.newestId + 1 : 0, count);
-  let { matches, nextBeforeId } = first;
-  while (nextBeforeId && matches.length < count) {
-    const page = await fetchPage(player, nextBeforeId, count - matches.length);
-    matches = [...matches, ...page.matches];
-    nextBeforeId = page.nextBeforeId;
-  }
-  return { first, matches, nextBeforeId, scroll: place?.scroll };
+const joined = (newer: History, older: History): History => ({
+  ...newer,
+  matches: [...newer.matches, ...older.matches],
+  nextBeforeId: older.nextBeforeId,
+});
+
+/** `first` with the older pages that the reader has asked for. `more` is set while there are others. */
+export function useOlder(first: History | undefined, fetchPage: (beforeId: number) => Promise<History>) {
+  const [grown, setGrown] = useState<{ first?: History; all?: History }>({});
+  const all = grown.first === first ? grown.all : first;
+  const append = (page: History): void => setGrown({ first, all: all && joined(all, page) });
+  return { all, more: all?.nextBeforeId ? () => void fetchPage(all.nextBeforeId).then(append, complain) : undefined };
 }
 
-/** The finished matches of `player`, or everyone's. `more` is set while there are older ones. */
-export function usePages(player: string): Pages & { more?: () => void } {
-  const [pages, setPages] = useState<Pages>({ matches: [] });
-  const { first, matches, nextBeforeId, scroll } = pages;
+async function load(player: string, place: Place | undefined): Promise<{ first: History; scroll?: number }> {
+  const count = Math.max(place?.count ?? 0, pageSize);
+  let first = await getHistory({ player, beforeId: place ? place.newestId + 1 : 0, limit: count });
+  while (first.nextBeforeId && first.matches.length < count) {
+    const limit = count - first.matches.length;
+    first = joined(first, await getHistory({ player, beforeId: first.nextBeforeId, limit }));
+  }
+  return { first, scroll: place?.scroll };
+}
+
+/** The finished matches of `player`, with their standing, or everyone's. */
+export function usePages(player: string): { all?: History; more?: () => void; problem?: string } {
+  const [{ first, scroll, problem }, setLoaded] = useState<{ first?: History; scroll?: number; problem?: string }>({});
+  const { all, more } = useOlder(first, (beforeId) => getHistory({ player, beforeId, limit: pageSize }));
+  const matches = all?.matches;
   useEffect(() => {
-    load(player, placeHere()).then(setPages, (problem: unknown) =>
-      setPages({ matches: [], problem: explain(problem) }),
-    );
+    load(player, placeHere()).then(setLoaded, (why: unknown) => setLoaded({ problem: explain(why) }));
   }, [player]);
   useLayoutEffect(() => {
     if (scroll !== undefined) scrollTo(0, scroll);
   }, [scroll]);
 
   useLayoutEffect(() => {
-    const newestId = matches[0]?.matchId;
-    if (newestId === undefined) return;
+    const newestId = matches?.[0]?.matchId;
+    if (!matches || newestId === undefined) return;
     const path = location.pathname;
     const keep = (): void => {
       const place: Place = { newestId, count: matches.length, scroll: scrollY };
@@ -84,13 +88,5 @@ export function usePages(player: string): Pages & { more?: () => void } {
       removeEventListener("click", keep, true);
     };
   }, [matches]);
-
-  if (!nextBeforeId) return pages;
-  const append = (page: History): void =>
-    setPages((old) =>
-      old.nextBeforeId === nextBeforeId
-        ? { first, matches: [...matches, ...page.matches], nextBeforeId: page.nextBeforeId }
-        : old,
-    );
-  return { ...pages, more: () => void fetchPage(player, nextBeforeId, pageSize).then(append, complain) };
+  return { all, more, problem };
 }

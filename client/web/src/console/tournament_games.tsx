@@ -4,6 +4,7 @@ import type { Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
+import { getHistory } from "../pages";
 import { Card, Row, Rows } from "../parts/common";
 import { dotted, scoredHeadline, verdict } from "../text";
 import { AskButton, useFresh } from "./actions";
@@ -54,11 +55,8 @@ function Game({ match, inFinal }: { match: MatchSummary; inFinal: boolean }): JS
 export function TournamentGames({ tournament }: { tournament: Tournament }): JSX.Element {
   const { tournamentId, gamesPlayed, standings } = tournament;
   const [{ player, beforeId }, setPlace] = useState({ player: "", beforeId: 0 });
-  const { value, problem } = useFresh(
-    () => session.ask({ case: "getHistory", value: { tournamentId, player, beforeId, limit: pageSize } }, "history"),
-    undefined,
-    `${gamesPlayed} ${player} ${beforeId}`,
-  );
+  const fetchPage = () => getHistory({ tournamentId, player, beforeId, limit: pageSize });
+  const { value, problem } = useFresh(fetchPage, undefined, `${gamesPlayed} ${player} ${beforeId}`);
   const inFinal = !!tournament.rules?.finalNumber;
   const names = standings.map((line) => line.player?.name ?? "").sort((a, b) => a.localeCompare(b));
   return (

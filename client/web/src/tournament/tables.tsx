@@ -1,12 +1,9 @@
 // A tournament's standings, its cross table and its games.
-import type { History } from "@proto/history_pb";
 import { TournamentFormat, type Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
-import { session } from "../net/session";
+import { getHistory, useOlder } from "../pages";
 import { Card, classes, MatchList, PlayerName, RankingHead } from "../parts/common";
-import { complain } from "../state/notices";
 import { count, signed } from "../text";
 import { absenceOf, isFinished, points } from "./facts";
 import { PairsNote, StandingRow } from "./standing_row";
@@ -99,22 +96,15 @@ export function CrossTable({ tournament: { standings, gamesPlayed } }: { tournam
 /** Its finished games, newest first: everyone's, or one player's. */
 export function Games({ tournament, player = "" }: { tournament: Tournament; player?: string }): JSX.Element | null {
   const { tournamentId, gamesPlayed } = tournament;
-  const fetchPage = (beforeId: number): Promise<History> =>
-    session.ask({ case: "getHistory", value: { tournamentId, player, beforeId, limit: gamesInAPage } }, "history");
+  const fetchPage = (beforeId: number) => getHistory({ tournamentId, player, beforeId, limit: gamesInAPage });
   const own = tournament.standings.find((line) => line.player?.name === player);
   const { value: first } = useAnswer(() => fetchPage(0), own ? own.wins + own.draws + own.losses : gamesPlayed);
-  const [older, setOlder] = useState<{ after?: History; pages: History[] }>({ pages: [] });
-  if (!first?.matches.length) return null;
-  const pages = [first, ...(older.after === first ? older.pages : [])];
-  const nextBeforeId = pages.at(-1)?.nextBeforeId;
-  const more = (beforeId: number): void => {
-    fetchPage(beforeId).then((page) => setOlder({ after: first, pages: [...pages.slice(1), page] }), complain);
-  };
-  const title = player ? "Your games" : "Games";
+  const { all, more } = useOlder(first, fetchPage);
+  if (!all?.matches.length) return null;
   return (
-    <Card title={title}>
-      <MatchList matches={pages.flatMap((page) => page.matches)} player={player} />
-      {!!nextBeforeId && <button onClick={() => more(nextBeforeId)}>Earlier games</button>}
+    <Card title={player ? "Your games" : "Games"}>
+      <MatchList matches={all.matches} player={player} />
+      {more && <button onClick={more}>Earlier games</button>}
     </Card>
   );
 }

@@ -36,8 +36,8 @@ function Playing({ player }: { player: string }): JSX.Element | null {
 }
 
 export function HistoryView({ name: player = "" }: { view: string; name?: string }): JSX.Element {
-  const { first, matches, problem, more } = usePages(player);
-  const name = first?.player?.player?.name ?? player;
+  const { all, problem, more } = usePages(player);
+  const name = all?.player?.player?.name ?? player;
   useTitle(name || "History");
   if (problem) return <Problem title={player ? "No such player" : "No history"}>{problem}</Problem>;
 
@@ -51,11 +51,11 @@ export function HistoryView({ name: player = "" }: { view: string; name?: string
         {hosted && <a href={playerPath(name)}>Its rating on the ladder</a>}
         <CopyButton />
       </div>
-      {!hosted && first?.player && <Record standing={first.player} title="In rated matches" />}
-      {first?.contest && <Record standing={first.contest} title="In rated matches on contest deals" />}
-      {first?.player && <Playing player={name} />}
+      {!hosted && all?.player && <Record standing={all.player} title="In rated matches" />}
+      {all?.contest && <Record standing={all.contest} title="In rated matches on contest deals" />}
+      {all?.player && <Playing player={name} />}
       <Card title="Finished matches">
-        <MatchList matches={first && matches} player={name} empty="No match has been finished yet." />
+        <MatchList matches={all?.matches} player={name} empty="No match has been finished yet." />
         {more && <button onClick={more}>Older matches</button>}
       </Card>
     </div>
