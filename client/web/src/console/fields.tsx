@@ -61,7 +61,7 @@ export function Check(props: { label: string; name: string; value?: string; init
 export function Notices({ notices }: { notices: string[] }): JSX.Element | null {
   if (notices.length === 0) return null;
   return (
-    <ul class="notices">
+    <ul class="caution notices">
       {notices.map((notice, place) => (
         <li key={place}>{sentence(notice)}</li>
       ))}

@@ -48,7 +48,7 @@ function askToReissue(name: string): void {
     async action() {
       const [card] = (await session.ask({ case: "reissue", value: { name, key } }, "enrolment")).cards;
       if (card?.code) return go(cardsPath([name]));
-      ask({ title: `The new token of ${name}`, body: <code class="new-token">{card?.token}</code> });
+      ask({ title: `The new token of ${name}`, body: <code class="command new-token">{card?.token}</code> });
     },
   });
 }

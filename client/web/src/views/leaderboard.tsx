@@ -46,7 +46,7 @@ export function LeaderboardView(): JSX.Element {
         <CopyButton />
       </div>
       {fair && contest ? (
-        <div class="halves leaderboard">
+        <div class="halves pairs">
           <Ranking title="People" standings={fair.people} />
           <Ranking title="Bots" standings={fair.bots} />
           {contest.people.length > 0 && <Ranking title="People on contest deals" standings={contest.people} />}

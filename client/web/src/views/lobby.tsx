@@ -42,7 +42,7 @@ function House(): JSX.Element {
           <button key={level} onClick={() => play(level)} aria-label={`Play the ${level} bot`}>
             <span class="pips">
               {levels.map((pip, place) => (
-                <i key={pip} class={classes({ on: place <= rank })} />
+                <i key={pip} class={classes({ on: place <= rank })} style={{ height: 6 + 3 * place }} />
               ))}
             </span>
             {level}
