@@ -40,14 +40,15 @@ export function useAnswer<T>(ask: () => Promise<T>, key: unknown, everyMs?: numb
   return answer;
 }
 
-/** Draws the component again several times a second while `running`. */
-export function useTicks(running: boolean): void {
-  const [, setTick] = useState(0);
+/** Draws the component again and again while `running`, and counts how often. */
+export function useTicks(running: boolean, everyMs = 200): number {
+  const [ticks, setTick] = useState(0);
   useEffect(() => {
     if (!running) return;
-    const timer = setInterval(() => setTick((tick) => tick + 1), 200);
+    const timer = setInterval(() => setTick((tick) => tick + 1), everyMs);
     return () => clearInterval(timer);
-  }, [running]);
+  }, [running, everyMs]);
+  return ticks;
 }
 
 /** Offers `handle` each plain key that is not meant for a field or a dialog. It returns whether it used the key. */

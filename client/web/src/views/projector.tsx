@@ -1,9 +1,10 @@
 // A tournament for a room to follow: where to join, the standings with who plays whom, and one live board.
 import type { Tournament } from "@proto/tournament_pb";
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { useMatch, useScene } from "../board/scene";
 import { pointsOf } from "../dictionary";
+import { useTicks } from "../hooks";
 import { classes, Problem, RankingHead, Waiting } from "../parts/common";
 import { Icon } from "../parts/icons";
 import { QrCode } from "../parts/qr_code";
@@ -63,11 +64,7 @@ function Column({ tournament, from, to }: { tournament: Tournament; from: number
 }
 
 function Columns({ tournament }: { tournament: Tournament }): JSX.Element {
-  const [turns, setTurns] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setTurns((before) => before + 1), pageMs);
-    return () => clearInterval(timer);
-  }, []);
+  const turns = useTicks(true, pageMs);
   const { length } = tournament.standings;
   const from = (turns % Math.max(1, Math.ceil(length / rowsInAPage))) * rowsInAPage;
   const halves = length > rowsInOneColumn;
