@@ -18,6 +18,9 @@ type FieldProps = {
   type?: "text" | "number" | "date" | "datetime-local";
 } & Pick<InputHTMLAttributes, "required" | "min" | "max" | "step" | "maxLength" | "placeholder" | "pattern">;
 
+/** Keeps what is typed within the schema's 32 bits. The server has narrower limits, and names them. */
+export const whole = { type: "number", min: 1, max: 1_000_000 } as const;
+
 export function Field({ label, initial, ...input }: FieldProps): JSX.Element {
   return (
     <label>
@@ -87,8 +90,9 @@ export function dateIn(form: FormData, name: string): number {
   return seconds;
 }
 
-/** The value of a field of the type datetime-local. */
+/** The value of a field of the type datetime-local; empty for 0. */
 export function localTime(seconds: number): string {
+  if (seconds === 0) return "";
   const offsetMs = new Date(seconds * 1000).getTimezoneOffset() * 60_000;
   return new Date(seconds * 1000 - offsetMs).toISOString().slice(0, 16);
 }

@@ -12,7 +12,7 @@ import { randomHex } from "../state/identity";
 import { explain, tell } from "../state/notices";
 import { count, date } from "../text";
 import { AskButton, ask, refreshMs, useFresh } from "./actions";
-import { Choice, Field, dateIn, localTime, numberIn, textIn } from "./fields";
+import { Choice, Field, dateIn, localTime, numberIn, textIn, whole } from "./fields";
 import { CsvButton } from "./spreadsheet";
 
 interface Plan {
@@ -23,9 +23,6 @@ interface Plan {
 
 const firstPlan: Plan = { format: TournamentFormat.ROUND_ROBIN, pairs: 5 };
 
-/** The server has the real limits, and names them. */
-const largestNumber = 1_000_000;
-
 function planIn(form: FormData): Plan {
   const swiss = numberIn(form, "format") === TournamentFormat.SWISS;
   const pairs = numberIn(form, "pairs");
@@ -33,7 +30,7 @@ function planIn(form: FormData): Plan {
 }
 
 const isWhole = ({ pairs = 0, rounds = 1 }: Plan): boolean =>
-  [pairs, rounds].every((number) => number >= 1 && number <= largestNumber);
+  [pairs, rounds].every((number) => number >= 1 && number <= whole.max);
 
 function Estimate({ final }: { final: Final }): JSX.Element {
   const { playerCount = 0, gamesTotal = 0, rules } = final.tournament ?? {};
@@ -82,14 +79,13 @@ function PlanFields(): JSX.Element {
       <Field
         label="Deals a pairing, each played from both seats"
         name="pairs"
-        type="number"
+        {...whole}
         required
-        min={1}
-        max={largestNumber}
+
         initial={firstPlan.pairs}
       />
       {plan.format === TournamentFormat.SWISS && (
-        <Field label="Rounds; empty to suit the field" name="rounds" type="number" min={1} max={largestNumber} />
+        <Field label="Rounds; empty to suit the field" name="rounds" {...whole} />
       )}
       <div class="estimate" role="status">
         {answer?.final && <Estimate final={answer.final} />}
@@ -129,7 +125,7 @@ export function StopFinal({ action }: { action: () => Promise<unknown> }): JSX.E
 
 function DeadlineButtons({ freezeAt }: { freezeAt: number }): JSX.Element {
   const freeze = (value: { at?: number; thaw?: boolean }) => session.ask({ case: "freezeLadder", value }, "ladder");
-  const shown = freezeAt ? localTime(freezeAt) : "";
+  const shown = localTime(freezeAt);
   return (
     <>
       <AskButton

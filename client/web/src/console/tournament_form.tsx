@@ -12,7 +12,7 @@ import { go } from "../state/router";
 import { isHouse, levels } from "../state/settings";
 import { capital } from "../text";
 import { ActionButton, useAction, useFresh } from "./actions";
-import { Check, Choice, dateIn, Field, Form, localTime, numberIn, textIn, textsIn } from "./fields";
+import { Check, Choice, dateIn, Field, Form, localTime, numberIn, textIn, textsIn, whole } from "./fields";
 import { listPeople, nameOf } from "./people";
 
 export const formats: [format: TournamentFormat, name: string, note: string][] = [
@@ -32,15 +32,17 @@ const kinds: [DealKind, string][] = [
 
 /** Short enough for five rounds in an hour. */
 const usualClock = { baseMs: 120_000, incrementMs: 2000 };
-/** Keep what is typed within the schema's 32 bits. The server has narrower limits, and names them. */
-const whole = { type: "number", min: 1, max: 1_000_000 } as const;
-const seconds = { type: "number", min: 0, max: 1_000_000, step: "any" } as const;
+const seconds = { ...whole, min: 0, step: "any" } as const;
 
 function Seconds({ label, name, ms }: { label: string; name: string; ms?: number }): JSX.Element {
   return <Field label={label} name={name} {...seconds} placeholder="Usual" initial={ms && ms / 1000} />;
 }
 
-const unlessZero = (value: number | undefined): number | undefined => (value === 0 ? undefined : value);
+/** 0 leaves it to the server. */
+function Whole(props: { label: string; name: string; value?: number; usual?: string }): JSX.Element {
+  const { value, usual = "Usual", ...field } = props;
+  return <Field {...field} {...whole} placeholder={usual} initial={value === 0 ? undefined : value} />;
+}
 
 function rulesIn(form: FormData): MessageInitShape<typeof TournamentRulesSchema> {
   const [number, text] = [(name: string) => numberIn(form, name), (name: string) => textIn(form, name)];
@@ -86,7 +88,7 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
   const offered = useFresh(() => session.ask({ case: "listWordLists", value: {} }, "wordLists"));
   if (!offered.value) return <Waiting problem={offered.problem} />;
   const { lists } = offered.value;
-  const clock = rules?.timeControl ?? usualClock;
+  const { timeControl: clock = usualClock, rounds = 0, minutes = 0, until = 0 } = rules ?? {};
 
   const save = async (form: FormData): Promise<void> => {
     const value = {
@@ -105,6 +107,7 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
     );
     go(`/console?tournaments=${tournamentId}`, "replace");
   };
+  const house = (name: string) => ({ value: name, initial: entered.includes(name) });
   const listEnrolled = async (): Promise<void> => {
     const enrolled = (await listPeople()).filter((account) => account.enrolled && !account.banned);
     if (enrolled.length === 0) throw new Error("nobody is enrolled yet");
@@ -122,12 +125,8 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
             options={formats.map(([value, name]) => [value, name])}
             onChange={(value) => setFormat(Number(value))}
           />
-          {format === TournamentFormat.SWISS && (
-            <Field label="Rounds" name="rounds" {...whole} initial={unlessZero(rules?.rounds) ?? 5} />
-          )}
-          {format === TournamentFormat.TIMED && (
-            <Field label="Minutes" name="minutes" {...whole} initial={unlessZero(rules?.minutes) ?? 30} />
-          )}
+          {format === TournamentFormat.SWISS && <Whole label="Rounds" name="rounds" value={rounds || 5} />}
+          {format === TournamentFormat.TIMED && <Whole label="Minutes" name="minutes" value={minutes || 30} />}
           {format === TournamentFormat.GAUNTLET && (
             <Field label="Champion" name="champion" required initial={rules?.champion} />
           )}
@@ -146,14 +145,8 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
             initial={rules?.deal?.dictionary ?? ""}
             options={lists.map(({ name }, place) => [place === 0 ? "" : name, capital(name)])}
           />
-          <Field
-            label="Letters"
-            name="letters"
-            {...whole}
-            placeholder="Usual"
-            initial={unlessZero(rules?.deal?.letters)}
-          />
-          <Field label="Words" name="words" {...whole} placeholder="Usual" initial={unlessZero(rules?.deal?.words)} />
+          <Whole label="Letters" name="letters" value={rules?.deal?.letters} />
+          <Whole label="Words" name="words" value={rules?.deal?.words} />
         </div>
         <label>
           Only these play
@@ -170,34 +163,17 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
         <fieldset>
           <legend>House bots that play too</legend>
           {levels.map((level) => (
-            <Check
-              key={level}
-              label={level}
-              name="house"
-              value={`house-${level}`}
-              initial={entered.includes(`house-${level}`)}
-            />
+            <Check key={level} label={level} name="house" {...house(`house-${level}`)} />
           ))}
         </fieldset>
         <Check label="No game begins until I press Start" name="wait" initial={rules?.waitForStart ?? true} />
         <details>
           <summary>More rules</summary>
           <div class="form-grid">
-            <Field label="Deals for each pairing" name="pairs" {...whole} placeholder="1" initial={rules?.pairs} />
-            <Field
-              label="Matches at once"
-              name="maxMatches"
-              {...whole}
-              placeholder="Usual"
-              initial={rules?.maxMatches}
-            />
+            <Whole label="Deals for each pairing" name="pairs" usual="1" value={rules?.pairs} />
+            <Whole label="Matches at once" name="maxMatches" value={rules?.maxMatches} />
             <Field label="Seed of the deals" name="seed" pattern="\d{1,19}" placeholder={old ? "As before" : "None"} />
-            <Field
-              label="Deadline"
-              name="until"
-              type="datetime-local"
-              initial={rules?.until ? localTime(rules.until) : ""}
-            />
+            <Field label="Deadline" name="until" type="datetime-local" initial={localTime(until)} />
             <Seconds label="Countdown, in seconds" name="ready" ms={rules?.readyMs} />
             <Seconds label="Seconds for a first move" name="firstMove" ms={rules?.firstMoveMs} />
             <Seconds label="Free seconds a move" name="allowance" ms={rules?.moveAllowanceMs} />
