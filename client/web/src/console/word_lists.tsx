@@ -10,7 +10,7 @@ import { Figures } from "../parts/figures";
 import { FileButton, bytesOf } from "../parts/files";
 import { randomHex } from "../state/identity";
 import { explain, tell } from "../state/notices";
-import { count, number } from "../text";
+import { count, dotted, number } from "../text";
 import { AskButton, useAction, useFresh } from "./actions";
 import { EncodingChoice, withEncodingLabel } from "./encodings";
 import { Choice, Field, Form, Notices, numberIn, textIn } from "./fields";
@@ -76,7 +76,7 @@ async function read(upload: Upload, form: FormData, listName?: string): Promise<
 function Report({ report }: { report: WordListReport }): JSX.Element {
   const words = report.words.map(({ letters, spelling, score }) => `${spelling || letters}\u00a0${number(score)}`);
   const lines = [
-    ["Read as", [report.format, report.encoding, report.columns].filter(Boolean).join(" · ")],
+    ["Read as", dotted([report.format, report.encoding, report.columns])],
     ["Letters", report.alphabet],
     ["First words", words.join(", ")],
   ];

@@ -6,7 +6,7 @@ import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { RankingHead, Waiting } from "../parts/common";
 import { progressOf, stateOf } from "../parts/tournament_list";
-import { capital, count } from "../text";
+import { capital, count, dotted } from "../text";
 import { absenceOf, formatOf, isFinished } from "../tournament/facts";
 import { PairsNote, StandingRow } from "../tournament/standing_row";
 import { refreshMs } from "./requests";
@@ -45,7 +45,7 @@ function Standings({ final }: { final: Final }): JSX.Element | null {
   ];
   return (
     <>
-      <p class="note">{facts.filter(Boolean).join(" · ")}</p>
+      <p class="note">{dotted(facts)}</p>
       {running && (
         <progress max={tournament.gamesTotal || 1} value={tournament.gamesPlayed} aria-label="Games played" />
       )}

@@ -5,9 +5,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
-import { Waiting, classes } from "../parts/common";
+import { Card, classes, Waiting } from "../parts/common";
 import { other } from "../rules";
-import { count, scoreline, seatFromWire } from "../text";
+import { count, dotted, scoreline, seatFromWire } from "../text";
 import { seesInside } from "./requests";
 
 const pairsAtFirst = 6;
@@ -62,7 +62,7 @@ function GameRow({ game, version }: { game: VersionGame; version: Version }): JS
         <span class="grow">
           <span class="versus">v</span> <b dir="auto">{(seat === 0 ? match.second : match.first)?.name}</b>{" "}
           {game.opponentVersion > 0 && <span class="rating">v{game.opponentVersion}</span>}
-          <small>{facts.filter(Boolean).join(" · ")}</small>
+          <small>{dotted(facts)}</small>
         </span>
         <span class={classes({ ending: true, won, lost })}>
           {reason === EndReason.FINISHED && <b>{scoreline(scores[seat], scores[other(seat)])}</b>}
@@ -97,8 +97,7 @@ export function Games({ version }: { version: Version }): JSX.Element {
   const [shown, setShown] = useState(pairsAtFirst);
   const { value: pairs, problem } = useAnswer(() => fetchPairs(version, shown + 1), shown, 5000);
   return (
-    <section class="card" aria-labelledby="games">
-      <h2 id="games">Its games in pairs, worst first</h2>
+    <Card title="Its games in pairs, worst first">
       {!pairs && <Waiting problem={problem} />}
       {pairs?.length === 0 && <p class="empty">It has finished no game yet.</p>}
       <ul>
@@ -107,6 +106,6 @@ export function Games({ version }: { version: Version }): JSX.Element {
         ))}
       </ul>
       {pairs && pairs.length > shown && <button onClick={() => setShown(shown + morePairs)}>More games</button>}
-    </section>
+    </Card>
   );
 }

@@ -2,6 +2,7 @@
 import type { Ladder } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { session } from "../net/session";
+import { Card } from "../parts/common";
 import { pageUrl } from "../prefix";
 import { clockName } from "../text";
 
@@ -15,8 +16,7 @@ const dialogue: [line: string, meaning: string][] = [
 
 export function Guide({ ladder }: { ladder: Ladder }): JSX.Element {
   return (
-    <section class="card guide" aria-labelledby="guide">
-      <h2 id="guide">What your program does</h2>
+    <Card title="What your program does" look="guide">
       <p>
         Two players take turns to take one of the top two letters. A hand scores every word whose letters it holds, and
         the higher score wins.
@@ -53,6 +53,6 @@ export function Guide({ ladder }: { ladder: Ladder }): JSX.Element {
           </li>
         )}
       </ul>
-    </section>
+    </Card>
   );
 }

@@ -2,6 +2,7 @@
 import { VersionState, type Ladder, type Version } from "@proto/ladder_pb";
 import type { RunTest } from "@proto/test_run_pb";
 import type { JSX } from "preact";
+import { Card } from "../parts/common";
 import { address } from "../state/router";
 
 export interface TestTerms {
@@ -48,8 +49,7 @@ export function TestTermsCard(props: {
     ["The ladder", others.map(({ player, name, rank }) => [player, `${rank}. ${name}`])],
   ];
   return (
-    <section class="card test-terms" aria-labelledby="test-terms">
-      <h2 id="test-terms">Test runs</h2>
+    <Card title="Test runs" look="test-terms">
       <p class="note">A test run plays a pair of games. Nothing counts, and nothing is handed in.</p>
       <div class="buttons">
         <label for="test-opponent">Against</label>
@@ -93,6 +93,6 @@ export function TestTermsCard(props: {
           />
         )}
       </div>
-    </section>
+    </Card>
   );
 }

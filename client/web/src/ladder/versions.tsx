@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useAnswer, type Answer } from "../hooks";
 import { session } from "../net/session";
 import { classes } from "../parts/common";
-import { date, record } from "../text";
+import { date, dotted, record } from "../text";
 import { authorPath, fitted, gameCount, languageName, stateName, troubleOf } from "./text";
 
 /** A version with its private parts. Files that were rejected can be handed in again, as the same version. */
@@ -36,11 +36,7 @@ export function VersionList(props: { versions: Version[]; languages?: Language[]
             <span class="grow">
               <b>Version {version.number}</b> <StateTag version={version} />{" "}
               {version.frozen && <span class="tag">for the final</span>}
-              <small>
-                {[languageName(props.languages, version.language), date(version.submittedAt)]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </small>
+              <small>{dotted([languageName(props.languages, version.language), date(version.submittedAt)])}</small>
               <small>{againstPrevious(version)}</small>
               <small class="faulty">{troubleOf(version)}</small>
             </span>

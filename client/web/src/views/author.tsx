@@ -12,7 +12,7 @@ import { Source } from "../ladder/source";
 import { fitted, isPending, troubleOf } from "../ladder/text";
 import { StateTag, VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
-import { Confirm, Problem, Waiting } from "../parts/common";
+import { Card, Confirm, Problem, Waiting } from "../parts/common";
 import { Figures, type Figure } from "../parts/figures";
 import { ownName } from "../state/account";
 import { act } from "../state/actions";
@@ -87,10 +87,9 @@ function OverTime({ author, current }: { author: string; current?: number }): JS
   const series = useAnswer(ask, current, 3 * refreshMs).value?.series;
   if (!series?.[0]?.points.length) return null;
   return (
-    <section class="card" aria-labelledby="over-time">
-      <h2 id="over-time">Rating over time</h2>
+    <Card title="Rating over time">
       <RatingChart series={series} />
-    </section>
+    </Card>
   );
 }
 
@@ -126,10 +125,9 @@ export function AuthorView({ name }: { name: string }): JSX.Element {
       ) : (
         <div class="split aside-first">
           <div class="stack">
-            <section class="card" aria-labelledby="versions">
-              <h2 id="versions">Versions</h2>
+            <Card title="Versions">
               <VersionList versions={versions} languages={languages} shown={shown?.number} />
-            </section>
+            </Card>
             <OverTime author={author} current={current?.number} />
           </div>
           <div class="stack" key={shown?.number}>

@@ -8,7 +8,7 @@ import { seesInside } from "../ladder/requests";
 import { authorPath } from "../ladder/text";
 import { session } from "../net/session";
 import "../net/whole_schema";
-import { Problem, Waiting } from "../parts/common";
+import { Card, Problem, Waiting } from "../parts/common";
 import { seats, type BySeat, type Seat } from "../rules";
 import { ownName } from "../state/account";
 import { playerPath } from "../state/router";
@@ -84,8 +84,7 @@ export function GameLogView({ id }: { id: number }): JSX.Element {
         </p>
       )}
       {review.value && <LosingMove match={match} analysis={review.value} />}
-      <section class="card" aria-labelledby="turns">
-        <h2 id="turns">Moves, CPU time and standard error</h2>
+      <Card title="Moves, CPU time and standard error">
         <p class="note">
           {total.toLocaleString("en")} ms in all.{" "}
           {log.errorsDropped
@@ -94,7 +93,7 @@ export function GameLogView({ id }: { id: number }): JSX.Element {
           {!review.value && (review.problem ?? "The engine is looking for mistakes…")}
         </p>
         <MoveLog match={match} log={log} analysis={review.value} sourcesAt={(seat) => ({ of: sources?.[seat] })} />
-      </section>
+      </Card>
     </div>
   );
 }

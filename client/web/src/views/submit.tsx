@@ -23,7 +23,7 @@ import { TestTermsCard, firstTerms, orderOf, type TestTerms } from "../ladder/te
 import { authorPath, fitted, gameCount, isPending, troubleOf } from "../ladder/text";
 import { VersionList, useWholeVersion } from "../ladder/versions";
 import { session } from "../net/session";
-import { Problem, Waiting, classes } from "../parts/common";
+import { Card, classes, Problem, Refusal, Waiting } from "../parts/common";
 import { FileButton } from "../parts/files";
 import { PlayingAs } from "../parts/identity";
 import { asPlayer, ownName } from "../state/account";
@@ -228,14 +228,9 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
               {sent.busy}
             </p>
           )}
-          {sent.problem && (
-            <p class="problem" role="alert">
-              {sent.problem}
-            </p>
-          )}
+          <Refusal problem={sent.problem} />
           {sent.question && (
-            <section class="card" aria-labelledby="start">
-              <h2 id="start">Which file starts the program?</h2>
+            <Card title="Which file starts the program?">
               <div class="buttons">
                 {sent.question.files.map((file) => (
                   <button type="button" key={file} onClick={() => sent.question?.answer(file)}>
@@ -243,7 +238,7 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
                   </button>
                 ))}
               </div>
-            </section>
+            </Card>
           )}
           {version && (
             <Verdict key={version.number} version={version} versions={versions} ladder={ladder} edited={edited} />
@@ -284,13 +279,12 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
           </div>
         </section>
         {author && versions.length > 0 && (
-          <section class="card" aria-labelledby="versions">
-            <div class="heading">
-              <h2 id="versions">Your versions</h2>
-              {versions.length > versionsShown && <a href={authorPath(author)}>See all</a>}
-            </div>
+          <Card
+            title="Your versions"
+            tools={versions.length > versionsShown && <a href={authorPath(author)}>See all</a>}
+          >
             <VersionList versions={versions.slice(0, versionsShown)} languages={languages} />
-          </section>
+          </Card>
         )}
         <Guide ladder={ladder} />
       </div>
