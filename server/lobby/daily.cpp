@@ -44,6 +44,8 @@ void Daily::ended(const MatchRecord& match) {
 
 std::vector<const MatchRecord*> Daily::live_tries(const Player& player) const {
   std::vector<const MatchRecord*> tries;
+  // Each challenge with its own deal gets here, and a bot may have thousands of matches.
+  if (!tries_.contains(player.account.id)) return tries;
   for (const KeyedMatch& keyed : player.matches) {
     if (const MatchRecord& match = referee_.matches().at(keyed.match).match.record(); match.daily())
       tries.push_back(&match);
