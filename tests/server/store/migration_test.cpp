@@ -1,4 +1,4 @@
-// From schema 1 to schema 2: what moves to ids, what is filled in, and a kill on the way.
+// From a released schema to today's: what moves to ids, what is filled in, and a kill on the way.
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 #include <sys/wait.h>
@@ -125,15 +125,24 @@ int arm(sqlite3* connection, char** /*error*/, const void* /*api*/) {
   return sqlite3_trace_v2(connection, SQLITE_TRACE_PROFILE, count, connection);
 }
 
-TEST_F(Migration, AKillAfterAnyStatementLosesNothing) {
-  const std::string original = read_file(file).value();
-  const auto contents = [](const Scratch& directory) {
-    const auto opened = server::Store::open({.directory = directory.path()}).value();
-    const server::Saved saved = opened->load().value();
-    return std::tuple(saved.accounts, saved.live.at(1).moves, saved.recent.size(),
-                      saved.tournaments.unfinished.at(0).entries.size(), opened->archive().standings(1)->DebugString());
-  };
-  const auto whole = contents(scratch);
+/// Opens the store, which migrates it, and gives every row of every table.
+std::string migrated_rows(const Scratch& directory) {
+  EXPECT_TRUE(server::Store::open({.directory = directory.path()}).value()->load());
+  const SQLite::Database database(directory.path("letterpile.db"));
+  std::string rows;
+  for (SQLite::Statement table(database, "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1");
+       table.executeStep();) {
+    rows += "\n" + table.getColumn(0).getString();
+    for (SQLite::Statement row(database, "SELECT * FROM " + table.getColumn(0).getString()); row.executeStep();) {
+      for (int column = 0; column < row.getColumnCount(); ++column) rows += "|" + row.getColumn(column).getString();
+    }
+  }
+  return rows;
+}
+
+void kill_after_each_statement(const Scratch& old) {
+  const std::string original = read_file(old.path("letterpile.db")).value();
+  const std::string whole = migrated_rows(old);
   int kills = 0;
   for (int status = -1; status != 0; kills += WIFSIGNALED(status) ? 1 : 0) {
     const Scratch directory;
@@ -146,9 +155,20 @@ TEST_F(Migration, AKillAfterAnyStatementLosesNothing) {
     }
     ASSERT_EQ(waitpid(child, &status, 0), child);
     ASSERT_TRUE(status == 0 || WIFSIGNALED(status));
-    ASSERT_EQ(contents(directory), whole) << "killed after statement " << kills + 1;
+    ASSERT_TRUE(migrated_rows(directory) == whole) << "killed after statement " << kills + 1;
   }
   EXPECT_GT(kills, 25);
+}
+
+TEST_F(Migration, AKillAfterAnyStatementLosesNothing) { kill_after_each_statement(scratch); }
+
+TEST(MigrationFromSchemaTwo, AKillAfterAnyStatementLosesNothing) {
+  const Scratch old;
+  SQLite::Database database(old.path("letterpile.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  for (const std::string part : {"", "_word_lists", "_finals"}) {
+    database.exec(read_file(source_path("tests/server/store/released/schema_2" + part + ".sql")).value());
+  }
+  kill_after_each_statement(old);
 }
 
 }  // namespace

@@ -163,15 +163,8 @@ TEST_F(ReleasedStore, OfSchemaTwoRatesItsLadderAfreshSinceItsDealsHadNoSlope) {
 }
 
 TEST_F(ReleasedStore, OfSchemaTwoKeepsAStoppedFinalAndGoesOnWithARunningOne) {
-  // Each has three deals. The stopped one has played its first, and the running one only its second.
-  const auto final = [](int number, int stopped, int deal) {
-    return fmt::format(R"(
-        INSERT INTO ladder_finals VALUES ({0}, 'key {0}', X'0a0766696e616c203{0}100120032a040804180e320508d00f10324801',
-          X'6400000066000000', X'0{0}000000000000000{0}010000000000000{0}02000000000000', {1});
-        INSERT INTO ladder_final_pairs VALUES ({0}, 0, 1, {2}, 2, 0, 0, 0, 0, 2, 10.0);)",
-                       number, stopped, deal);
-  };
-  open(2, {"--ladder", "--workers", "1"}, final(2, 1, 0) + final(3, 0, 1));
+  open(2, {"--ladder", "--workers", "1"},
+       read_file(source_path("tests/server/store/released/schema_2_finals.sql")).value());
   EXPECT_THAT(server.run({"ladder", "final", "--number", "2"}).out,
               AllOf(HasSubstr("stopped after 2 of 6 games"), ContainsRegex("\n +ada +2.0 +2 +0 +0 +0 +\\+5.0")));
   EXPECT_THAT(server.run({"tournament", "show", "5", "--follow"}).out, HasSubstr("finished, 6 of 6 games played"));
