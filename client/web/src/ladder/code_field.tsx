@@ -77,6 +77,7 @@ export function CodeField({ code, language, goTo, onChange }: CodeProps): JSX.El
       extensions: [
         look,
         lineNumbers(),
+        EditorView.lineWrapping,
         highlightActiveLine(),
         highlightSpecialChars(),
         syntaxHighlighting(colours),
