@@ -19,12 +19,19 @@ struct Part {
 
 using namespace letterpile::bench;
 constexpr std::array parts{
-    Part{"workers", bench_workers},        Part{"clock", bench_clock},
-    Part{"pairing", bench_pairing},        Part{"store", bench_store},
-    Part{"shares", bench_shares},          Part{"swiss", bench_swiss},
-    Part{"anchors", bench_anchors, false}, Part{"house", bench_house, false},
-    Part{"search", bench_search, false},   Part{"solving", bench_solving, false},
-    Part{"seats", bench_seats, false},     Part{"plain", bench_plain, false},
+    Part{"author", bench_author},
+    Part{"workers", bench_workers},
+    Part{"clock", bench_clock},
+    Part{"pairing", bench_pairing},
+    Part{"store", bench_store},
+    Part{"shares", bench_shares},
+    Part{"swiss", bench_swiss},
+    Part{"anchors", bench_anchors, false},
+    Part{"house", bench_house, false},
+    Part{"search", bench_search, false},
+    Part{"solving", bench_solving, false},
+    Part{"seats", bench_seats, false},
+    Part{"plain", bench_plain, false},
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 namespace letterpile::bench {
 
+/// How soon a test run and a rating come.
+bool bench_author();
 /// What the sandbox costs, and how workers add up.
 bool bench_workers();
 /// Whether a busy machine changes the time that is charged.
