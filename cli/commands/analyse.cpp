@@ -26,7 +26,7 @@ struct AnalyseOptions {
 
 Result<Record> load_record(const AnalyseOptions& options) {
   if (options.match != 0) {
-    auto played = client::BlockingClient(options.connection.anonymous()).finished_match(options.match).map(record_of);
+    auto played = client::BlockingClient(options.connection.as_onlooker()).finished_match(options.match).map(record_of);
     if (played && played->moves.empty()) return fail("match {} ended before its first move", options.match);
     return played;
   }

@@ -17,7 +17,7 @@ Result<client::Login> Asking::login() const {
     if (login) login->hello.set_read_only(true);  // They may be playing under that name elsewhere.
     return login;
   }
-  if (audience_ == Audience::anyone) return flags.connection.anonymous();
+  if (audience_ == Audience::anyone && flags.connection.data.empty()) return flags.connection.as_onlooker();
   auto login = flags.connection.as_host();
   if (!login && audience_ == Audience::author && flags.connection.data.empty())
     return fail("say who you are with --name");
@@ -57,7 +57,11 @@ Command CommandGroup::add(const std::string& name, const std::string& summary, c
   Command command = Command(parent).subcommand(name, summary, fmt::format("{} {}{}", words, name, arguments));
   if (!whom) whom = audience;
   add_connection_flags(command, flags->connection).shown_default(Address().text());
-  if (whom != Audience::anyone) add_data_flag(command, flags->connection);
+  if (whom == Audience::named) {
+    add_name_flag(command, flags->name, "Your name").required();
+  } else {
+    add_data_flag(command, flags->connection);
+  }
   if (whom == Audience::author) {
     add_name_flag(command, flags->name, "Your name; without it you ask as the host").excludes(command.flag("--data"));
   }

@@ -12,8 +12,8 @@
 
 namespace letterpile::cli {
 
-/// Whom a command is for. One for an author takes `--name`, and without it asks as the host.
-enum class Audience { anyone, author, host };
+/// Whom a command is for. One for an author takes `--name`, and without it asks as the host; a `named` one needs it.
+enum class Audience { anyone, named, author, host };
 
 struct AskingFlags {
   ConnectionFlags connection;
@@ -33,6 +33,7 @@ class Asking {
   /// What the next call sends.
   v1::ClientMessage request;
 
+  Result<client::Login> login() const;
   /// Connects at the first call.
   Result<client::BlockingClient*> connection();
   /// For a task to return, so that the command's status says wrong usage.
@@ -87,8 +88,6 @@ class Asking {
   }
 
  private:
-  Result<client::Login> login() const;
-
   Audience audience_;
   Exit failure_ = Exit::failed;
   std::optional<client::BlockingClient> connection_;

@@ -24,7 +24,9 @@ struct ReplayOptions {
 
 Result<Record> find_replayed(const ReplayOptions& options) {
   if (options.file.empty() && options.match != 0) {
-    return client::BlockingClient(options.connection.anonymous()).finished_match(options.match).map(client::to_record);
+    return client::BlockingClient(options.connection.as_onlooker())
+        .finished_match(options.match)
+        .map(client::to_record);
   }
   const std::string file = options.file.empty() ? "-" : options.file;
   auto records = read_records(file, options.encoding);

@@ -1,7 +1,5 @@
 // `letterpile submit`: hands a program in to a server's ladder, and waits for its build and its check; or tries it
 // there.
-#include <unistd.h>
-
 #include "base/text.hpp"
 #include "cli/commands/asking.hpp"
 #include "cli/commands/commands.hpp"
@@ -52,7 +50,6 @@ Result<void> run_test(Asking& server, const SubmitOptions& options, const v1::Su
   if (options.seed) order.set_seed(*options.seed);
   if (options.match != 0) order.set_match_id(options.match);
   order.set_marks(options.marks);
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "Testing it on the server...\n");
   const auto run = server.ask<v1::TestRun>();
   if (!run) return fail(run.error());
 
@@ -97,13 +94,12 @@ Result<void> hand_in(Asking& server, const SubmitOptions& options) {
 }  // namespace
 
 void add_submit(Command root) {
-  const ServerCommands<SubmitOptions> commands{{root, "letterpile", Audience::anyone}};
+  const ServerCommands<SubmitOptions> commands{{root, "letterpile", Audience::named}};
   SubmitOptions& options = *commands.options;
   Command command = commands.add(
       "submit", "Hand a program in to a server's ladder, or test it there",
       " --server 192.168.1.20:7626 --name ada bot.py\nletterpile submit --name ada --test --vs hard bot.py", hand_in);
   command.text("path", "PATH", options.path, "A source file, a project's folder, or a zip or tar archive").required();
-  add_name_flag(command, commands.group.flags->name, "Your name").required();
   command.text("--start", "FILE", options.start, "The file that starts the program, if that is not clear");
   command.text("--language", "NAME", options.language, "The program's language, if its files do not show it");
   const Flag test = command.toggle("--test", options.test, "Have it play a pair of games, and hand nothing in");

@@ -77,11 +77,13 @@ Result<void> list_tournaments(Asking& server, const TournamentOptions& /*options
 
 /// Prints the standings whenever they change, through any outage, until they are final.
 Result<void> follow_tournament(const Asking& server) {
+  const auto login = server.login();
+  if (!login) return fail(login.error());
   client::Loop loop;
   Result<void> result;
   const auto give_up = [&](const Error& why) { result = fail(why), loop.stop(); };
   client::Session session(
-      loop, server.flags.connection.anonymous(),
+      loop, *login,
       {.interrupted = [](const Error& why) { fmt::print(stderr, "{}; reconnecting\n", why.message); },
        .failed = give_up});
   const bool screen = isatty(STDOUT_FILENO) != 0;

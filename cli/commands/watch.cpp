@@ -24,7 +24,7 @@ Result<client::MatchId> choose_match(const WatchOptions& options, bool full_scre
   if (options.match != 0) return options.match;
   v1::ClientMessage request;
   request.mutable_get_lobby()->set_player(options.player);
-  const auto reply = client::BlockingClient(options.connection.anonymous()).ask(request);
+  const auto reply = client::BlockingClient(options.connection.as_onlooker()).ask(request);
   if (!reply) return fail(reply.error());
   if (!reply->lobby().matches().empty()) return reply->lobby().matches(0).match_id();
   if (full_screen && options.player.empty()) return 0;
@@ -38,7 +38,7 @@ Exit run_watch(const WatchOptions& options) {
                                 .review = format_review,
                                 .always_review = options.review};
   return report(choose_match(options, full_screen).and_then([&](client::MatchId match) {
-    return (full_screen ? client::watch_on_screen : client::watch_in_lines)(options.connection.anonymous(), match,
+    return (full_screen ? client::watch_on_screen : client::watch_in_lines)(options.connection.as_onlooker(), match,
                                                                             hooks);
   }));
 }

@@ -1,11 +1,14 @@
 #include "cli/flags/connection_flags.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <tuple>
 
 #include "base/private_file.hpp"
 #include "client/shell.hpp"
 #include "proto/name.hpp"
+#include "proto/transport/data_socket.hpp"
 #include "server/accounts/class_list.hpp"
 #include "server/net/sockets.hpp"
 #include "server/server.hpp"
@@ -69,6 +72,13 @@ client::Login ConnectionFlags::anonymous() const {
   login.hello.set_join_code(join_code);
   login.advice[v1::ERROR_CODE_JOIN_CODE] = ", and give it with --join-code";
   return login;
+}
+
+client::Login ConnectionFlags::as_onlooker() const {
+  if (server || !join_code.empty() || !tls_authority.empty()) return anonymous();
+  const auto host = as_host();
+  const bool runs_here = host && connect_to_directory(host->endpoint.data_directory).map(close);
+  return runs_here ? *host : anonymous();
 }
 
 Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool bot) const {

@@ -21,6 +21,9 @@ struct ConnectionFlags {
 
   /// For a read-only connection without a name.
   client::Login anonymous() const;
+  /// The same, unless the flags say nothing and a server runs on the default data directory. Its host then looks at
+  /// that one, and needs neither its port nor its join code.
+  client::Login as_onlooker() const;
   /// For playing as `name`, with the token from LETTERPILE_TOKEN or from its file, which is made if it is missing.
   /// A token from the variable is saved in that file once the server has accepted it.
   Result<client::Login> playing_as(const std::string& name, bool bot) const;

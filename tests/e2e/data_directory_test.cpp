@@ -35,6 +35,15 @@ TEST(DataDirectory, FindsEachOfTwoServersWhateverTheEnvironmentNames) {
       << "the default directory";
 }
 
+TEST(DataDirectory, LetsTheHostLookAtAPrivateServerWithoutItsPortOrItsJoinCode) {
+  const Served server({"--join-code", "maple"});
+  ASSERT_EQ(by_data(server.data(), {"tournament", "create", "--title", "Cup"}).status, 0);
+  EXPECT_THAT(by_data(server.data(), {"tournament", "show", "1"}).out, HasSubstr("Cup"));
+  EXPECT_THAT(run_letterpile({"tournament", "list"}, "", server.environment()).out, HasSubstr("Cup"));
+  EXPECT_THAT(run_letterpile({"watch"}, "", server.environment()).err, HasSubstr("nobody is playing"));
+  EXPECT_THAT(server.run({"tournament", "list"}).err, HasSubstr("join code")) << "by its address";
+}
+
 TEST(DataDirectory, FindsAServerWithTlsAndAPrefixUnderALongPath) {
   const Scratch scratch;
   const std::string data = scratch.path(std::string(150, 'd'));

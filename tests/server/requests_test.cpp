@@ -25,8 +25,8 @@ using RequestAccess = ServiceTest;
 
 TEST_F(RequestAccess, IsAsTheProtocolPromises) {
   const std::set<std::string> for_players{
-      "move",     "resign",          "challenge", "seek",  "accept",     "decline",      "cancel",
-      "get_hint", "join_tournament", "submit",    "ready", "play_daily", "set_attention"};
+      "move",     "resign",          "challenge", "seek",  "accept",     "decline",       "cancel",
+      "get_hint", "join_tournament", "submit",    "ready", "play_daily", "set_attention", "run_test"};
   const std::set<std::string> for_names{"rename", "make_sign_in_code", "sign_out", "sign_out_others", "get_ways_in"};
   options.ladder.emplace();
   options.worker_token = "worker secret";

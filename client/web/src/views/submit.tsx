@@ -192,8 +192,10 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
     setTerms(on);
     if (draft) send(programOf(draft), "test", on);
   };
-  // A link from a game's log.
-  useEffect(() => void (author && terms.deal === "match" && testDraft(terms)), [author]);
+  // A link from a game's log starts a test run, as soon as the author is known.
+  const onArrival = useRef<() => void>();
+  onArrival.current = terms.deal === "match" ? () => testDraft(terms) : undefined;
+  useEffect(() => void (author && onArrival.current?.()), [author]);
 
   const [goTo, setGoTo] = useState<{ line: number }>();
   const edited = draft && { path: draft.path, showLine: (line: number) => setGoTo({ line }) };
