@@ -27,7 +27,7 @@
 
 namespace letterpile {
 
-/// The further comments that are kept, in the order in which they are written. docs/records.md says what each holds.
+/// The further comments that are kept, in the order in which they are written. docs/words.md says what each holds.
 inline constexpr std::array<std::string_view, 13> record_tags{
     "match", "date",      "tournament", "pair",    "rated",  "ending",  "winner",
     "clock", "allowance", "first-move", "opening", "clocks", "annulled"};

@@ -1,4 +1,4 @@
-// Reads word lists as people keep them. docs/dictionaries.md describes the formats.
+// Reads word lists as people keep them. docs/words.md describes the formats.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// Makes deals from a word list. docs/dictionaries.md describes the kinds.
+// Makes deals from a word list. docs/words.md describes the kinds.
 #pragma once
 
 #include <cstdint>

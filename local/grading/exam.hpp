@@ -1,4 +1,4 @@
-// The positions on which every submission is marked. docs/grading.md says how they are chosen, and why.
+// The positions on which every submission is marked. cli/details/grade.txt says how they are chosen.
 #pragma once
 
 #include <array>

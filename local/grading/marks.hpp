@@ -1,4 +1,4 @@
-// Marks submissions: builds each in the sandbox, and puts the exam to it. docs/grading.md is the manual.
+// Marks submissions: builds each in the sandbox, and puts the exam to it. docs/teaching.md is the manual.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Reads a class: a list of names, or a table as a course site or a spreadsheet exports it. docs/accounts.md has the
+// Reads a class: a list of names, or a table as a course site or a spreadsheet exports it. cli/details/admin.txt has the
 // rules.
 #pragma once
 

@@ -1,4 +1,4 @@
-// A player's rating on one kind of deal, and what a result does to it. docs/ratings.md gives the rules in words.
+// A player's rating on one kind of deal, and what a result does to it. docs/playing.md gives the rules in words.
 #pragma once
 
 #include <array>

@@ -28,7 +28,7 @@ constexpr size_t most_output_bytes = 4 << 20;
 constexpr std::string_view sandbox_advice =
     "It needs Linux 5.3 and bubblewrap 0.8 or later (apt install bubblewrap), and an ordinary user must be allowed to "
     "make user namespaces and to trace its own children. On Ubuntu 24.04 that takes an AppArmor profile for bwrap, and "
-    "under systemd the unit letterpile-worker; docs/workers.md has both.";
+    "under systemd the unit letterpile-worker; docs/contests.md and docs/hosting.md have them.";
 
 void keep_output(SandboxRun& run, std::string_view bytes, bool is_error) {
   run.output += bytes.substr(0, kept_output_bytes - run.output.size());

@@ -1,5 +1,5 @@
 // A stranger's command, shut in by bubblewrap and a seccomp filter. It runs only in the turns that it is given, and is
-// killed when it passes a limit. docs/workers.md says what that does and does not stop.
+// killed when it passes a limit. docs/contests.md says what that does not stop.
 #pragma once
 
 #include <condition_variable>

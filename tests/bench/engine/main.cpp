@@ -1,4 +1,4 @@
-// The engine's benchmark. docs/engine.md gives its figures.
+// The engine's benchmark. docs/figures.md gives its figures.
 #include <cstdio>
 #include <functional>
 #include <map>

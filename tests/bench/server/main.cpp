@@ -1,4 +1,4 @@
-// The server's benchmark: the real executable over loopback, with durability on. docs/performance.md has the method.
+// The server's benchmark: the real executable over loopback, with durability on. docs/figures.md has the method.
 #include <sys/resource.h>
 
 #include <array>

@@ -21,7 +21,7 @@ using server::Career;
 using server::HouseRatings;
 using server::RatingKind;
 
-/// As docs/ratings.md states them. Each is for the mean over many careers, so that luck is left out.
+/// As docs/figures.md states them. Each is for the mean over many careers, so that luck is left out.
 constexpr double choice_margin = 200;
 constexpr double walkout_margin = 50;
 constexpr double new_names_margin = 50;
