@@ -55,6 +55,7 @@ target_compile_definitions(bot_tests PRIVATE EXAMPLE_MINIMAX="$<TARGET_FILE:exam
 
 add_subdirectory(client/web)
 add_subdirectory(simulation)
+add_subdirectory(manual)
 add_subdirectory(package)
 add_subdirectory(released)
 add_subdirectory(tools)
