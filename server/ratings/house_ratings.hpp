@@ -1,4 +1,6 @@
-// The fixed ratings of the house bots, which anchor the scale. `./run bench ladder house` measures them.
+// The fixed ratings of the house bots, which anchor the scale. `./run bench ladder house` measures them. After a
+// change to the engine, choose the steepness that leaves the best bot where it is, so that stored ratings keep their
+// meaning.
 #pragma once
 
 #include <array>
