@@ -1,5 +1,5 @@
-// Reads a class: a list of names, or a table as a course site or a spreadsheet exports it. cli/details/admin.txt has the
-// rules.
+// Reads a class: a list of names, or a table as a course site or a spreadsheet exports it. cli/details/admin.txt has
+// the rules.
 #pragma once
 
 #include <string>
