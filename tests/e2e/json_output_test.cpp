@@ -94,7 +94,7 @@ TEST_F(ServedJson, Admin) {
   EXPECT_THAT(json({"admin", "reissue", "north"}),
               testing::MatchesRegex("\\{\"name\":\"north\",\"token\":\"[^\"]+\"\\}\n"));
   const std::string copy = server.scratch.path("copy.db");
-  EXPECT_EQ(json({"admin", "backup", copy}), "{\"path\":\"" + copy + "\"}\n");
+  EXPECT_EQ(json({"admin", "backup", copy}), "{\"path\":\"" + copy + "\",\"keep\":0}\n");
 }
 
 TEST_F(ServedJson, Tournament) {
