@@ -94,7 +94,7 @@ class Reader:
             process = self.start(line, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
             self.background.append(process)
             print(first := process.stdout.readline(), flush=True)
-            assert re.match(r"match \d|2 bots|.*tournament \d", first), "it did not get going"
+            assert re.match(r"2 bots|connected to", first), "it did not get going"
         else:
             process = self.start(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             out, _ = process.communicate(MOVES if line.startswith("letterpile play") else "")

@@ -1,5 +1,7 @@
 #include "tests/simulation/ladder.hpp"
 
+#include <deque>
+
 #include "server/ladder/bundle.hpp"
 #include "tests/simulation/stage.hpp"
 #include "tests/simulation/witness.hpp"
@@ -68,6 +70,8 @@ class LadderWorld {
       step();
     }
     calm_ = true;
+    // Whatever became of the others, a newcomer must be served.
+    authors_.push_back({.name = "newcomer", .language = "c", .unanswered = "sound newcomer"});
     for (Machine& machine : machines_) switch_off(machine);
     machines_.assign(1, Machine{.slots = 2});
     switch_on(machines_.front());
@@ -92,8 +96,8 @@ class LadderWorld {
     return options;
   }
 
-  template <typename Item>
-  Item& any_of(std::vector<Item>& items) {
+  template <typename Items>
+  typename Items::value_type& any_of(Items& items) {
     return items[static_cast<size_t>(random_.between(0, static_cast<int>(items.size()) - 1))];
   }
 
@@ -287,7 +291,7 @@ class LadderWorld {
           return fmt::format("{} is not served: version {} waits", author.name, version.number());
         }
         const std::string script = script_of(author, version.number());
-        require(!script.starts_with("sound") || version.state() == v1::VERSION_STATE_ACCEPTED,
+        require(script.starts_with("broken") || version.state() == v1::VERSION_STATE_ACCEPTED,
                 "the sound version {} of {} is blamed", version.number(), author.name);
         const bool played = version.games().wins() + version.games().draws() + version.games().losses() > 0;
         served |= version.current() && script == author.accepted && (played || script.starts_with("rotten"));
@@ -379,7 +383,7 @@ class LadderWorld {
   Planted planted_;
   bool has_steady_;
   Stage stage_;
-  std::vector<Author> authors_;
+  std::deque<Author> authors_;
   std::vector<Machine> machines_;
   std::map<std::string, std::pair<std::string, std::string>> programs_;  ///< Script and language, by hash.
   std::map<std::uint32_t, bool> told_;  ///< Whether the server took each report that it answered.
