@@ -16,14 +16,17 @@ constexpr int pairs_at_once = 50;
 class Letterpile final : public MatchServer {
  public:
   Letterpile(Carrier carrier, Deals deals, const std::string& program)
-      : carrier_(carrier), deals_(deals), server_(Subject::letterpile(data_.path(), {}, program)) {}
+      : carrier_(carrier),
+        deals_(deals),
+        server_(Subject::letterpile(data_.path(), {"--max-new-names", "10000000"}, program)) {}
 
   const Subject& server() const override { return server_; }
   void join(int matches) override {
-    crowd_.emplace(
-        server_.port(),
-        CrowdPlan{
-            .matches = matches, .pairs_at_once = pairs_at_once, .carrier = carrier_, .seeks = deals_ == Deals::sought});
+    CrowdPlan plan{
+        .matches = matches, .pairs_at_once = pairs_at_once, .carrier = carrier_, .seeks = deals_ == Deals::sought};
+    // Ratings that have drifted apart would keep their seeks waiting for seconds, so each wave has new names.
+    if (plan.seeks) plan.name = fmt::format("wave{}-", ++waves_);
+    crowd_.emplace(server_.port(), plan);
   }
   std::uint64_t play() override {
     crowd_->play();
@@ -37,6 +40,7 @@ class Letterpile final : public MatchServer {
  private:
   Carrier carrier_;
   Deals deals_;
+  int waves_ = 0;
   test::Scratch data_;
   Subject server_;
   std::optional<Crowd> crowd_;
