@@ -128,6 +128,10 @@ const ChoiceRecord* Programs::last_choice(PlayerId player, const Counts& counts)
   return last;
 }
 
+const ChoiceRecord* Programs::last_choice(PlayerId player) const {
+  return last_choice(player, [](const ChoiceRecord& /*choice*/) { return true; });
+}
+
 VersionId Programs::entry_of(const Author& author, const Counts& counts) const {
   const ChoiceRecord* last = last_choice(author.id, counts);
   const bool own = last != nullptr && last->author == author.id && last->version != 0;

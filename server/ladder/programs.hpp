@@ -85,8 +85,9 @@ class Programs {
   /// Those of all authors, and then the anchors.
   std::vector<Version*> on_ladder();
   /// The latest choice that counts, under any of the person's names, or null.
-  const ChoiceRecord* last_choice(
-      PlayerId player, const Counts& counts = [](const ChoiceRecord&) { return true; }) const;
+  const ChoiceRecord* last_choice(PlayerId player, const Counts& counts) const;
+  /// The same where every choice counts.
+  const ChoiceRecord* last_choice(PlayerId player) const;
 
   /// Refuses a person who has no entry while the ladder is full.
   Handled require_place(PlayerId player);
