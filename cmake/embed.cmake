@@ -20,12 +20,19 @@ function(letterpile_embed target table folder)
     string(APPEND entries "      {\"${file}\", {${begin}, ${begin}_end}},\n")
   endforeach()
 
+  # A compiler cache does not see what the assembler reads, so the source also includes the files' hashes, as comments.
+  set(hashes ${CMAKE_CURRENT_BINARY_DIR}/embedded/${table}.hashes)
+  add_custom_command(OUTPUT ${hashes} COMMAND ${CMAKE_COMMAND} -E sha256sum ${paths} | sed "s,^,// ," > ${hashes}
+    DEPENDS ${paths} COMMENT "Hashing the embedded ${table}" VERBATIM)
+
   set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${table}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 // Made by cmake/embed.cmake.
 #include <span>
 #include <string_view>
 #include <utility>
+
+#include "@table@.hashes"
 
 @data@
 namespace letterpile::embedded {
@@ -37,5 +44,5 @@ std::span<const std::pair<std::string_view, std::string_view>> @table@() {
 }  // namespace letterpile::embedded
 ]])
   target_sources(${target} PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${hashes} SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
