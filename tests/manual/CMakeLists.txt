@@ -1,4 +1,5 @@
 add_test(NAME manual.links COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/links_test.py $<TARGET_FILE:letterpile>)
+add_test(NAME manual.run COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/run_test.py)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page ${pages})
   file(STRINGS ${page} blocks REGEX "^```(sh|console)$")

@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```$", re.M | re.S)
 # What ./run does itself. It hands anything else to the executable.
-CHORES = set(re.findall(r"^\./run ([a-z]+)", (ROOT / "run").read_text(), re.M))
+CHORES = set(re.findall(r"^\./run ([a-z]+)", (ROOT / "run").read_text(), re.M)) - {"help"}
 
 
 def blocks(page):
