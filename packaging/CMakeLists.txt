@@ -65,9 +65,9 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # The symbols that we link do not show that the schema has STRICT tables.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)")
-# For a ladder.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "bubblewrap (>= 0.8)")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "python3, g++, default-jdk-headless, nodejs, rustc, golang-go")
+# A ladder needs a sandbox and a language, and a client must be able to check a server's certificate.
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "bubblewrap (>= 0.8), python3, ca-certificates")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "g++, default-jdk-headless, nodejs, rustc-web | rustc, golang-go")
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Hosts matches for people and programs, and plays them in a browser or a terminal.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONTROL_EXTRA
     ${CMAKE_CURRENT_SOURCE_DIR}/conffiles ${CMAKE_CURRENT_SOURCE_DIR}/postinst ${CMAKE_CURRENT_SOURCE_DIR}/prerm)

@@ -48,6 +48,21 @@ check_program() {
   completes 'letterpile play --vs house-p' house-perfect
 }
 
+# The server's unit forbids a sandbox. Its settings must serve there as they come, and with a ladder switched on.
+check_settings() {
+  local settings
+  sed 's/^# ladder$/ladder/' "$2" >ladder.conf
+  grep -qx ladder ladder.conf
+  for settings in "$2" ladder.conf; do
+    rm -f announced
+    mkfifo announced
+    bwrap --dev-bind / / --unshare-user --disable-userns --unshare-pid --unshare-net --die-with-parent \
+      "$1" serve --config "$settings" --data "$(mktemp -d -p .)" >announced &
+    expect "$(head -n 1 announced)" 'listening on 127.0.0.1:7626'
+    kill $!
+  done
+}
+
 # Today's consumer, then each release's. They take turns in one folder, so that fetched libraries are built only once.
 check_consumers() {
   local project
@@ -76,6 +91,8 @@ case $mode in
     for library in libicu libprotobuf libsqlite3 libssl libutf8proc; do expect "$depends" "$library"; done
     dpkg-deb --extract packages/letterpile_*.deb root
     expect "$(stat -c %a root/etc/letterpile/serve.conf)" 600
+    expect "$(dpkg-deb --field packages/letterpile_*.deb Recommends)" 'bubblewrap (>= 0.8), python3'
+    check_settings root/usr/bin/letterpile root/etc/letterpile/serve.conf
     check_program "$work/root/usr" /usr
     expect "$(dpkg-deb --contents packages/letterpile-dev_*.deb)" engine/solve.hpp
     ;;

@@ -43,7 +43,7 @@ start_the_server() {
   dpkg --install letterpile.deb >/dev/null
   check "the package starts nothing" is letterpile.service ActiveState=inactive UnitFileState=disabled
   # Emulation makes every program many times slower.
-  printf '%s\n' ladder 'workers = 0' 'ladder-letters = 10' 'ladder-clock = 30+1' >>/etc/letterpile/serve.conf
+  printf '%s\n' ladder 'ladder-letters = 10' 'ladder-clock = 30+1' >>/etc/letterpile/serve.conf
   systemctl enable --quiet --now letterpile
   await "the server is up" healthz_says ok
   check "the backup timer came with it" is letterpile-backup.timer ActiveState=active
