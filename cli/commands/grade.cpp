@@ -109,8 +109,9 @@ Result<void> run_grade(GradeCommand options) {
   Grades grades{grading.seed};
   bool unknown_language = false;
   for (size_t index = 0; index < marks->size(); ++index) {
-    unknown_language = unknown_language || (submissions[index] && (*marks)[index].language.empty());
-    grades.rows.push_back({found->students[index], std::move((*marks)[index])});
+    local::Marks& own = (*marks)[index];
+    if (own.language_missing || (submissions[index] && own.language.empty())) unknown_language = true;
+    grades.rows.push_back({found->students[index], std::move(own)});
   }
   if (unknown_language) {
     for (const std::string& sentence : missing) fmt::print(stderr, "{}\n", sentence);

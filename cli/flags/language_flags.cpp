@@ -125,7 +125,7 @@ Result<std::shared_ptr<const bot::SandboxSpec>> build_path(const std::string& pa
   std::istringstream log(build->log);
   for (std::string line; std::getline(log, line);) fmt::print(stderr, "{}\n", printable(line));
   if (build->program) return build->program;
-  if (build->language.empty()) {
+  if (build->language.empty() || build->language_missing) {
     for (const std::string& sentence : missing) fmt::print(stderr, "{}\n", sentence);
   }
   return fail("{} could not be built", file_label(path));

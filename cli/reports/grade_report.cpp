@@ -57,9 +57,11 @@ std::string remark_of(const Grades& grades, size_t index) {
       sharers.push_back(label_of(grades, someone));
     }
   }
-  if (sharers.empty()) return printable(student.remark);
-  return fmt::format("{}{}it has the same source as {}", printable(student.remark), student.remark.empty() ? "" : "; ",
-                     fmt::join(sharers, ", "));
+  std::vector<std::string> remarks;
+  if (!student.remark.empty()) remarks.push_back(printable(student.remark));
+  if (marks.language_missing) remarks.emplace_back("it was not run, since this machine lacks its language");
+  if (!sharers.empty()) remarks.push_back(fmt::format("it has the same source as {}", fmt::join(sharers, ", ")));
+  return fmt::to_string(fmt::join(remarks, "; "));
 }
 
 /// A number stays one, so that a spreadsheet can look it up in the course site's table.

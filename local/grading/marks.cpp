@@ -184,6 +184,7 @@ Result<Marks> mark(const bot::Build& build, const Exam& exam, const GradingOptio
       build.program ? std::optional(Examinee(*build.program, options.time, options.stop)) : std::nullopt;
   return Marking(exam, options, marks).run(examinee ? &*examinee : nullptr).map([&] {
     marks.language = build.language;
+    marks.language_missing = build.language_missing;
     marks.build_log = printable_lines(build.log);
     if (!marks.kind) marks.faults = 1;
     return marks;

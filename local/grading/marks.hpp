@@ -42,6 +42,8 @@ struct Miss {
 /// Its text is safe to print.
 struct Marks {
   std::string language;
+  /// Whether it was not built only because this machine lacks that language.
+  bool language_missing = false;
   /// Nothing if it could not be built.
   std::optional<ProgramKind> kind;
   std::string build_log;

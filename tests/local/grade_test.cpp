@@ -47,6 +47,15 @@ class Grade : public testing::Test {
   Scratch folder;
 };
 
+TEST_F(Grade, SaysWhatToInstallForAProgramWhoseLanguageThisMachineLacks) {
+  const std::string languages = folder.write("languages.conf", "[java]\nprograms = no-such-javac\n");
+  const std::string program = source_path("bot/examples/Main.java");
+  const Finished graded = run_letterpile({"grade", "--json", "--languages", languages, program});
+  EXPECT_THAT(json::parse(graded.out)["remark"], HasSubstr("it was not run, since this machine lacks its language"));
+  const Finished checked = run_letterpile({"bot", "--check", "--languages", languages, "--sandbox", program});
+  EXPECT_THAT((Words{graded.err, checked.err}), testing::Each(HasSubstr("apt install default-jdk-headless")));
+}
+
 TEST_F(Grade, PutsDepthsInOrderInBothFormsAndGivesCopiesTheSameMarks) {
   std::filesystem::create_directory(folder.path("Ann.Lee"));
   const std::vector<json> all = grade(

@@ -21,6 +21,7 @@ constexpr Millis library_cpu_time{120'000};
 constexpr size_t library_scratch_mb = 384;
 
 std::string list_languages(const Languages& languages) {
+  if (languages.empty()) return "no language is installed here";
   std::vector<std::string> entries;
   for (const Language& language : languages) {
     entries.push_back(fmt::format("{} ({})", language.name, fmt::join(language.extensions, " ")));
