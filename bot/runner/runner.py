@@ -251,7 +251,8 @@ def make_login(flags: argparse.Namespace) -> Login:
     token, advice = os.environ.get("LETTERPILE_TOKEN"), " (your token came from LETTERPILE_TOKEN)"
     if not token:
         path = token_path(host, port, prefix or "", flags.name)
-        token, advice = keep_token(path), f" (your token is kept in {printable(path)})"
+        token = keep_token(path)
+        advice = f" (your token is kept in {printable(path)}; to use another, put it in LETTERPILE_TOKEN)"
     # An author is no bot, and may be playing under that name elsewhere.
     role = "read_only" if flags.submit else "bot"
     hello = {"name": flags.name, "token": token, role: True, "join_code": flags.join_code or ""}

@@ -97,7 +97,8 @@ Result<client::Login> ConnectionFlags::playing_as(const std::string& name, bool 
   const auto token = path.and_then(keep_token);
   if (!token) return fail("{}; to do without a file, put a secret in LETTERPILE_TOKEN", token.error().message);
   login.hello.set_token(*token);
-  login.advice[v1::ERROR_CODE_NAME_TAKEN] = fmt::format(" (your token is kept in {})", printable(*path));
+  login.advice[v1::ERROR_CODE_NAME_TAKEN] =
+      fmt::format(" (your token is kept in {}; to use another, put it in LETTERPILE_TOKEN)", printable(*path));
   return login;
 }
 

@@ -49,7 +49,7 @@ TEST_P(Player, RemembersAReissuedTokenOnceItHasWorked) {
   const std::string file = scratch.path("home/letterpile/tokens/localhost_" + port + "/mine");
   const std::string first_token = text_of(file);
   const std::string token = lines_of(served.run({"admin", "reissue", "mine"}).out).at(0);
-  expect_refusal(one_game, 1, "your token is kept in");
+  expect_refusal(one_game, 1, "your token is kept in " + file + "; to use another, put it in LETTERPILE_TOKEN");
   expect_refusal(one_game, 1, "came from LETTERPILE_TOKEN", {"LETTERPILE_TOKEN=a-wrong-secret"});
   EXPECT_EQ(text_of(file), first_token);
   EXPECT_EQ(play(one_game, {"LETTERPILE_TOKEN=" + token}).finish().status, 0);
