@@ -112,7 +112,7 @@ LadderCommands::Task set_freeze(bool thaw) {
 Result<void> show_final(Asking& server, const LadderCommand& options) {
   server.request.mutable_get_final()->set_number(options.number);
   return server.show<v1::Final>([&](const v1::Final& final) {
-    return options.csv.on ? server::standings_csv(final.tournament(), options.csv.decimal_comma) : format_final(final);
+    return options.csv.on ? format_standings_csv(final.tournament(), options.csv.decimal_comma) : format_final(final);
   });
 }
 

@@ -11,7 +11,6 @@
 #include "cli/reports/tournament_report.hpp"
 #include "client/shell.hpp"
 #include "proto/name.hpp"
-#include "server/documents/tables.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -35,6 +34,7 @@ void print_next_steps(Asking& server, const v1::Tournament& made) {
   // Players cannot use the data directory, so they need the address that the server gives out.
   server.request.mutable_get_health();
   const std::string url = connection.server ? "" : server.ask<v1::Health>().value_or(v1::Health()).page_url();
+  if (!url.empty()) fmt::print(stderr, "People join at:   {}tournament/{}\n", printable(url), made.tournament_id());
   fmt::print(stderr,
              "To enter a bot:   letterpile bot --name NAME --tournament {0}\n"
              "For standings:    letterpile tournament show {0} --follow\n",
@@ -115,8 +115,7 @@ Result<void> show_tournament(Asking& server, const TournamentOptions& options) {
   server.request.mutable_get_tournament()->set_tournament_id(options.id);
   if (options.follow) return follow_tournament(server);
   return server.show<v1::Tournament>([&](const v1::Tournament& tournament) {
-    return options.csv.on ? server::standings_csv(tournament, options.csv.decimal_comma)
-                          : format_tournament(tournament);
+    return options.csv.on ? format_standings_csv(tournament, options.csv.decimal_comma) : format_tournament(tournament);
   });
 }
 

@@ -124,6 +124,13 @@ std::string format_tournament(const v1::Tournament& tournament) {
   return text;
 }
 
+std::string format_standings_csv(const v1::Tournament& tournament, bool decimal_comma) {
+  if (tournament.state() != v1::TOURNAMENT_STATE_FINISHED) {
+    fmt::print(stderr, "It has not finished, so these standings can still change.\n");
+  }
+  return server::standings_csv(tournament, decimal_comma);
+}
+
 std::string format_tournament_list(const v1::Tournaments& list) {
   if (list.tournaments().empty()) return "This server has no tournaments.\n";
   client::Rows rows{{"id", "state", "players", "games", "format", "title"}};

@@ -15,6 +15,8 @@ std::string format_cross_table(const v1::Tournament& tournament);
 
 /// All that `tournament show` prints.
 std::string format_tournament(const v1::Tournament& tournament);
+/// The table has no room to say that the tournament still runs, so this says it on standard error.
+std::string format_standings_csv(const v1::Tournament& tournament, bool decimal_comma);
 std::string format_tournament_list(const v1::Tournaments& list);
 
 }  // namespace letterpile::cli

@@ -94,8 +94,9 @@ TEST(DataDirectory, ATournamentTellsPlayersTheAddressAndTheHostTheDirectory) {
   const Served server;
   const Words advice = lines_of(by_data(server.data(), {"tournament", "create"}).err);
   const std::string url = " --server http://" + server.address() + "/";
-  EXPECT_THAT(advice, testing::ElementsAre(HasSubstr(url), HasSubstr(url),
-                                           testing::EndsWith("close 1 --data " + server.data())));
+  EXPECT_THAT(advice,
+              testing::ElementsAre(testing::EndsWith("http://" + server.address() + "/tournament/1"), HasSubstr(url),
+                                   HasSubstr(url), testing::EndsWith("close 1 --data " + server.data())));
   EXPECT_EQ(by_data(server.data(), {"tournament", "close", "1"}).status, 0);
 }
 

@@ -131,6 +131,13 @@ TEST_F(TournamentCommand, ASwissIsEditedPlayedByBotsCorrectedAndDeleted) {
   EXPECT_EQ(tournament({"list"}).out, "This server has no tournaments.\n");
 }
 
+TEST_F(TournamentCommand, StandingsForASpreadsheetComeWithAWarningUntilTheyAreFinal) {
+  tournament({"create"});
+  EXPECT_THAT(tournament({"show", "1", "--csv"}).err, HasSubstr("It has not finished"));
+  EXPECT_EQ(tournament({"finish", "1"}).status, 0);
+  EXPECT_EQ(tournament({"show", "1", "--csv"}).err, "");
+}
+
 TEST_F(TournamentCommand, NamesStayTextInASpreadsheet) {
   tournament({"create", "--players", "ann,007,1E5", "--players", "Zoë TRUE"});
   EXPECT_EQ(tournament({"withdraw", "1", "007"}).status, 0);
