@@ -28,7 +28,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/letterpile DESTINATION ${shared}/l
 install(FILES ${here}/letterpile.6.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man6)
 install(FILES ${here}/letterpile.bash DESTINATION ${shared}/bash-completion/completions RENAME letterpile)
 install(FILES ${here}/letterpile.fish DESTINATION ${shared}/fish/vendor_completions.d)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${here}/copyright serve.conf worker.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${here}/copyright serve.conf worker.conf
+        DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES letterpile-worker.sbatch DESTINATION ${shared}/letterpile)
 install(FILES letterpile-backup.timer DESTINATION lib/systemd/system)

@@ -199,9 +199,8 @@ Started<std::unique_ptr<Server>> Server::open(ServerOptions options) {
     auto token = keep_token(fmt::format("{}/{}", options.data, host_token_file));
     if (!token) return fail(token.error());
     options.service.host_token = std::move(*token);
-  }
-  if (!options.data.empty() && options.service.ladder) {
-    auto token = keep_token(fmt::format("{}/{}", options.data, worker_token_file));
+    // It is made without a ladder too, so that a host can copy it before switching one on.
+    token = keep_token(fmt::format("{}/{}", options.data, worker_token_file));
     if (!token) return fail(token.error());
     options.service.worker_token = std::move(*token);
   }

@@ -32,6 +32,7 @@ check_program() {
   expect "$(cat "$prefix/lib/sysusers.d/letterpile-worker.conf")" 'u letterpile-worker'
   expect "$(LETTERPILE=$program sh "$prefix/share/letterpile/letterpile-worker.sbatch" --help)" 'Usage: letterpile worker'
   expect "$(cat "$prefix/share/doc/letterpile/copyright")" 'Kevin Atkinson'
+  expect "$(cat "$prefix/share/doc/letterpile/CHANGELOG.md")" '### Upgrading'
   protoc --proto_path="$prefix/share/letterpile/proto" --python_out=. letterpile/v1/envelope.proto
 
   # shellcheck source=/dev/null
@@ -54,12 +55,13 @@ check_settings() {
   sed 's/^# ladder$/ladder/' "$2" >ladder.conf
   grep -qx ladder ladder.conf
   for settings in "$2" ladder.conf; do
-    rm -f announced
     mkfifo announced
     bwrap --dev-bind / / --unshare-user --disable-userns --unshare-pid --unshare-net --die-with-parent \
-      "$1" serve --config "$settings" --data "$(mktemp -d -p .)" >announced &
+      "$1" serve --config "$settings" --data "data-${settings##*/}" >announced &
     expect "$(head -n 1 announced)" 'listening on 127.0.0.1:7626'
+    test -s "data-${settings##*/}/worker-token"
     kill $!
+    rm announced
   done
 }
 
