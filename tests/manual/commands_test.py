@@ -30,6 +30,7 @@ MEANWHILE = {
         "letterpile admin enrol class.csv --csv > cards.csv",
         "LETTERPILE_TOKEN=$(tail -1 cards.csv | grep -Eo '[0-9a-f]{32}') letterpile submit --name Bob.Ray bot.py",
     ],
+    ("hosting", "letterpile admin erase Ann.Lee --dry-run"): ["letterpile admin enrol class.csv"],
     ("contests", "letterpile ladder freeze"): [
         f"letterpile submit --join-code k7m2-x9qd --name {name} bot.py" for name in ("ada", "bob")
     ],
