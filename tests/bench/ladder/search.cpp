@@ -107,6 +107,15 @@ MarginTally tally_pairs(std::string_view title, const Entrant& one, const Entran
   return tally;
 }
 
+bool is_fair(std::string_view condition, const Entrant& equal, std::uint64_t games) {
+  MarginTally first_seat;
+  for (std::uint64_t number = 0; number < games; ++number) {
+    first_seat.add(margin_of_game(default_ladder_deal(number), equal, equal, number));
+  }
+  first_seat.print(fmt::format("the first seat's games, {}", condition));
+  return std::abs(first_seat.share() - 0.5) <= 0.05;
+}
+
 }  // namespace
 
 bool bench_solving() {
@@ -127,15 +136,9 @@ bool bench_solving() {
 }
 
 bool bench_seats() {
-  constexpr std::uint64_t games = 1'000;
   constexpr std::uint64_t pairs = 200;
-  const Entrant equal = engine_with(Level::perfect, 5'000);
-  MarginTally first_seat;
-  for (std::uint64_t number = 0; number < games; ++number) {
-    first_seat.add(margin_of_game(default_ladder_deal(number), equal, equal, number));
-  }
-  first_seat.print("the first seat's games, at 5,000 nodes each");
-  bool met = std::abs(first_seat.share() - 0.5) <= 0.05;
+  bool met = is_fair("at 5,000 nodes each", engine_with(Level::perfect, 5'000), 1'000);
+  met &= is_fair("on the clock", engine_on_the_clock(), 400);
   for (const Level level : all_levels) {
     const std::string title = fmt::format("pairs of {} against the top letter", level_name(level));
     met &= tally_pairs(title, engine_with(level, 1), top_chooser, pairs).share() > 0.5 || level <= Level::easy;
