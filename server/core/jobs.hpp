@@ -23,26 +23,29 @@ class Jobs {
   template <typename Job>
   Later<ValueOf<Job>> compute(const Request& request, Queue queue, Millis estimate, Job job) {
     const Later<ValueOf<Job>> later;
-    const auto done = [this, request, later](auto result) { resume(request, [&] { later.give(std::move(result)); }); };
-    const Handled started = compute(request.session, queue, estimate, std::move(job), done, request.until_abandoned());
-    if (!started) later.give(refuse(started.error()));
+    compute(request.session, queue, estimate, std::move(job), request.until_abandoned())
+        .then([this, request, later](Refusable<ValueOf<Job>> result) {
+          resume(request, [&] { later.give(std::move(result)); });
+        });
     return later;
   }
 
-  /// The same for work that may outlast its request: `done` gets the result. After a `stop`, neither of the two is
-  /// started.
-  template <typename Job, typename Done>
-  Handled compute(const Session& session, Queue queue, Millis estimate, Job job, Done done,
-                  const std::stop_token& stop) {
+  /// The same for work that may outlast its request. After a `stop`, it is neither begun nor given.
+  template <typename Job>
+  Later<ValueOf<Job>> compute(const Session& session, Queue queue, Millis estimate, Job job,
+                              const std::stop_token& stop) {
+    const Later<ValueOf<Job>> later;
     const auto result = std::make_shared<std::optional<decltype(job())>>();
-    return start(
+    const Handled started = start(
         session, queue, estimate,
         [result, stop, job = std::move(job)] {
           if (!stop.stop_requested()) result->emplace(job());
         },
-        [result, stop, done = std::move(done)] {
-          if (!stop.stop_requested()) done(std::move(**result));
+        [result, stop, later] {
+          if (!stop.stop_requested()) later.give(std::move(**result));
         });
+    if (!started) later.give(refuse(started.error()));
+    return later;
   }
 
   /// The same for the server's own work, which is charged to nobody and never refused.

@@ -106,10 +106,10 @@ Later<v1::Daily> Daily::play(Request request, v1::PlayDaily /*query*/) {
   }
   while (!deal_ || deal_->day != today()) {
     const auto job = dealing_.job(daily_order(), context_.deal_seed());
-    const Result<SharedDeal> made = co_await context_.jobs.compute(request, Queue::quick, dealing_time, job);
+    const Result<Dealt> made = co_await context_.jobs.compute(request, Queue::quick, dealing_time, job);
     if (!made) co_return refuse(v1::ERROR_CODE_BAD_DEAL, made.error());
     // Another player may have been quicker.
-    if (!deal_ || deal_->day != today()) context_.outbox.changes().daily.deal = deal_ = {today(), *made};
+    if (!deal_ || deal_->day != today()) context_.outbox.changes().daily.deal = deal_ = {today(), made->deal};
   }
   const Day day = deal_->day;
   const DailyTry before = latest(&player);

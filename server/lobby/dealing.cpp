@@ -87,7 +87,7 @@ std::optional<Dealer> Dealing::dealer_of(const DealOrder& order) const {
   return list != context_.dictionaries.end() ? std::optional(list->second) : std::nullopt;
 }
 
-std::function<Result<Dealt>()> Dealing::explained_job(const DealOrder& order, std::uint64_t seed) const {
+std::function<Result<Dealt>()> Dealing::job(const DealOrder& order, std::uint64_t seed) const {
   return [order, dealer = dealer_of(order), seed]() -> Result<Dealt> {
     if (!dealer && !order.dictionary.empty()) return fail("this server has no word list {}", quote(order.dictionary));
     const auto made = (dealer ? *dealer : builtin_dealer()).explained_deal(order.spec, seed);
@@ -96,11 +96,6 @@ std::function<Result<Dealt>()> Dealing::explained_job(const DealOrder& order, st
       return Dealt{std::move(deal), made->kind == DealKind::winnable};
     });
   };
-}
-
-std::function<Result<SharedDeal>()> Dealing::job(const DealOrder& order, std::uint64_t seed) const {
-  return
-      [explained = explained_job(order, seed)] { return explained().map([](const Dealt& made) { return made.deal; }); };
 }
 
 Later<v1::DealChecks> Dealing::check_deals(const Request& request, const v1::CheckDeals& query) {
@@ -118,15 +113,14 @@ Later<v1::DealChecks> Dealing::check_deals(const Request& request, const v1::Che
   return context_.jobs.compute(request, queue, estimate(queue), [candidates] { return check_all(candidates); });
 }
 
-Handled Dealing::deal(const Session& session, const DealOrder& order, Done done) {
+Later<Dealt> Dealing::deal(const Session& session, const DealOrder& order, const std::stop_token& stop) {
   const auto spare = std::ranges::find(spares_, order.spec, &decltype(spares_)::value_type::first);
   if (spare != spares_.end() && order.dictionary.empty()) {
     SharedDeal deal = std::move(spare->second);
     spares_.erase(spare);
-    done.deliver(Dealt{std::move(deal)});
-    return {};
+    return Dealt{std::move(deal)};
   }
-  return run(session, order.queue(), explained_job(order, context_.deal_seed()), std::move(done));
+  return run(session, order.queue(), job(order, context_.deal_seed()), stop);
 }
 
 void Dealing::take_back(const DealOrder& order, SharedDeal deal) {
@@ -135,7 +129,7 @@ void Dealing::take_back(const DealOrder& order, SharedDeal deal) {
   spares_.emplace_back(order.spec, std::move(deal));
 }
 
-Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {
+Later<Dealt> Dealing::adopt(const Session& session, const v1::Deal& own, const std::stop_token& stop) {
   const auto words = static_cast<std::uint32_t>(own.words_size());
   if (words > context_.limits().own_deal_words) {
     return refuse(v1::ERROR_CODE_BAD_DEAL, "a player's own deal may have {} on this server, not {}",
@@ -148,21 +142,19 @@ Handled Dealing::adopt(const Session& session, const v1::Deal& own, Done done) {
   // It waits for its thread as bytes, in a fraction of the memory of a message.
   std::string message = own.SerializeAsString();
   const auto counted_memory = std::make_shared<DealMemory>(message.size());
-  auto job = [bytes = std::move(message), counted_memory]() -> Result<Dealt> {
+  auto unpack = [bytes = std::move(message), counted_memory]() -> Result<Dealt> {
     v1::Deal again;
     if (!again.ParseFromString(bytes)) return fail("the deal is not UTF-8 text");
     return from_proto(again).and_then(pack_deal).map([](SharedDeal deal) { return Dealt{std::move(deal)}; });
   };
-  return run(session, words <= inline_words ? Queue::quick : Queue::slow, std::move(job), std::move(done));
+  return run(session, words <= inline_words ? Queue::quick : Queue::slow, std::move(unpack), stop);
 }
 
-Handled Dealing::run(const Session& session, Queue queue, std::function<Result<Dealt>()> job, Done done) {
+Later<Dealt> Dealing::run(const Session& session, Queue queue, std::function<Result<Dealt>()> job,
+                          const std::stop_token& stop) {
+  const auto bad_deal = [](const Error& error) { return Refusal{v1::ERROR_CODE_BAD_DEAL, error.message}; };
   return context_.jobs.compute(
-      session, queue, estimate(queue), std::move(job),
-      [deliver = std::move(done.deliver)](Result<Dealt> deal) {
-        deliver(deal ? Refusable<Dealt>(std::move(*deal)) : refuse(v1::ERROR_CODE_BAD_DEAL, deal.error()));
-      },
-      done.stop);
+      session, queue, estimate(queue), [job = std::move(job), bad_deal] { return job().map_error(bad_deal); }, stop);
 }
 
 }  // namespace letterpile::server

@@ -27,21 +27,15 @@ struct Dealt {
 
 class Dealing {
  public:
-  /// Who waits for a deal. After a stop, the deal is neither begun nor delivered.
-  struct Done {
-    std::function<void(Refusable<Dealt>)> deliver;
-    std::stop_token stop;
-  };
-
   explicit Dealing(Context& context) : context_(context) {}
 
   Refusable<DealOrder> check(const v1::DealSpec& spec) const;
   /// The job that makes the deal. It may run on any thread.
-  std::function<Result<SharedDeal>()> job(const DealOrder& order, std::uint64_t seed) const;
+  std::function<Result<Dealt>()> job(const DealOrder& order, std::uint64_t seed) const;
 
-  /// Unless they refuse, these deliver, as a rule later, and charge the session for the time.
-  Handled deal(const Session& session, const DealOrder& order, Done done);
-  Handled adopt(const Session& session, const v1::Deal& own, Done done);
+  /// These charge the session for the time. After a `stop`, the deal is neither begun nor given.
+  Later<Dealt> deal(const Session& session, const DealOrder& order, const std::stop_token& stop);
+  Later<Dealt> adopt(const Session& session, const v1::Deal& own, const std::stop_token& stop);
 
   /// Takes back a deal that nobody has seen, for the next who orders the same.
   void take_back(const DealOrder& order, SharedDeal deal);
@@ -52,8 +46,8 @@ class Dealing {
  private:
   /// The host's list that an order names, if there is one.
   std::optional<Dealer> dealer_of(const DealOrder& order) const;
-  std::function<Result<Dealt>()> explained_job(const DealOrder& order, std::uint64_t seed) const;
-  Handled run(const Session& session, Queue queue, std::function<Result<Dealt>()> job, Done done);
+  Later<Dealt> run(const Session& session, Queue queue, std::function<Result<Dealt>()> job,
+                   const std::stop_token& stop);
 
   Context& context_;
   std::deque<std::pair<DealSpec, SharedDeal>> spares_;  ///< Small deals from the built-in list, oldest first.

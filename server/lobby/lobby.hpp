@@ -59,7 +59,7 @@ class Lobby {
   Refusable<Offer> draft(const Request& request, const std::string& key, const v1::TimeControl* time_control);
   Refusable<Player*> find_opponent(const Player& challenger, const std::string& name) const;
   /// Keeps the offer while `fetch` finds its deal. `own_bytes` is the size of a deal that it brings.
-  Later<Body> submit(Offer offer, size_t own_bytes, const std::function<Handled(Dealing::Done)>& fetch);
+  Later<Body> submit(Offer offer, size_t own_bytes, const std::function<Later<Dealt>(const std::stop_token&)>& fetch);
   Offer* find_invitation(const InvitationCode& code);
 
   // The life of an offer: lobby.cpp.

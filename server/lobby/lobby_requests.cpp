@@ -93,16 +93,15 @@ Refusable<Player*> Lobby::find_opponent(const Player& challenger, const std::str
   return refuse(v1::ERROR_CODE_OFFLINE, "{} is not online; wait until they connect{}", opponent->name(), bots);
 }
 
-Later<Body> Lobby::submit(Offer offer, size_t own_bytes, const std::function<Handled(Dealing::Done)>& fetch) {
+Later<Body> Lobby::submit(Offer offer, size_t own_bytes,
+                          const std::function<Later<Dealt>(const std::stop_token&)>& fetch) {
   if (auto free = require_unpaused(*offer.from, context_.edge.now()); !free && offer.rated) return refuse(free.error());
   if (auto fits = budgets_.check_new(offer, own_bytes); !fits) return refuse(fits.error());
   const std::stop_token stop = offer.dealing.get_token();
   Later<Body> reply = offer.waiting.emplace_back();
   const OfferId id = add(std::move(offer)).id;
-  const Handled fetching = fetch({[this, id](Refusable<Dealt> made) { dealt(id, std::move(made)); }, stop});
-  if (fetching) return reply;
-  remove(id);
-  return refuse(fetching.error());
+  fetch(stop).then([this, id](Refusable<Dealt> made) { dealt(id, std::move(made)); });
+  return reply;
 }
 
 Later<Body> Lobby::challenge(const Request& request, const v1::Challenge& challenge) {
@@ -170,12 +169,12 @@ Later<Body> Lobby::offer_challenge(const Request& request, const v1::Challenge& 
   // A deal with too many words is refused below, without the cost of measuring it.
   const v1::Deal& own = challenge.deal().own();
   const bool too_many_words = std::cmp_greater(own.words_size(), context_.limits().own_deal_words);
-  return submit(std::move(*offer), too_many_words ? 0 : own.ByteSizeLong(), [&](Dealing::Done done) {
-    if (order) return dealing_.deal(request.session, *order, std::move(done));
-    if (played == nullptr) return dealing_.adopt(request.session, own, std::move(done));
-    done.deliver(Dealt{played->deal});
-    return Handled();
-  });
+  return submit(std::move(*offer), too_many_words ? 0 : own.ByteSizeLong(),
+                [&](const std::stop_token& stop) -> Later<Dealt> {
+                  if (order) return dealing_.deal(request.session, *order, stop);
+                  if (played == nullptr) return dealing_.adopt(request.session, own, stop);
+                  return Dealt{played->deal};
+                });
 }
 
 Later<Body> Lobby::seek(const Request& request, const v1::Seek& seek) {
@@ -196,7 +195,7 @@ Later<Body> Lobby::seek(const Request& request, const v1::Seek& seek) {
   offer->rated = true;
   offer->order = *order;
   return submit(std::move(*offer), 0,
-                [&](Dealing::Done done) { return dealing_.deal(request.session, *order, std::move(done)); });
+                [&](const std::stop_token& stop) { return dealing_.deal(request.session, *order, stop); });
 }
 
 Offer* Lobby::find_invitation(const InvitationCode& code) {

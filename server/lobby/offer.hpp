@@ -38,8 +38,8 @@ struct Offer {
   std::optional<Time> expires;
 };
 
-/// What an invitation's code says: whose it is, and the fingerprint of its key. So it needs no live, and holds across
-/// a restart.
+/// What an invitation's code says: whose it is, and the fingerprint of its key. So it still leads to the match once
+/// the offer is gone, also after a restart.
 struct InvitationCode {
   PlayerId player = 0;
   std::uint64_t fingerprint = 0;

@@ -28,7 +28,8 @@ std::uint64_t deal_number(const PairId& id, std::uint64_t failed_deals) {
 }
 
 /// Refuses a deal on which hardly a game of random moves has a score, since its games would all end 0-0.
-Result<SharedDeal> require_scoring(const SharedDeal& deal) {
+Result<SharedDeal> require_scoring(const Dealt& dealt) {
+  const SharedDeal& deal = dealt.deal;
   constexpr int games = 200;
   constexpr int enough = 10;
   Random random(0);
