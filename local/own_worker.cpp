@@ -27,7 +27,7 @@ constexpr int worker_exit_ms = 2'000;
 
 /// Returns once the process has ended. One that outlives its connection, because it hangs or is stopped, is killed.
 void await_end(pid_t process, int line) {
-  const bot::Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+  const Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
   std::array<pollfd, 2> watched{{{ending.get(), POLLIN, 0}, {line, POLLRDHUP, 0}}};
   while (poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) continue;
   if (poll(watched.data(), 1, worker_exit_ms) <= 0) kill(process, SIGKILL);
@@ -64,7 +64,7 @@ void OwnWorker::supervise() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     const auto connection = server_.connect_inside();
-    bot::Descriptor line(connection.value_or(-1));
+    Descriptor line(connection.value_or(-1));
     const auto process = connection.and_then([this](int given) { return spawn(given); });
     std::string why = process ? "" : process.error().message;
     if (process) {
@@ -77,7 +77,7 @@ void OwnWorker::supervise() {
       waitpid(std::exchange(process_, 0), &status, 0);
       why = "it " + bot::describe_exit(status);
     }
-    line = bot::Descriptor();
+    line = Descriptor();
     if (stopped_.wait_for(lock, worker_restart_pause, [this] { return stopping_; })) return;
     log(server::LogLevel::warning, "worker_restarted", {{"why", why}});
   }

@@ -11,10 +11,6 @@
 
 namespace letterpile::bot {
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
 bool make_pipe(Descriptor& reader, Descriptor& writer) {
   std::array<int, 2> ends{-1, -1};
   const bool made = pipe2(ends.data(), O_CLOEXEC) == 0;

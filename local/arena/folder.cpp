@@ -181,7 +181,7 @@ Result<ArenaFolder> ArenaFolder::open(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path + "/games", error);
   if (error) return fail("cannot make the directory {}/games: {}", printable(path), error.message());
-  bot::Descriptor lock(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  Descriptor lock(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return ArenaFolder(path, std::move(lock));
   if (errno == EWOULDBLOCK) return fail("another arena is using {}; stop it, or choose another --out", printable(path));
   return fail("cannot lock {}: {}", printable(path), last_error().message);

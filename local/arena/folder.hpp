@@ -29,13 +29,13 @@ class ArenaFolder {
   std::string path_of(client::MatchId id) const;
 
  private:
-  ArenaFolder(std::string path, bot::Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}
+  ArenaFolder(std::string path, Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}
 
   /// By id.
   Result<std::vector<ArenaGame>> load_games() const;
 
   std::string path_;
-  bot::Descriptor lock_;
+  Descriptor lock_;
   std::map<std::string, BuildMark> builds_;  ///< By bot, for those that are programs.
 };
 

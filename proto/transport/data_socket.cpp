@@ -6,6 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/descriptor.hpp"
 #include "base/file.hpp"
 
 namespace letterpile {
@@ -16,18 +17,14 @@ std::string socket_in(const std::string& directory) { return directory + "/socke
 /// Makes a socket, and has `attach` bind or connect it.
 template <typename Attach>
 Result<int> open_data_socket(const std::string& directory, Attach attach) {
-  const int place = open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
-  if (place < 0) return fail(last_error());
+  const Descriptor place(open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!place) return fail(last_error());
   // An address holds only 107 bytes, and the directory's own path may be longer.
   sockaddr_un address{.sun_family = AF_UNIX};
-  socket_in(fmt::format("/proc/self/fd/{}", place)).copy(address.sun_path, sizeof address.sun_path - 1);
-  const int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  const bool attached = descriptor >= 0 && attach(descriptor, reinterpret_cast<const sockaddr*>(&address));
-  const Error why = last_error();
-  close(place);
-  if (attached) return descriptor;
-  if (descriptor >= 0) close(descriptor);
-  return fail(why);
+  socket_in(fmt::format("/proc/self/fd/{}", place.get())).copy(address.sun_path, sizeof address.sun_path - 1);
+  Descriptor made(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  if (!made || !attach(made.get(), reinterpret_cast<const sockaddr*>(&address))) return fail(last_error());
+  return made.release();
 }
 
 }  // namespace

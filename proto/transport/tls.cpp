@@ -146,7 +146,7 @@ bool TlsContext::names(const std::string& hostname) const {
          X509_check_host(certificate, hostname.data(), hostname.size(), 0, nullptr) == 1;
 }
 
-TlsContext::Validity TlsContext::validity() const {
+CertificateDates TlsContext::validity() const {
   const auto time_of = [](const ASN1_TIME* time) {
     std::tm parts{};
     return ASN1_TIME_to_tm(time, &parts) == 1 ? timegm(&parts) : std::time_t{0};

@@ -1,6 +1,7 @@
 // TLS as bytes in and bytes out, for both ends of a connection. OpenSSL stays behind this header.
 #pragma once
 
+#include <algorithm>
 #include <ctime>
 #include <memory>
 #include <string>
@@ -16,6 +17,16 @@ namespace letterpile {
 /// The first byte that a TLS client sends.
 inline constexpr char tls_handshake_byte = 0x16;
 
+struct CertificateDates {
+  static constexpr std::time_t longest_notice = std::time_t{14} * 86'400;
+
+  std::time_t from = 0;
+  std::time_t until = 0;
+
+  /// Tools renew with about a third of the lifetime left, however short that is.
+  bool is_due(std::time_t now) const { return now > until - std::min(longest_notice, (until - from) / 5); }
+};
+
 /// A server's certificate, or the authorities that a client trusts. Copies share it.
 class TlsContext {
  public:
@@ -27,12 +38,8 @@ class TlsContext {
   /// Whether a server's certificate is for this name or IP address.
   bool names(const std::string& hostname) const;
 
-  struct Validity {
-    std::time_t from = 0;
-    std::time_t until = 0;
-  };
   /// Of a server's certificate.
-  Validity validity() const;
+  CertificateDates validity() const;
 
  private:
   friend class Tls;

@@ -7,10 +7,6 @@ namespace {
 
 constexpr Millis ladder_tick_period{250};
 
-bool is_offered(const Workers& workers, const Version& version) {
-  return std::ranges::any_of(workers.all(), [&](const auto& entry) { return entry.second.can_run(version); });
-}
-
 }  // namespace
 
 Ladder::Ladder(Context& context, Referee& referee, Reviews& reviews, Lobby& lobby, Director& director,
@@ -98,7 +94,7 @@ v1::LadderHealth Ladder::health() {
   for (const auto& [id, version] : programs.versions()) {
     if (!version.waiting() || version.building || context_.players.find(version.record.author)->account.banned)
       continue;
-    if (health.slots() > 0 && !version.record.language.empty() && !is_offered(workers, version)) continue;
+    if (health.slots() > 0 && !version.record.language.empty() && !workers.can_run(version)) continue;
     note_job(version.record.submitted.date);
   }
   for (const Date since : test_runs.waiting_since()) note_job(since);

@@ -215,6 +215,10 @@ void Workers::failed(const Held& held, const std::string& why, VersionId broken)
   dispatch();
 }
 
+bool Workers::can_run(const Version& version) const {
+  return std::ranges::any_of(workers_, [&](const auto& entry) { return entry.second.can_run(version); });
+}
+
 bool Workers::is_broken(const Version& version) const {
   if (version.failures.builds < tries_for_a_job) return false;
   return std::ranges::all_of(workers_, [&](const auto& entry) {
@@ -232,8 +236,7 @@ std::string Workers::trouble_of(const Version& version) const {
   const VersionRecord& record = version.record;
   if (is_anchor(record.id) || version.removed() || record.state == VersionRecord::State::rejected) return "";
   if (is_broken(version)) return "no longer builds, and the log of its build says why";
-  const auto can_run = [&](const auto& entry) { return entry.second.can_run(version); };
-  if (!record.language.empty() && std::ranges::none_of(workers_, can_run)) {
+  if (!record.language.empty() && !can_run(version)) {
     return fmt::format("waits for a worker with the language {}", record.language);
   }
   return version.failures.jobs >= tries_for_a_job ? "waits, because the workers fail at it through no fault of its own"

@@ -83,8 +83,8 @@ class Workers {
   v1::Languages languages(const Request& request, const v1::GetLanguages& query);
   /// Refuses a job that the caller's connection does not hold.
   Handled require_job(const Request& request, JobId id) const;
-  /// All that any worker has offered.
-  const v1::Languages& known_languages() const { return known_languages_; }
+  /// Whether a connected worker has its language.
+  bool can_run(const Version& version) const;
   /// Any worker can recognise a program, and tell that a language is unknown. Only a known one needs a worker that has
   /// it.
   bool knows_language(const std::string& name) const;
@@ -131,7 +131,7 @@ class Workers {
   Source source_;
   std::map<ConnectionId, Worker> workers_;
   std::map<JobId, Held> jobs_held_;
-  v1::Languages known_languages_;
+  v1::Languages known_languages_;  ///< All that any worker has offered.
   Shares shares_;
   /// While a slot is handed out: what each person's running jobs count for.
   std::unordered_map<PlayerId, Millis> unfinished_;

@@ -1,6 +1,7 @@
 // What the store keeps, and the batches in which it changes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -195,6 +196,9 @@ struct Saved {
   std::vector<SeasonRecord> seasons;
   SavedConsole console;
   std::vector<InvitationRecord> invitations;
+
+  /// The accounts are in the order of their ids.
+  bool has_player(PlayerId id) const { return std::ranges::binary_search(accounts, id, {}, &Account::id); }
 };
 
 }  // namespace letterpile::server

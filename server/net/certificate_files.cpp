@@ -54,7 +54,7 @@ bool CertificateFiles::reload() {
 
 void CertificateFiles::warn_of_dates(std::time_t now) {
   const auto [from, until] = context_.validity();
-  const bool due = CertificateDates{from, until}.is_due(now);
+  const bool due = context_.validity().is_due(now);
   const std::string_view warning = now > until  ? "certificate_expired"
                                    : now < from ? "certificate_not_yet_valid"
                                    : due        ? "certificate_expires_soon"

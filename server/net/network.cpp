@@ -21,6 +21,7 @@
 #include <list>
 #include <unordered_map>
 
+#include "base/descriptor.hpp"
 #include "base/scheduling.hpp"
 #include "proto/transport/data_socket.hpp"
 #include "server/log/log.hpp"
@@ -60,11 +61,8 @@ struct Connection {
 
   Connection(int descriptor, NetworkContext& shared, ConnectionId id, std::string peer)
       : socket(descriptor), talk(shared, id, std::move(peer)) {}
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
-  ~Connection() { ::close(socket); }
 
-  int socket;
+  Descriptor socket;
   Phase phase = Phase::talking;
   bool unsettled = false;  ///< It is on the list for `settle`.
   bool blocked = false;    ///< It waits for room in the socket.
@@ -131,9 +129,7 @@ class AsioNetwork final : public Network {
   Address address() const override { return address_; }
 
   std::optional<CertificateDates> certificate() const override {
-    if (!shared_.tls) return std::nullopt;
-    const auto [from, until] = shared_.tls->validity();
-    return CertificateDates{from, until};
+    return shared_.tls ? std::optional(shared_.tls->validity()) : std::nullopt;
   }
 
   NetworkCounts counts() const override {
@@ -383,7 +379,7 @@ class AsioNetwork final : public Network {
   }
 
   void read(Connection& connection) {
-    const ssize_t count = recv(connection.socket, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    const ssize_t count = recv(connection.socket.get(), buffer_.data(), buffer_.size(), MSG_DONTWAIT);
     connection.readable = count == std::ssize(buffer_) || (count > 0 && connection.hung_up);
     if (count < 0) {
       if (!would_block()) doom(connection);
@@ -395,7 +391,7 @@ class AsioNetwork final : public Network {
     if (count == 0) return connection.talk.receive_end();
     connection.talk.receive({buffer_.data(), static_cast<size_t>(count)});
     if (connection.talk.kind() == CarrierKind::lines && !std::exchange(connection.kept_alive, true)) {
-      keep_alive(connection.socket, shared_.limits.heartbeat);
+      keep_alive(connection.socket.get(), shared_.limits.heartbeat);
     }
   }
 
@@ -403,12 +399,12 @@ class AsioNetwork final : public Network {
   void write(Connection& connection) {
     connection.echo.end();
     Wire& wire = connection.talk.wire();
-    const Wire::Sent sent = wire.send(connection.socket);
+    const Wire::Sent sent = wire.send(connection.socket.get());
     counts_.bytes_out += sent.bytes;
     if (sent.broken && connection.input_ended) doom(connection);
     if (!connection.talk.overflows()) return;
     shared_.dropped(connection.talk, "outgoing_bytes");
-    reset_on_close(connection.socket);
+    reset_on_close(connection.socket.get());
     doom(connection);
   }
 
@@ -447,13 +443,13 @@ class AsioNetwork final : public Network {
     }
     if (talk.has_output() && !connection.doomed) {
       if (std::exchange(connection.blocked, true)) return;
-      if (!poller_.await_room(connection.socket, talk.id())) doom(connection);
+      if (!poller_.await_room(connection.socket.get(), talk.id())) doom(connection);
     } else if (talk.converting() && !connection.doomed) {
       return;
     } else if (connection.phase != talking && connection.input_ended) {
       remove(connection);
     } else if (connection.phase == draining) {
-      shutdown(connection.socket, SHUT_WR);
+      shutdown(connection.socket.get(), SHUT_WR);
       enter(connection, lingering);
     }
   }

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <tuple>
 
+#include "base/descriptor.hpp"
 #include "base/private_file.hpp"
 #include "base/text.hpp"
 #include "proto/convert.hpp"
@@ -34,29 +35,16 @@ constexpr int writer_cache_kib = 128;
 constexpr int kept_log_bytes = 8 << 20;
 
 /// Holds a directory. The system lets go of it however the process ends.
-class DirectoryLock {
- public:
-  static Result<std::unique_ptr<DirectoryLock>> take(const std::string& directory) {
-    // A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
-    const std::string path = directory + "/lock";
-    auto lock = std::make_unique<DirectoryLock>(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-    if (lock->descriptor_ >= 0 && flock(lock->descriptor_, LOCK_EX | LOCK_NB) == 0) return lock;
-    if (errno == EWOULDBLOCK) {
-      return fail("another server is using {}; stop it, or choose another --data", printable(directory));
-    }
-    return fail("cannot lock {}: {}", printable(path), std::generic_category().message(errno));
+Result<Descriptor> lock_directory(const std::string& directory) {
+  // A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
+  const std::string path = directory + "/lock";
+  Descriptor lock(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return lock;
+  if (errno == EWOULDBLOCK) {
+    return fail("another server is using {}; stop it, or choose another --data", printable(directory));
   }
-
-  explicit DirectoryLock(int descriptor) : descriptor_(descriptor) {}
-  DirectoryLock(const DirectoryLock&) = delete;
-  DirectoryLock& operator=(const DirectoryLock&) = delete;
-  ~DirectoryLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
- private:
-  int descriptor_;
-};
+  return fail("cannot lock {}: {}", printable(path), std::generic_category().message(errno));
+}
 
 constexpr const char* save_account = R"sql(
   INSERT INTO players (id, name, token_hash, bot, banned,
@@ -95,7 +83,7 @@ using SharedDatabase = std::shared_ptr<SQLite::Database>;
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(std::unique_ptr<DirectoryLock> lock, SharedDatabase writer, std::array<SharedDatabase, 2> readers,
+  SqliteStore(Descriptor lock, SharedDatabase writer, std::array<SharedDatabase, 2> readers,
               const StoreOptions& options, std::string path)
       : lock_(std::move(lock)),
         path_(std::move(path)),
@@ -135,8 +123,7 @@ class SqliteStore final : public Store {
   }
 
   Result<void> commit(std::span<const Batch> batches) override {
-    try {
-      begin();
+    const auto save_all = [&] {
       for (const Batch& batch : batches) {
         for (const Account& account : batch.accounts) save(account);
         for (const MatchRecord& record : batch.begun) save_beginning(record);
@@ -148,29 +135,19 @@ class SqliteStore final : public Store {
         save_console(commands_, batch.console);
       }
       append_moves(commands_, batches, log_rows_);
-      finish(std::ranges::any_of(batches, [](const Batch& batch) { return !batch.moves.empty(); }));
-      return {};
-    } catch (const std::exception& error) {
-      database_->tryExec("ROLLBACK");  // It fails only where SQLite has rolled back by itself.
-      const auto removes = [](const Batch& batch) {
-        return !batch.corrections.erasures.empty() || !batch.ladder.removed_versions.empty();
-      };
-      if (std::ranges::any_of(batches, removes)) reserve_.release();  // For the next try.
-      return fail("{}: {}", printable(path_), printable(error.what()));
-    }
+    };
+    const auto has_moves = [](const Batch& batch) { return !batch.moves.empty(); };
+    const auto removes = [](const Batch& batch) {
+      return !batch.corrections.erasures.empty() || !batch.ladder.removed_versions.empty();
+    };
+    Result<void> saved = transact(save_all, std::ranges::any_of(batches, has_moves));
+    if (!saved && std::ranges::any_of(batches, removes)) reserve_.release();  // For the next try.
+    return saved;
   }
 
   Result<void> change(const std::function<void(SQLite::Database&)>& change) override {
     reserve_.release();
-    try {
-      begin();
-      change(*database_);
-      finish(false);
-      return {};
-    } catch (const std::exception& error) {
-      database_->tryExec("ROLLBACK");
-      return fail("{}: {}", printable(path_), printable(error.what()));
-    }
+    return transact([&] { change(*database_); }, false);
   }
 
   Result<void> wipe_traces() override {
@@ -198,6 +175,18 @@ class SqliteStore final : public Store {
       return fail("{}: {}", printable(path_), printable(error.what()));
     }
     return change([](SQLite::Database& database) { set_traces(database, false); });
+  }
+
+  Result<void> transact(const std::function<void()>& work, bool logged) {
+    try {
+      begin();
+      work();
+      finish(logged);
+      return {};
+    } catch (const std::exception& error) {
+      database_->tryExec("ROLLBACK");  // It fails only where SQLite has rolled back by itself.
+      return fail("{}: {}", printable(path_), printable(error.what()));
+    }
   }
 
   void begin() {
@@ -267,7 +256,7 @@ class SqliteStore final : public Store {
     if (changed != 1) throw std::runtime_error(fmt::format("match {} is not live in the store", record.id));
   }
 
-  std::unique_ptr<DirectoryLock> lock_;
+  Descriptor lock_;
   std::string path_;
   Mark mark_;
   Reserve reserve_;
@@ -303,10 +292,10 @@ Started<std::unique_ptr<Store>> Store::open(const StoreOptions& options) {
   try {
     if (options.directory.empty()) {
       const SharedDatabase database = connect_writer(path, options.migrations);
-      return std::make_unique<SqliteStore>(nullptr, database, std::array{database, database}, options, path);
+      return std::make_unique<SqliteStore>(Descriptor(), database, std::array{database, database}, options, path);
     }
     if (auto made = make_private_directory(options.directory); !made) return fail(made.error());
-    auto lock = DirectoryLock::take(options.directory);
+    auto lock = lock_directory(options.directory);
     if (!lock) return fail(lock.error());
     if (auto usable = check_directory(options.directory, options.migrations); !usable)
       return fail_for_good(usable.error());
@@ -330,7 +319,7 @@ Started<std::unique_ptr<Store>> Store::open_checked_copy(const std::string& path
     if (auto usable = check_version(*copy, path, current_migrations()); !usable) return fail_for_good(usable.error());
     check_pages(*copy);
     migrate(*copy, current_migrations());
-    return std::make_unique<SqliteStore>(nullptr, copy, std::array{copy, copy}, StoreOptions(), path);
+    return std::make_unique<SqliteStore>(Descriptor(), copy, std::array{copy, copy}, StoreOptions(), path);
   } catch (const std::exception& error) {
     return tl::unexpected(store_error("open", path, error));
   }

@@ -24,10 +24,6 @@ bool is_sane(const Rating& rating) {
   return std::abs(rating.value) < huge && is_spread(rating.deviation) && is_spread(rating.volatility);
 }
 
-bool has_player(const Saved& saved, PlayerId id) {
-  return std::ranges::binary_search(saved.accounts, id, {}, &Account::id);
-}
-
 void check_accounts(const Saved& saved) {
   PlayerId previous = 0;
   for (const Account& account : saved.accounts) {
@@ -38,7 +34,7 @@ void check_accounts(const Saved& saved) {
         std::ranges::all_of(account.old_names, is_text) &&
             (!account.enrolment || (is_text(account.enrolment->full_name) && is_text(account.enrolment->id))),
         "another name is not text");
-    intact.require(account.owner == 0 || has_player(saved, account.owner), "its author is missing");
+    intact.require(account.owner == 0 || saved.has_player(account.owner), "its author is missing");
     for (const RatingKind kind : rating_kinds) {
       const Career& career = account.career(kind);
       // A house bot's stored rating is never used.
@@ -52,7 +48,7 @@ void check_accounts(const Saved& saved) {
 void check_seats(const Saved& saved, const MatchRecord& match) {
   const Intact intact("match", match.id);
   intact.require(match.id != 0 && match.id <= saved.last_match, "its id is out of range");
-  for (const Seat seat : both_seats) intact.require(has_player(saved, match.players[seat].id), "a player is missing");
+  for (const Seat seat : both_seats) intact.require(saved.has_player(match.players[seat].id), "a player is missing");
 }
 
 using MatchesById = std::map<MatchId, const MatchRecord*>;
@@ -72,7 +68,7 @@ void check_tournament(const Saved& saved, const SavedTournament& tournament, Mat
   std::set<PlayerId> entered;
   for (const EntryRecord& entry : tournament.entries) {
     const auto& [player, name] = entry.who;
-    intact.require(player != 0 ? has_player(saved, player) : !name.empty() && is_text(name), "a player is missing");
+    intact.require(player != 0 ? saved.has_player(player) : !name.empty() && is_text(name), "a player is missing");
     intact.require(player == 0 || entered.insert(player).second, "a player is entered twice");
   }
   for (const PairingRecord& pairing : tournament.pairings) {
@@ -122,9 +118,7 @@ void check_saved(const Saved& saved) {
   check_accounts(saved);
   for (const MatchRecord& match : saved.recent) check_seats(saved, match);
   for (const InvitationRecord& invitation : saved.invitations) {
-    Intact("invitation", invitation.id)
-        .require(std::ranges::binary_search(saved.accounts, invitation.player, {}, &Account::id),
-                 "its maker is missing");
+    Intact("invitation", invitation.id).require(saved.has_player(invitation.player), "its maker is missing");
   }
   MatchesById unclaimed;
   for (const MatchRecord& match : saved.live) {

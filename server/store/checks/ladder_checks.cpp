@@ -24,13 +24,10 @@ const VersionRecord* accepted_version(const SavedLadder& ladder, VersionId id) {
 void check_versions(const Saved& saved) {
   using enum VersionRecord::State;
   const SavedLadder& ladder = saved.ladder;
-  const auto has_account = [&](PlayerId id) {
-    return std::ranges::binary_search(saved.accounts, id, {}, &Account::id);
-  };
   for (const VersionRecord& version : ladder.versions) {
     const Intact intact("version", version.id);
     intact.require(version.id >= first_version_id && version.id <= ladder.last_version, "its id is out of range");
-    intact.require(has_account(version.author) && has_account(version.player), "a player is missing");
+    intact.require(saved.has_player(version.author) && saved.has_player(version.player), "a player is missing");
     intact.require(version.state == waiting || version.state == accepted || version.state == rejected,
                    "its state is unknown");
     intact.require(decode_utf8(version.hash + " " + version.language).has_value(), "its hash or language is not text");

@@ -29,17 +29,13 @@ std::optional<Progress> Mark::read(const std::string& directory) {
 }
 
 Mark::Mark(const std::string& directory) {
-  if (!directory.empty()) descriptor_ = open(path_in(directory).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-}
-
-Mark::~Mark() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (!directory.empty()) file_ = Descriptor(open(path_in(directory).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
 }
 
 void Mark::write(const Progress& progress) const {
-  if (descriptor_ < 0) return;
+  if (!file_) return;
   const std::string text = mark_text(progress);
-  [[maybe_unused]] const ssize_t written = pwrite(descriptor_, text.data(), text.size(), 0);
+  [[maybe_unused]] const ssize_t written = pwrite(file_.get(), text.data(), text.size(), 0);
 }
 
 }  // namespace letterpile::server

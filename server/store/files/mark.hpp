@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 
+#include "base/descriptor.hpp"
+
 namespace letterpile::server {
 
 /// It grows with each commit. One that holds only moves is known by its row of the move log, and so writes no more
@@ -28,15 +30,12 @@ class Mark {
 
   /// Without a directory, it keeps nothing.
   explicit Mark(const std::string& directory);
-  ~Mark();
-  Mark(const Mark&) = delete;
-  Mark& operator=(const Mark&) = delete;
 
   /// Call it only after a commit of this process has been synced. A failure leaves the mark behind, which is harmless.
   void write(const Progress& progress) const;
 
  private:
-  int descriptor_ = -1;
+  Descriptor file_;
 };
 
 }  // namespace letterpile::server

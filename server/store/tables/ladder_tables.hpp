@@ -18,7 +18,7 @@ void check_ladder(const Saved& saved);
 /// The bytes of the protocol's Bundle.
 std::optional<std::string> read_bundle(Archive& archive, const std::string& hash);
 std::string read_build_log(Archive& archive, VersionId version);
-/// A version's games without their turns: losses, draws, then wins, and the newest first among each.
+/// A version's games without their turns: lost pairs, drawn ones, then won ones, each by their margins.
 std::vector<HostedGameRecord> read_version_games(Archive& archive, VersionId version, std::uint32_t offset,
                                                  std::uint32_t limit);
 bool has_final(Archive& archive, TournamentId tournament);

@@ -92,7 +92,7 @@ TEST(Sandbox, PassesOnNoneOfTheEnvironment) {
 }
 
 TEST(Sandbox, KeepsItFromAListenerOnLoopback) {
-  const bot::Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  const Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   sockaddr_in place{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof place;
   auto* const generic = reinterpret_cast<sockaddr*>(&place);
