@@ -11,6 +11,7 @@ import ssl
 from dataclasses import dataclass
 from typing import Callable
 
+from files import replace_token
 from text import Failure, Json, printable, say
 from web_socket import CLOSE, NORMAL_CLOSURE, TEXT, UpgradeRefused, read_web_message, upgrade, web_frame
 
@@ -29,6 +30,7 @@ class Login:
     tls: ssl.SSLContext | None
     hello: Json
     token_advice: str
+    token_copy: str  # Where a token from the environment is saved once the server accepts it. Otherwise empty.
     # For a URL, the path under which the page is, such as "/game" or "". Otherwise None.
     prefix: str | None = None
 
@@ -212,6 +214,8 @@ class Connection:
             raise Failure(error_text(reply) + advice.get(error_code(reply), ""))
         self.welcome = reply["welcome"]
         self.attempts = 0
+        if self.login.token_copy:
+            replace_token(self.login.token_copy, self.login.hello["token"])
         self.welcomed()
         self.online = writer
         for number in list(self.waiting):

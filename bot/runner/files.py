@@ -1,6 +1,7 @@
 # The runner's files: the token of each name, and what programs write to their standard error.
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import re
@@ -72,14 +73,13 @@ def read_token(path: str) -> str:
 
 def replace_token(path: str, token: str) -> None:
     """Makes the file hold the token. Another that it held moves to `path~`, since it may be good elsewhere."""
-    try:
+    # LETTERPILE_TOKEN is also the way to play where no file can be written.
+    with contextlib.suppress(OSError):
         before = read_token(path) if os.path.exists(path) else ""
         if before != token:
             if before:
                 publish_token(path + "~", before, replace=True)
             publish_token(path, token, replace=True)
-    except OSError:
-        pass  # LETTERPILE_TOKEN is also the way to play where no file can be written.
 
 
 def keep_token(path: str) -> str:
@@ -114,10 +114,8 @@ class ProgramLog:
         make_private_directory(directory)
         logs = sorted(name for name in os.listdir(directory) if re.fullmatch(r"\d{8}-\d{6}-.+\.log", name))
         for name in logs[:1 - self.MOST_FILES]:
-            try:
+            with contextlib.suppress(OSError):  # Another runner has removed it, or still writes to it.
                 os.unlink(os.path.join(directory, name))
-            except OSError:
-                continue  # Another runner has removed it, or still writes to it.
         stem = os.path.join(directory, time.strftime("%Y%m%d-%H%M%S-", time.gmtime()) + self.label)
         for copy in itertools.count(1):
             path = stem + (".log" if copy == 1 else f"-{copy}.log")

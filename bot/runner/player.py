@@ -35,10 +35,8 @@ class OwnOffer:
 
 
 class Player:
-    def __init__(self, login: Login, plan: Plan, settings: ProgramSettings, accepted: Callable[[], None]) -> None:
-        """`accepted` is called after each hello that the server accepts."""
+    def __init__(self, login: Login, plan: Plan, settings: ProgramSettings) -> None:
         self.plan = plan
-        self.accepted = accepted
         self.connection = Connection(login, self.welcomed, self.event)
         self.table = Table(self.connection, settings, self.cannot_start)
         self.loop = asyncio.get_running_loop()
@@ -102,7 +100,6 @@ class Player:
 
     def welcomed(self) -> None:
         login, live = self.connection.login, self.connection.welcome["match_ids"]
-        self.accepted()
         say(f"connected to {login.address()} as {login.hello['name']}")
         if "warning" in self.connection.welcome:
             say(printable(self.connection.welcome["warning"]))

@@ -1,6 +1,7 @@
 # A shell command and all that it starts: under a keeper, or on Windows in a job object.
 from __future__ import annotations
 
+import contextlib
 import os
 import socket
 import struct
@@ -25,11 +26,9 @@ def programs_that_fit(wanted: int) -> int:
     needed = SPARE_DESCRIPTORS + wanted * PROGRAM_DESCRIPTORS
     if soft == resource.RLIM_INFINITY or soft >= needed:
         return wanted
-    try:
+    with contextlib.suppress(OSError, ValueError):  # macOS has a lower limit than it reports.
         raised = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
         resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
-    except (OSError, ValueError):
-        pass  # macOS has a lower limit than it reports.
     return max((resource.getrlimit(resource.RLIMIT_NOFILE)[0] - SPARE_DESCRIPTORS) // PROGRAM_DESCRIPTORS, 1)
 
 
@@ -129,13 +128,10 @@ else:
 
         def stop(self, patiently: bool) -> None:
             """Has the tree ended, and does not block."""
-            try:
-                with self.lock:
-                    if not patiently:
-                        self.line.send(b"!")
-                    self.line.shutdown(socket.SHUT_WR)
-            except OSError:
-                pass  # It has ended, or is stopping already.
+            with contextlib.suppress(OSError), self.lock:  # It has ended, or is stopping already.
+                if not patiently:
+                    self.line.send(b"!")
+                self.line.shutdown(socket.SHUT_WR)
 
         def wait(self) -> int:
             """Waits until the whole tree is gone, and gives the command's status, negative for a signal."""

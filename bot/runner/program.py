@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import os
 import queue
 import threading
@@ -133,14 +134,12 @@ class Program:
         done.wait()
 
     def write_input(self) -> None:
-        try:
-            with open(self.pipes.input, "wb") as pipe:
-                for data in iter(self.unsent.get, b""):
-                    self.taken_bytes += len(data)
-                    pipe.write(data)
-                    pipe.flush()
-        except OSError:
-            pass  # The program has ended, and `ended` says how.
+        # A write fails once the program has ended, and `ended` says how.
+        with contextlib.suppress(OSError), open(self.pipes.input, "wb") as pipe:
+            for data in iter(self.unsent.get, b""):
+                self.taken_bytes += len(data)
+                pipe.write(data)
+                pipe.flush()
 
     def read_output(self) -> None:
         with open(self.pipes.output, "rb", buffering=0) as pipe:

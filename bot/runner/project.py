@@ -13,6 +13,7 @@ import tarfile
 import zipfile
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Awaitable, Callable, Iterator
 
 from text import Failure, Json, printable, say
@@ -42,14 +43,10 @@ def reading(path: str) -> Iterator[None]:
 
 
 def disk_entry(place: str, name: str) -> Entry:
-    def read() -> bytes:
-        with open(place, "rb") as file:
-            return file.read()
-
     name = os.fsencode(name).decode("utf-8", "replace")
     status = os.lstat(place)
     if not stat.S_ISDIR(status.st_mode):
-        return Entry(name, FILE if stat.S_ISREG(status.st_mode) else LINK, status.st_size, read)
+        return Entry(name, FILE if stat.S_ISREG(status.st_mode) else LINK, status.st_size, Path(place).read_bytes)
     try:
         names = os.listdir(place)
     except PermissionError:

@@ -13,7 +13,7 @@ import unicodedata
 from typing import Callable
 
 from connection import Login
-from files import keep_token, name_key, replace_token, token_path
+from files import keep_token, name_key, token_path
 from keeper import KEEPER_FILE
 from player import Plan, Player
 from process_tree import programs_that_fit
@@ -248,28 +248,22 @@ def make_login(flags: argparse.Namespace) -> Login:
             # The server's own certificate will do, even if it lacks an authority's extensions.
             partial_chain = 0x80000
             tls.verify_flags = ssl.VerifyFlags(tls.verify_flags & ~ssl.VERIFY_X509_STRICT | partial_chain)
-    token, advice = os.environ.get("LETTERPILE_TOKEN"), " (your token came from LETTERPILE_TOKEN)"
+    path = token_path(host, port, prefix or "", flags.name)
+    token, copy, advice = os.environ.get("LETTERPILE_TOKEN"), path, " (your token came from LETTERPILE_TOKEN)"
     if not token:
-        path = token_path(host, port, prefix or "", flags.name)
-        token = keep_token(path)
+        token, copy = keep_token(path), ""
         advice = f" (your token is kept in {printable(path)}; to use another, put it in LETTERPILE_TOKEN)"
     # An author is no bot, and may be playing under that name elsewhere.
     role = "read_only" if flags.submit else "bot"
     hello = {"name": flags.name, "token": token, role: True, "join_code": flags.join_code or ""}
-    return Login(host, port, tls, hello, advice, prefix)
-
-
-def remember_token(login: Login) -> None:
-    if os.environ.get("LETTERPILE_TOKEN"):
-        replace_token(token_path(login.host, login.port, login.prefix or "", login.hello["name"]), login.hello["token"])
+    return Login(host, port, tls, hello, advice, copy, prefix)
 
 
 async def hand_in(flags: argparse.Namespace) -> None:
-    login = make_login(flags)
     deal = {"match_id": flags.match} if flags.match else {} if flags.seed is None else {"seed": str(flags.seed)}
     test = {"opponent": flags.vs or "", "marks": flags.marks, **deal} if flags.test else None
     plan = HandIn(flags.submit, flags.start or "", flags.language or "", not flags.no_wait, flags.json, test)
-    await Author(login, plan, lambda: remember_token(login)).run()
+    await Author(make_login(flags), plan).run()
 
 
 async def play(flags: argparse.Namespace) -> None:
@@ -280,8 +274,7 @@ async def play(flags: argparse.Namespace) -> None:
     wanted, plan.max_matches = plan.max_matches, programs_that_fit(plan.max_matches)
     if plan.max_matches < wanted:
         say(f"the limit on open files (ulimit -n) allows only {plan.max_matches} matches at once")
-    login = make_login(flags)
-    player = Player(login, plan, settings, lambda: remember_token(login))
+    player = Player(make_login(flags), plan, settings)
 
     def on_signal(number: int, act: Callable[[], None]) -> None:
         signal.signal(number, lambda *_: player.loop.is_closed() or player.loop.call_soon_threadsafe(act))

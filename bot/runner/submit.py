@@ -5,7 +5,7 @@ import asyncio
 import json
 import sys
 from dataclasses import dataclass
-from typing import Callable, TextIO
+from typing import TextIO
 
 from connection import Connection, Login, error_text
 from games import print_result
@@ -29,10 +29,9 @@ def show_lines(text: str, stream: TextIO) -> None:
 
 
 class Author:
-    def __init__(self, login: Login, plan: HandIn, accepted: Callable[[], None]) -> None:
-        """`accepted` is called after each hello that the server accepts."""
+    def __init__(self, login: Login, plan: HandIn) -> None:
         self.plan = plan
-        self.connection = Connection(login, accepted, lambda _: None)
+        self.connection = Connection(login, lambda: None, lambda _: None)
 
     async def run(self) -> None:
         tasks = [asyncio.ensure_future(self.connection.run()), asyncio.ensure_future(self.hand_in())]
