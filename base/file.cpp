@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 #include "base/text.hpp"
@@ -13,17 +15,17 @@
 namespace letterpile {
 namespace {
 
-Result<std::string> read_all(int descriptor) {
-  const auto too_large = [] { return fail("the file is larger than the limit of {} MB", max_file_bytes >> 20); };
+Result<std::string> read_all(int descriptor, size_t most_bytes) {
+  const auto too_large = [&] { return fail("the file is larger than the limit of {} MB", most_bytes >> 20); };
   struct stat status = {};
   if (fstat(descriptor, &status) != 0) return fail(last_error());
   const size_t known = S_ISREG(status.st_mode) ? static_cast<size_t>(status.st_size) : 0;
-  if (known > max_file_bytes) return too_large();
+  if (known > most_bytes) return too_large();
 
   std::string bytes(known + 1, '\0');  // The spare byte shows the end without growing the string.
   size_t filled = 0;
-  while (filled <= max_file_bytes) {
-    if (filled == bytes.size()) bytes.resize(std::clamp<size_t>(2 * filled, 4096, max_file_bytes + 1));
+  while (filled <= most_bytes) {
+    if (filled == bytes.size()) bytes.resize(std::clamp<size_t>(2 * filled, 4096, most_bytes + 1));
     const ssize_t count = read(descriptor, bytes.data() + filled, bytes.size() - filled);
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) return fail(last_error());
@@ -40,11 +42,29 @@ Result<std::string> read_all(int descriptor) {
 
 Error last_error() { return {std::generic_category().message(errno)}; }
 
-Result<std::string> read_file(const std::string& path) {
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail("{}: {}", file_label(path), last_error().message);
-  auto bytes = read_all(descriptor);
+std::string environment_value(const std::string& variable) {
+  const char* value = std::getenv(variable.c_str());
+  return value == nullptr ? "" : value;
+}
+
+Result<std::string> read_bytes(const std::string& path, size_t most_bytes) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return fail(last_error());
+  auto bytes = read_all(descriptor, most_bytes);
   close(descriptor);
+  return bytes;
+}
+
+Result<void> write_bytes(const std::string& path, std::string_view bytes) {
+  std::FILE* file = std::fopen(path.c_str(), "we");
+  if (file == nullptr) return fail(last_error());
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  if (std::fclose(file) != 0 || !written) return fail(last_error());
+  return {};
+}
+
+Result<std::string> read_file(const std::string& path) {
+  auto bytes = path == "-" ? read_all(STDIN_FILENO, max_file_bytes) : read_bytes(path, max_file_bytes);
   if (!bytes) return fail("{}: {}", file_label(path), bytes.error().message);
   return bytes;
 }

@@ -7,7 +7,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 #include "base/ascii.hpp"
 #include "base/file.hpp"
@@ -35,13 +34,7 @@ void sync_directory(const std::string& path) {
 using Fill = std::function<Result<void>(const std::string&)>;
 
 Fill filling_with(std::string_view text) {
-  return [text](const std::string& draft) -> Result<void> {
-    std::FILE* file = std::fopen(draft.c_str(), "we");
-    if (file == nullptr) return fail(last_error());
-    const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (std::fclose(file) != 0 || !written) return fail(last_error());
-    return {};
-  };
+  return [text](const std::string& draft) { return write_bytes(draft, text); };
 }
 
 /// As `rename`, but it replaces no file.
@@ -118,10 +111,9 @@ Result<void> replace_token(const std::string& path, const std::string& token) {
 }
 
 Result<std::string> xdg_directory(const char* variable, const char* fallback) {
-  const char* base = std::getenv(variable);
-  if (base != nullptr && base[0] == '/') return fmt::format("{}/letterpile", base);
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || home[0] == '\0') {
+  if (const std::string base = environment_value(variable); base.starts_with('/')) return base + "/letterpile";
+  std::string home = environment_value("HOME");
+  if (home.empty()) {
     const passwd* user = getpwuid(getuid());
     if (user == nullptr) return fail("there is no home directory; set {}", variable);
     home = user->pw_dir;

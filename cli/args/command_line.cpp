@@ -3,11 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
-#include <cstdlib>
 #include <set>
 #include <span>
 
 #include "base/ascii.hpp"
+#include "base/file.hpp"
 #include "cli/args/command_words.hpp"
 #include "cli/args/settings_file.hpp"
 
@@ -171,11 +171,6 @@ Exit report(const Error& error, Exit status) {
   std::fflush(stdout);
   tell(error.message);
   return status;
-}
-
-std::string environment_value(const std::string& variable) {
-  const char* value = std::getenv(variable.c_str());
-  return value == nullptr ? "" : value;
 }
 
 Flag Flag::required() { return {option_->required(), declared_}; }

@@ -34,9 +34,6 @@ Exit report(const Error& error, Exit status = Exit::failed);
 /// The status for a command's result, whose error is printed.
 inline Exit report(const Result<void>& result) { return result ? Exit::done : report(result.error()); }
 
-/// Empty if the variable is not set.
-std::string environment_value(const std::string& variable);
-
 /// What the commands of one command line keep beside CLI11's tree.
 struct Declarations {
   std::map<const CLI::Option*, std::string> variables;  ///< Of the environment.

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
 
 #include "base/file.hpp"
 #include "bot/worker/build_cache.hpp"
@@ -69,9 +68,8 @@ Result<void> make_feedback_folder(const std::string& folder) {
 Result<void> write_feedback(const std::string& folder, const Grades& grades) {
   for (const Graded& row : grades.rows) {
     const std::string path = std::filesystem::path(folder) / row.student.report_name;
-    if (!(std::ofstream(path, std::ios::binary) << format_feedback(row, grades.seed) << std::flush)) {
-      return fail("{}: {}", printable(path), last_error().message);
-    }
+    const auto written = write_bytes(path, format_feedback(row, grades.seed));
+    if (!written) return fail("{}: {}", printable(path), written.error().message);
   }
   fmt::print(stderr, "{} in {}\n", counted(grades.rows.size(), "report is", "reports are"), printable(folder));
   return {};

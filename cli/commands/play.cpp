@@ -1,6 +1,7 @@
 // `letterpile play`: a person against a bot or another person.
 #include <cstdlib>
 
+#include "base/file.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/match_flags.hpp"
@@ -43,8 +44,7 @@ Result<std::optional<Seat>> parse_seat(const std::string& name) {
 }
 
 std::string default_name() {
-  const char* user = std::getenv("USER");
-  const auto name = check_name(user == nullptr ? "" : user);
+  const auto name = check_name(environment_value("USER"));
   return name && !is_house_name(*name) ? *name : "player";
 }
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 
+#include "base/file.hpp"
 #include "base/private_file.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/connection_flags.hpp"

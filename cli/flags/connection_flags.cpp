@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/file.hpp"
 #include "base/private_file.hpp"
 #include "client/shell.hpp"
 #include "proto/name.hpp"

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 
 #include "base/ascii.hpp"
@@ -21,13 +20,12 @@ namespace fs = std::filesystem;
 /// An archive may hold a whole environment, and so be larger than other files may.
 Result<std::string> read_project_file(const fs::path& place) {
   if (!server::is_archive(place.filename().string()) || !fs::is_regular_file(place)) return read_file(place);
-  const std::uint64_t size = fs::file_size(place);
-  if (size > server::locally_unpacked_bytes) {
+  if (fs::file_size(place) > server::locally_unpacked_bytes) {
     return fail("{} holds too much; pack only the program's own folder", printable(place.string()));
   }
-  std::string bytes(size, '\0');
-  if (std::ifstream(place, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return bytes;
-  return fail("{}: {}", printable(place.string()), last_error().message);
+  auto bytes = read_bytes(place, server::locally_unpacked_bytes);
+  if (!bytes) return fail("{}: {}", printable(place.string()), bytes.error().message);
+  return bytes;
 }
 
 /// `place` is on the disk, and `path` in the project. What cannot be measured fails when it is read, if it is.
@@ -112,9 +110,8 @@ Result<void> write_bundle(const v1::Bundle& bundle, const std::string& folder) {
     for (const v1::SourceFile& file : bundle.files()) {
       const fs::path path = fs::path(folder) / file.path();
       fs::create_directories(path.parent_path());
-      if (!(std::ofstream(path, std::ios::binary) << file.content() << std::flush)) {
-        return fail("{}: {}", printable(path.string()), last_error().message);
-      }
+      const auto written = write_bytes(path, file.content());
+      if (!written) return fail("{}: {}", printable(path.string()), written.error().message);
     }
   } catch (const fs::filesystem_error& error) {
     return fail("{}: {}", printable(error.path1().string()), error.code().message());

@@ -167,12 +167,11 @@ Result<void> check_builds(const std::map<std::string, BuildMark>& builds, const 
 /// It is not synced, since that would hold up the live games. After a power cut it may be empty.
 Result<void> write_game_file(const std::string& path, const std::string& text) {
   const std::string draft = path + ".draft";
-  std::FILE* file = std::fopen(draft.c_str(), "we");
-  const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (file != nullptr && std::fclose(file) == 0 && written && std::rename(draft.c_str(), path.c_str()) == 0) return {};
-  const Error why = last_error();
+  Result<void> done = write_bytes(draft, text);
+  if (done && std::rename(draft.c_str(), path.c_str()) != 0) done = fail(last_error());
+  if (done) return done;
   unlink(draft.c_str());
-  return fail("cannot write {}: {}", printable(path), why.message);
+  return fail("cannot write {}: {}", printable(path), done.error().message);
 }
 
 }  // namespace

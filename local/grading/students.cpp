@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -33,11 +32,7 @@ server::ProjectFiles list_files(const std::string& source) try {
   if (!fs::is_directory(source)) return files;
   for (const auto& entry : fs::recursive_directory_iterator(source)) {
     if (entry.is_symlink() || !entry.is_regular_file()) continue;
-    const auto read = [path = entry.path()]() -> Result<std::string> {
-      std::ifstream file(path, std::ios::binary);
-      if (!file) return fail(last_error());
-      return (std::ostringstream() << file.rdbuf()).str();
-    };
+    const auto read = [path = entry.path()] { return read_bytes(path, most_student_bytes); };
     files.push_back({entry.path().lexically_relative(source), entry.file_size(), read});
   }
   return files;

@@ -16,6 +16,7 @@
 #include <cwchar>
 #include <utility>
 
+#include "base/file.hpp"
 #include "client/terminal/screen/crash_guard.hpp"
 
 // Last, because it defines hundreds of plain words as macros.
@@ -28,16 +29,11 @@ namespace {
 constexpr int escape_delay_ms = 40;
 constexpr std::chrono::milliseconds foreground_check{200};
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 /// A UTF-8 locale that is named but not installed, as over ssh or in a container, still means UTF-8.
 void adopt_locale() {
   if (std::setlocale(LC_CTYPE, "") != nullptr) return;
   for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    const std::string_view value = variable(name);
+    const std::string value = environment_value(name);
     if (value.empty()) continue;
     if (value.ends_with("-8") || value.ends_with("utf8") || value.ends_with("UTF8"))
       std::setlocale(LC_CTYPE, "C.UTF-8");
@@ -134,7 +130,8 @@ class Curses final : public Terminal {
     set_escdelay(escape_delay_ms);
     typeahead(-1);
     curs_set(0);
-    coloured_ = variable("NO_COLOR").empty() && has_colors() && start_color() == OK && use_default_colors() == OK;
+    coloured_ =
+        environment_value("NO_COLOR").empty() && has_colors() && start_color() == OK && use_default_colors() == OK;
     short pair = 0;
     for (const int colour : {COLOR_CYAN, COLOR_MAGENTA, COLOR_GREEN, COLOR_RED}) {  // In the order of Colour.
       if (coloured_) init_pair(++pair, static_cast<short>(colour), -1);
