@@ -12,6 +12,8 @@ constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
 constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
 constexpr bool is_letter(char byte) { return is_lower(static_cast<char>(byte | 0x20)); }
 constexpr bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
+/// A space, a tab or a line ending.
+constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 /// Whether `byte` is part of a character beyond ASCII.
 constexpr bool is_beyond(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
 
@@ -44,6 +46,19 @@ constexpr std::string_view take_line(std::string_view& text) {
   if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
   return line;
 }
+
+/// Takes a word, and the white space before it, off the front of `text`. Empty at the end.
+constexpr std::string_view take_token(std::string_view& text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  size_t end = 0;
+  while (end < text.size() && !is_space(text[end])) ++end;
+  const std::string_view token = text.substr(0, end);
+  text.remove_prefix(end);
+  return token;
+}
+
+/// The last line of `text` that is not blank, without its line ending.
+constexpr std::string_view final_line(std::string_view text) { return trim(text).substr(trim(text).rfind('\n') + 1); }
 
 /// The number of the line on which `text` ends, from 1.
 constexpr size_t last_line(std::string_view text) {

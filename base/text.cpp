@@ -137,6 +137,14 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
+    replaced.append(text.substr(0, at)).append(to);
+  }
+  return replaced.append(text);
+}
+
 std::string clip(std::string_view text, size_t most) {
   std::string_view rest = text;
   for (size_t taken = 0; taken < most && !rest.empty(); ++taken) take_point(rest);

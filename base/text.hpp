@@ -41,6 +41,9 @@ std::string printable_lines(std::string_view bytes);
 /// The same with `indent` before each line, and a line break after the last.
 std::string indented_lines(std::string_view text, std::string_view indent);
 
+/// `text` with each `from`, which must not be empty, turned into `to`.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
 /// `text` made printable, and cut after `most` characters with `...`.
 std::string clip(std::string_view text, size_t most);
 

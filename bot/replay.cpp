@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/path_parts.hpp"
 #include "base/text.hpp"
 #include "bot/program/program.hpp"
 #include "game/puzzle.hpp"
@@ -40,8 +41,8 @@ Result<RecordedClocks> read_clocks(const Record& record) {
     return wrong("opening", {quote(opening) + " is not a number of its moves"});
   }
   const std::string all = record.tag("clocks");
-  for (size_t at = 0; (at = all.find_first_not_of(' ', at)) != std::string::npos; at = all.find(' ', at)) {
-    const auto time = parse_seconds(all.substr(at, all.find(' ', at) - at));
+  for (const std::string_view given : path_parts::split(all, " ")) {
+    const auto time = parse_seconds(given);
     if (!time) return wrong("clocks", time.error());
     clocks.after_moves.push_back(*time);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/text.hpp"
 
 namespace letterpile::client {
 
@@ -14,10 +15,7 @@ bool is_shell_word(std::string_view text, std::string_view also) {
 }
 
 std::string for_shell(std::string_view text) {
-  if (is_shell_word(text)) return std::string(text);
-  std::string quoted = "'";
-  for (const char byte : text) quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
-  return quoted + "'";
+  return is_shell_word(text) ? std::string(text) : "'" + replace_all(text, "'", R"('\'')") + "'";
 }
 
 }  // namespace letterpile::client

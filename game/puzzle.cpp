@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "game/encoding.hpp"
 
@@ -19,23 +20,15 @@ class Tokens {
   explicit Tokens(std::string_view text) : rest_(text) {}
 
   Token next() {
-    int endings = 0;
-    for (; !rest_.empty() && is_gap(rest_[0]); rest_.remove_prefix(1)) {
-      if (rest_[0] == '\n' || (rest_[0] == '\r' && !rest_.starts_with("\r\n"))) ++endings;
-    }
-    if (!rest_.empty()) line_ += endings;
-    size_t length = 0;
-    while (length < rest_.size() && !is_gap(rest_[length])) ++length;
-    const Token token{rest_.substr(0, length), line_};
-    rest_.remove_prefix(length);
-    return token;
+    const char* const start = rest_.data();
+    const std::string_view text = ascii::take_token(rest_);
+    if (!text.empty()) line_ += static_cast<int>(ascii::last_line({start, text.data()})) - 1;
+    return {text, line_};
   }
 
   size_t bytes_left() const { return rest_.size(); }
 
  private:
-  static bool is_gap(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-
   std::string_view rest_;
   int line_ = 1;
 };

@@ -12,21 +12,11 @@
 namespace letterpile {
 namespace {
 
+using ascii::take_token;
+
 constexpr std::string_view keyword = "moves";
 
 constexpr std::string_view gaps = " \t\n\v\f\r";
-
-bool is_gap(char byte) { return gaps.find(byte) != std::string_view::npos; }
-
-/// Takes a word, and the gap before it, off the front of `text`. Empty at the end.
-std::string_view take_token(std::string_view& text) {
-  while (!text.empty() && is_gap(text.front())) text.remove_prefix(1);
-  size_t end = 0;
-  while (end < text.size() && !is_gap(text[end])) ++end;
-  const std::string_view token = text.substr(0, end);
-  text.remove_prefix(end);
-  return token;
-}
 
 /// Where the keyword stands, or the size of `text`. MOVES may also be a word of the dictionary, so the keyword is the
 /// one that the puzzle's counts leave over; where the counts are wrong, the last one that no number follows.
@@ -140,16 +130,13 @@ Result<Record> parse_record(std::string_view text, std::string_view label) {
     }
     body += '\n';
     const std::string_view comment = ascii::trim(content.substr(1), gaps);
-    const auto keep = [&](std::string_view key, std::string& value) {
-      if (comment.starts_with(key)) value = printable(ascii::trim(comment.substr(key.size()), gaps));
-    };
-    keep("first:", names.first);
-    keep("second:", names.second);
-    keep("result:", result);
     const std::string_view name = comment.substr(0, comment.find(':'));
-    if (name.size() < comment.size() && std::ranges::count(record_tags, name) > 0) {
-      keep(comment.substr(0, name.size() + 1), tags[std::string(name)]);
-    }
+    if (name.size() == comment.size()) continue;
+    const std::string value = printable(ascii::trim(comment.substr(name.size() + 1), gaps));
+    if (name == "first") names.first = value;
+    if (name == "second") names.second = value;
+    if (name == "result") result = value;
+    if (std::ranges::count(record_tags, name) > 0) tags[std::string(name)] = value;
   }
 
   std::string_view puzzle = std::string_view(body).substr(0, find_moves(body));

@@ -78,9 +78,6 @@ Result<void> ProgramLog::add(std::string_view bytes) {
   return fail("{}: {}", printable(path_), std::strerror(cause));
 }
 
-std::string_view ProgramLog::last_line() const {
-  const std::string_view text = ascii::trim(tail_);
-  return ascii::trim(text.substr(text.rfind('\n') + 1));
-}
+std::string_view ProgramLog::last_line() const { return ascii::trim(ascii::final_line(tail_)); }
 
 }  // namespace letterpile::bot

@@ -59,13 +59,6 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
 /// Turns `--flag=` into the flag and an empty value. CLI11 would take the next argument for the value.
 void part_empty_values(std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {

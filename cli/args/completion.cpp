@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "engine/level.hpp"
 #include "proto/name.hpp"
 
@@ -23,9 +24,7 @@ std::string suggestions_for(const FlagInfo& flag) {
 }
 
 std::string fish_quoted(std::string_view text) {
-  std::string quoted = "'";
-  for (const char byte : text) quoted += byte == '\'' || byte == '\\' ? std::string{'\\', byte} : std::string{byte};
-  return quoted + "'";
+  return "'" + replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
 }
 
 }  // namespace

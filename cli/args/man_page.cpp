@@ -2,31 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
+
 namespace letterpile::cli {
 namespace {
 
 /// Text that roff takes as it stands, even at the start of a line.
 std::string roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char byte : text) {
-    switch (byte) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '\n':
-        escaped += "\n\\&";
-        break;
-      default:
-        escaped += byte;
-    }
+  std::string escaped(text);
+  // The backslash comes first, since the others bring more of them.
+  for (const auto& [from, to] : {std::pair("\\", "\\e"), {"-", "\\-"}, {"'", "\\(aq"}, {"\n", "\n\\&"}}) {
+    escaped = replace_all(escaped, from, to);
   }
-  return escaped;
+  return "\\&" + escaped;
 }
 
 std::string man_entry(const FlagInfo& flag) {

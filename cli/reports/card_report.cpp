@@ -31,11 +31,8 @@ constexpr std::string_view sheet_head = R"(<!doctype html>
 )";
 
 std::string html_text(std::string_view text) {
-  std::string safe;
-  for (const char byte : printable(text)) {
-    safe += std::string_view("<>&\"'").find(byte) != std::string_view::npos ? fmt::format("&#{};", int{byte})
-                                                                            : std::string(1, byte);
-  }
+  std::string safe = printable(text);
+  for (const char* mark : {"&", "<", ">", "\"", "'"}) safe = replace_all(safe, mark, fmt::format("&#{};", int{*mark}));
   return safe;
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t npos = std::string_view::npos;
 
 /// Zero bytes pad fixed-width exports, and old files end with Ctrl-Z.
-bool is_blank(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r') || byte == 0 || byte == '\x1A'; }
+bool is_blank(char byte) { return ascii::is_space(byte) || byte == 0 || byte == '\x1A'; }
 
 bool is_content(char byte) { return ascii::is_letter_or_digit(byte) || ascii::is_beyond(byte); }
 

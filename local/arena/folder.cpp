@@ -15,6 +15,7 @@
 #include "base/ascii.hpp"
 #include "base/file.hpp"
 #include "base/number.hpp"
+#include "base/path_parts.hpp"
 #include "base/private_file.hpp"
 #include "base/secret.hpp"
 #include "base/text.hpp"
@@ -56,27 +57,16 @@ std::string describe_bot(const ArenaBot& entrant) {
                      time ? "@" + format_seconds(*time) : "");
 }
 
-Settings parse_settings(std::string_view text) {
-  Settings settings;
-  for (text = ascii::without_utf8_mark(text); !text.empty();) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const size_t colon = line.find(':');
-    if (colon != std::string_view::npos)
-      settings.emplace_back(line.substr(0, colon), ascii::trim(line.substr(colon + 1)));
-  }
-  return settings;
-}
-
-std::vector<std::string> values_of(const Settings& settings, std::string_view key) {
+/// Those of the lines `key: value` in the text of arena.txt.
+std::vector<std::string> values_of(std::string_view saved, const std::string& key) {
   std::vector<std::string> values;
-  for (const auto& [name, value] : settings) {
-    if (name == key) values.push_back(value);
+  for (const std::string_view line : path_parts::split(ascii::without_utf8_mark(saved), "\n")) {
+    if (line.starts_with(key + ":")) values.emplace_back(ascii::trim(line.substr(key.size() + 1)));
   }
   return values;
 }
 
-Result<void> check_settings(const Settings& saved, const Settings& wanted) {
+Result<void> check_settings(std::string_view saved, const Settings& wanted) {
   for (const auto& [key, value] : wanted) {
     const auto before = values_of(saved, key);
     if (before.size() != 1) return fail("its arena.txt needs one line '{}:'; mend it", key);
@@ -150,7 +140,7 @@ Result<void> order_bots(ArenaPlan& plan, std::vector<std::string> entered, std::
 }
 
 /// A program without games may change.
-Result<void> check_builds(const std::map<std::string, BuildMark>& builds, const Settings& saved,
+Result<void> check_builds(const std::map<std::string, BuildMark>& builds, std::string_view saved,
                           std::span<const ArenaGame> games) {
   for (const ArenaGame& game : games) {
     for (const Seat seat : both_seats) {
@@ -242,11 +232,11 @@ Result<std::vector<ArenaGame>> ArenaFolder::adopt(ArenaPlan& plan) {
   const auto again = std::ranges::stable_partition(*games, is_kept);
   const bool goes_on = again.begin() != games->begin();
 
-  Settings saved;
+  std::string saved;
   if (goes_on) {
     const auto text = read_file(settings_path);
     if (!text) return fail(text.error());
-    saved = parse_settings(*text);
+    saved = *text;
     const auto seeds = values_of(saved, "seed");
     if (plan.seed_is_free && !seeds.empty()) plan.seed = number_from<std::uint64_t>(seeds.front()).value_or(plan.seed);
   }

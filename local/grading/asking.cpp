@@ -18,10 +18,8 @@ constexpr size_t kept_error_bytes = 4 << 10;
 constexpr Millis exam_idle_margin{500};
 
 std::string with_last_words(const std::string& fault, std::string_view errors) {
-  errors = ascii::trim(errors);
-  if (errors.empty()) return fault;
-  return fmt::format("{}; its standard error ends in '{}'", fault,
-                     clip(errors.substr(errors.rfind('\n') + 1), quoted_error_length));
+  const std::string last = clip(ascii::final_line(errors), quoted_error_length);
+  return last.empty() ? fault : fmt::format("{}; its standard error ends in '{}'", fault, last);
 }
 
 /// Reads `S 4-1` into the attempt.

@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <sstream>
+
+#include "base/path_parts.hpp"
 
 namespace letterpile::bot {
 namespace {
@@ -66,8 +67,7 @@ class ViewBuilder {
 }  // namespace
 
 std::optional<std::string> find_program(const std::string& name) {
-  std::istringstream folders(system_path);
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string_view folder : path_parts::split(system_path, ":")) {
     const fs::path path = fs::path(folder) / name;
     if (std::error_code error; fs::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0)
       return path.string();
