@@ -9,24 +9,21 @@ namespace {
 
 bool is_word_byte(char byte) { return ascii::is_letter_or_digit(byte) || ascii::is_beyond(byte) || byte == '_'; }
 
-/// The length of what starts `text`, up to and with the first `end` from `from` on.
-size_t length_through(std::string_view text, size_t from, std::string_view end) {
-  const size_t at = text.find(end, from);
-  return at == std::string_view::npos ? text.size() : at + end.size();
-}
+bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
 
-/// Of the blank, comment or documentation that starts `text`; 0 if none does.
+/// Of the blank or comment that starts `text`; 0 if none does.
 size_t ignored_length(std::string_view text, Comments comments) {
-  if (text.starts_with(comments == Comments::hash ? "#" : "//")) return std::min(text.find('\n'), text.size());
-  if (comments == Comments::slashes && text.starts_with("/*")) return length_through(text, 2, "*/");
-  if (text.starts_with(R"(""")") || text.starts_with("'''")) return length_through(text, 3, text.substr(0, 3));
+  if (text.starts_with(comments == Comments::hash ? "#" : "//"))
+    return std::min(text.find_first_of("\r\n"), text.size());
+  if (comments == Comments::slashes && text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
   return static_cast<unsigned char>(text.front()) <= ' ' ? 1 : 0;
 }
 
-/// Where the string that starts `text` ends: at its quote, or else with its line.
-size_t string_end(std::string_view text) {
-  size_t end = 1;
-  while (end < text.size() && text[end] != text.front() && (text[end] != '\n' || text.front() == '`')) {
+/// Where the string that `quotes` open at the start of `text` ends: at the same again, or else where it must.
+size_t string_end(std::string_view text, std::string_view quotes) {
+  const bool one_line = quotes == "'" || quotes == "\"";
+  size_t end = quotes.size();
+  while (end < text.size() && !text.substr(end).starts_with(quotes) && !(one_line && ends_line(text[end]))) {
     end += text[end] == '\\' ? 2 : 1;
   }
   return std::min(end, text.size());
@@ -46,20 +43,29 @@ std::vector<SourceToken> source_tokens(std::string_view text, Comments comments)
   std::vector<SourceToken> tokens;
   bool first_on_line = true;
   bool at_margin = true;
+  // What lay beyond the last quote that was not closed. No string starts before it, so no line is searched twice.
+  size_t beyond_stray_quote = text.size();
   for (text = ascii::without_utf8_mark(text); !text.empty();) {
     if (const size_t ignored = ignored_length(text, comments)) {
-      at_margin = text.front() == '\n';
+      at_margin = ends_line(text.front());
       first_on_line |= at_margin;
       text.remove_prefix(ignored);
       continue;
     }
     SourceToken token{Kind::mark, text.substr(0, 1), first_on_line, at_margin};
     size_t length = 1;
-    if (text.front() == '"' || text.front() == '\'' || text.front() == '`') {
-      const size_t end = string_end(text);
-      token.kind = Kind::string;
-      token.text = text.substr(1, end - 1);
-      length = end < text.size() && text[end] != '\n' ? end + 1 : end;
+    if (text.size() <= beyond_stray_quote && (text.front() == '"' || text.front() == '\'' || text.front() == '`')) {
+      const bool triple = text.starts_with(R"(""")") || text.starts_with("'''");
+      const std::string_view quotes = text.substr(0, triple ? 3 : 1);
+      const size_t end = string_end(text, quotes);
+      if (text.substr(end).starts_with(quotes)) {
+        token.kind = triple ? Kind::passage : Kind::string;
+        token.quote = text.front();
+        token.text = text.substr(quotes.size(), end - quotes.size());
+        length = end + quotes.size();
+      } else {
+        beyond_stray_quote = text.size() - end;
+      }
     } else if (is_word_byte(text.front())) {
       length = word_length(text);
       token.kind = Kind::word;

@@ -10,7 +10,8 @@
 namespace letterpile {
 
 struct SourceToken {
-  enum class Kind { word, string, mark };
+  /// A passage is a string in triple quotes. Most are documentation.
+  enum class Kind { word, string, passage, mark };
 
   Kind kind;
   /// A string is without its quotes, and a mark is one byte.
@@ -18,9 +19,11 @@ struct SourceToken {
   /// Whether nothing stands before it on its line but blanks, and whether not even those do.
   bool first_on_line = false;
   bool at_margin = false;
+  /// What a string or a passage stands between.
+  char quote = 0;
 
   /// Whether it is this word or mark.
-  bool is(std::string_view wanted) const { return kind != Kind::string && text == wanted; }
+  bool is(std::string_view wanted) const { return quote == 0 && text == wanted; }
 };
 
 using SourceTokens = std::span<const SourceToken>;
@@ -28,7 +31,7 @@ using SourceTokens = std::span<const SourceToken>;
 /// `hash` is Python's `#`; `slashes` is `//` and `/* */`.
 enum class Comments { hash, slashes };
 
-/// The tokens point into `text`. Strings in triple quotes are left out, since most are documentation.
+/// The tokens point into `text`. A quote that is not closed, such as that of a lifetime in Rust, is a mark.
 std::vector<SourceToken> source_tokens(std::string_view text, Comments comments);
 
 /// Whether the first tokens are these words and marks.

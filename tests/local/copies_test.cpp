@@ -35,5 +35,13 @@ TEST(Copies, DoNotDifferInCodeOrInWhatOnlyLooksLikeAComment) {
   EXPECT_EQ(local::source_key(bot::builtin_languages(), {{"a.py", "# To do.\n"}, {"essay.pdf", "%PDF"}}), "");
 }
 
+TEST(Copies, AreFoundPastQuotesThatAreNeverClosed) {
+  EXPECT_TRUE(same_source({{"a.rs", "fn f(x: &'static str) {} // Mine."}}, {{"b.rs", "fn f(x: &'static str) {}"}}));
+  // To search this line once for each of its quotes would take many minutes.
+  std::string quotes;
+  while (quotes.size() < 2'000'000) quotes += "\\'";
+  EXPECT_TRUE(same_source({{"a.c", quotes}}, {{"b.c", quotes + " // Mine."}}));
+}
+
 }  // namespace
 }  // namespace letterpile::test

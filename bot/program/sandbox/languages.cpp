@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <span>
 
 #include "base/ascii.hpp"
+#include "base/path_parts.hpp"
 #include "bot/program/sandbox/adapters.hpp"
 #include "bot/program/sandbox/view.hpp"
 
@@ -26,13 +26,10 @@ ProgramFile starter(std::string_view name) {
 }
 
 bool is_source(const Language& language, const ProgramFile& file) {
-  const std::string extension = ascii::lowered(std::filesystem::path(file.path).extension().string());
-  return std::ranges::count(language.extensions, extension) > 0;
+  return std::ranges::count(language.extensions, path_parts::extension(file.path)) > 0;
 }
 
-bool is_called_main(const std::string& path) {
-  return ascii::lowered(std::filesystem::path(path).stem().string()) == "main";
-}
+bool is_called_main(const std::string& path) { return ascii::lowered(path_parts::stem(path)) == "main"; }
 
 }  // namespace
 
