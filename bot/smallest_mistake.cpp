@@ -22,30 +22,22 @@ constexpr int most_thinned_letters = 14;
 constexpr size_t most_thinned_words = 200;
 constexpr int most_thinning_tries = 40;
 
-struct Trap {
-  std::shared_ptr<const Deal> deal;
-  Position position;
-  Hint values;
+/// A question that is made to mislead.
+using Trap = Question;
 
-  Trap(const Deal& dealt, const Position& start)
-      : deal(std::make_shared<const Deal>(dealt)), position(start), values(hint(dealt, start, {})) {}
-
-  bool has_better_letter() const { return values.first.value != values.second.value; }
-
-  /// How many short searches prefer the worse letter. Deep ones count the most, since
-  /// smaller traps catch the others.
-  int victims() const {
-    const int worse = values.best == values.first.letter ? values.second.letter : values.first.letter;
-    int count = 0;
-    for (int plies = 1; plies < std::popcount(position.left()); ++plies) {
-      for (const Outlook outlook : {Outlook::complete_words, Outlook::likely_words}) {
-        const auto value = [&](int letter) { return look_ahead(*deal, position, letter, plies, outlook); };
-        count += value(worse) > value(values.best) ? 1 << (2 * plies) : 0;
-      }
+/// How many short searches prefer the worse letter. Deep ones count the most, since smaller traps catch the others.
+int victims_of(const Trap& trap) {
+  const Hint& values = trap.values;
+  const int worse = values.best == values.first.letter ? values.second.letter : values.first.letter;
+  int count = 0;
+  for (int plies = 1; plies < std::popcount(trap.position.left()); ++plies) {
+    for (const Outlook outlook : {Outlook::complete_words, Outlook::likely_words}) {
+      const auto value = [&](int letter) { return look_ahead(*trap.deal, trap.position, letter, plies, outlook); };
+      count += value(worse) > value(values.best) ? 1 << (2 * plies) : 0;
     }
-    return count;
   }
-};
+  return count;
+}
 
 /// The pile is in the order of the alphabet, and its first `held` letters are taken.
 Trap draw_trap(int letters, int held, Random& random) {
@@ -64,7 +56,7 @@ Trap draw_trap(int letters, int held, Random& random) {
   for (const auto& [needs, score] : scores) words.push_back({pile.spell(needs), pile.spell(needs), score});
   Position position(pile);
   while (position.ply() < held) position = position.after(position.first_choice());
-  return {Deal(pile, Dictionary::make(std::move(words)).value()), position};
+  return question_at({pile, Dictionary::make(std::move(words)).value()}, position);
 }
 
 /// Takes words away for as long as the trap still `works`: halves at first, and then single words until none can go.
@@ -76,8 +68,8 @@ Trap thinned(Trap trap, const std::function<bool(const Trap&)>& works) {
       const auto all = trap.deal->dictionary().words();
       std::vector<Word> rest(all.begin(), all.end());
       rest.erase(rest.begin() + start, rest.begin() + std::min(start + run, word_count()));
-      const Trap thinner(Deal(trap.deal->pile(), Dictionary::make(std::move(rest)).value()), trap.position);
-      if (thinner.has_better_letter() && works(thinner)) {
+      const Trap thinner = question_at({trap.deal->pile(), Dictionary::make(std::move(rest)).value()}, trap.position);
+      if (thinner.stake() > 0 && works(thinner)) {
         trap = thinner;
       } else {
         start += run;
@@ -98,8 +90,8 @@ std::vector<Trap> traps_of(int letters, bool only_puzzles) {
   std::map<std::tuple<Seat, int, int>, std::multimap<int, Trap, std::greater<>>> sorts;
   for (int count = 0; count < effort * trap_candidates; ++count) {
     const Trap trap = draw_trap(letters, count % hand_sizes, random);
-    if (trap.has_better_letter())
-      sorts[{trap.position.to_move(), trap.position.ply(), trap.values.best}].emplace(trap.victims(), trap);
+    if (trap.stake() > 0)
+      sorts[{trap.position.to_move(), trap.position.ply(), trap.values.best}].emplace(victims_of(trap), trap);
   }
   const int of_a_sort = (letters <= traceable_letters ? 6 : 3) / hand_sizes;
   std::vector<Trap> traps;
@@ -111,7 +103,7 @@ std::vector<Trap> traps_of(int letters, bool only_puzzles) {
       const int wanted = effort > 1 ? victims : static_cast<int>(std::bit_floor(static_cast<unsigned>(victims)));
       const int best = full.values.best;
       const Trap thin =
-          thinned(full, [&](const Trap& trap) { return trap.values.best == best && trap.victims() >= wanted; });
+          thinned(full, [&](const Trap& trap) { return trap.values.best == best && victims_of(trap) >= wanted; });
       thin_ones.emplace(std::pair(-victims, thin.deal->dictionary().size()), thin);
     }
     for (int taken = 0; const auto& [rank, trap] : thin_ones) {
@@ -121,49 +113,35 @@ std::vector<Trap> traps_of(int letters, bool only_puzzles) {
   return traps;
 }
 
-class Shrinking {
- public:
-  Shrinking(Mistake known, const AskProgram& ask) : smallest_(std::move(known)), ask_(ask) {}
-
-  Result<Mistake> run(MistakeScope scope) {
-    for (int letters = scope.least_letters; letters < smallest_.letters() && letters <= most_tree_letters; ++letters) {
-      if (!goes_on() || (scope.only_puzzles && letters % 2 != 0)) continue;
-      for (const Trap& trap : traps_of(letters, scope.only_puzzles)) {
-        if (catches(trap)) break;
-      }
-    }
-    if (smallest_.letters() <= most_thinned_letters && smallest_.deal->dictionary().size() <= most_thinned_words) {
-      int tries = 0;
-      thinned({*smallest_.deal, smallest_.position},
-              [&](const Trap& trap) { return tries++ < most_thinning_tries && catches(trap); });
-    }
-    return failure_ ? Result<Mistake>(fail(*failure_)) : smallest_;
-  }
-
- private:
-  bool goes_on() const { return !failure_ && faults_ < most_probe_faults; }
-
-  /// If the program errs there, that becomes the smallest mistake.
-  bool catches(const Trap& trap) {
-    if (!goes_on()) return false;
-    const Result<Answer> answer = ask_(trap.deal, trap.position);
-    if (!answer) failure_ = answer.error();
-    if (answer && !answer->letter) ++faults_;
-    if (!answer || !answer->letter || *answer->letter == trap.values.best) return false;
-    smallest_ = {trap.deal, trap.position, trap.values, *answer->letter, answer->input};
-    return true;
-  }
-
-  Mistake smallest_;
-  const AskProgram& ask_;
-  int faults_ = 0;
-  std::optional<Error> failure_;
-};
-
 }  // namespace
 
 Result<Mistake> smallest_mistake(Mistake known, const AskProgram& ask, MistakeScope scope) {
-  return Shrinking(std::move(known), ask).run(scope);
+  int faults = 0;
+  std::optional<Error> failure;
+  const auto goes_on = [&] { return !failure && faults < most_probe_faults; };
+  // If the program errs there, that becomes the known mistake.
+  const auto catches = [&](const Trap& trap) {
+    if (!goes_on()) return false;
+    const Result<Answer> answer = ask(trap);
+    if (!answer) failure = answer.error();
+    if (answer && !answer->letter) ++faults;
+    if (!answer || !answer->letter || *answer->letter == trap.values.best) return false;
+    known = {trap.deal, trap.position, trap.values, *answer->letter, answer->input};
+    return true;
+  };
+
+  for (int letters = scope.least_letters; letters < known.letters() && letters <= most_tree_letters; ++letters) {
+    if (!goes_on() || (scope.only_puzzles && letters % 2 != 0)) continue;
+    for (const Trap& trap : traps_of(letters, scope.only_puzzles)) {
+      if (catches(trap)) break;
+    }
+  }
+  if (known.letters() <= most_thinned_letters && known.deal->dictionary().size() <= most_thinned_words) {
+    int tries = 0;
+    thinned(question_at(*known.deal, known.position),
+            [&](const Trap& trap) { return tries++ < most_thinning_tries && catches(trap); });
+  }
+  return failure ? Result<Mistake>(fail(*failure)) : known;
 }
 
 }  // namespace letterpile::bot

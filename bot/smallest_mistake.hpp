@@ -8,6 +8,20 @@
 
 namespace letterpile::bot {
 
+/// A choice between two letters.
+struct Question {
+  std::shared_ptr<const Deal> deal;
+  Position position;
+  Hint values;
+
+  /// What the worse letter gives away.
+  Score stake() const { return std::abs(values.first.value - values.second.value); }
+};
+
+inline Question question_at(const Deal& deal, const Position& position) {
+  return {std::make_shared<const Deal>(deal), position, hint(deal, position, {})};
+}
+
 /// A position in which a program took the worse letter.
 struct Mistake {
   std::shared_ptr<const Deal> deal;
@@ -29,7 +43,7 @@ struct Answer {
 };
 
 /// Puts one position to a new process of the program. An error is this machine's fault.
-using AskProgram = std::function<Result<Answer>(const std::shared_ptr<const Deal>&, const Position&)>;
+using AskProgram = std::function<Result<Answer>(const Question&)>;
 
 struct MistakeScope {
   /// No position with fewer letters left is tried.

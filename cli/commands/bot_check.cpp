@@ -37,22 +37,6 @@ CheckReport::Replay save_replay(const bot::ProgramSettings& program, const std::
                       *saved)};
 }
 
-void add_game(CheckReport& report, const Deal& deal, Seat seat, const bot::CheckedGame& game) {
-  bot::CheckedGame& total = report.total;
-  total.choices += game.choices;
-  total.mistakes += game.mistakes;
-  total.unsolved += game.unsolved;
-  total.given_away += game.given_away;
-  total.fault = game.fault;
-  if (game.worst && (game.fault || !report.exhibit || game.worst->given_away() > report.exhibit->turn.given_away())) {
-    report.exhibit = {report.games.size() + 1, deal.pile(), *game.worst};
-  }
-  if (game.last_mistake && (!report.smallest || game.last_mistake->letters() < report.smallest->letters())) {
-    report.smallest = game.last_mistake;
-  }
-  report.games.push_back({seat, deal.pile().size(), game.scores, game.given_away, game.fault.has_value()});
-}
-
 }  // namespace
 
 Exit check_program(const bot::ProgramSettings& program, MatchFlags flags, std::optional<int> games, bool json) {
@@ -63,28 +47,27 @@ Exit check_program(const bot::ProgramSettings& program, MatchFlags flags, std::o
   const bool usual = spec == DealSpec{.seed = spec.seed} && flags.deal.dictionary.empty();
 
   CheckReport checked;
-  for (int index = 0; index < games.value_or(checked_games) && !checked.total.fault; ++index) {
+  for (int index = 0; index < games.value_or(checked_games) && !checked.fault; ++index) {
     const int pair = index / 2;
     const Seat seat = both_seats.at(static_cast<size_t>(index % 2));
     // An odd pile catches a program that takes the last move for the second seat's.
     if (usual) spec.letters = pair % 2 == 0 ? 12 : 11;
     const auto deal = source->deal(spec, source->first_seed() + static_cast<std::uint64_t>(pair));
     if (!deal) return report(deal.error());
-    const auto game = bot::check_game(program, *deal, seat, flags.clock.value_or(checked_clock), index + 1);
-    if (!game) return report(game.error());
-    add_game(checked, *deal, seat, *game);
+    const auto played = bot::check_game(program, *deal, seat, flags.clock.value_or(checked_clock), checked);
+    if (!played) return report(played.error());
     if (!json) print_last_game(checked);
   }
-  if (checked.total.fault) checked.smallest.reset();
+  if (checked.fault) checked.smallest.reset();
   if (checked.smallest) {
     const auto smallest = bot::check_small_positions(program, *checked.smallest, flags.clock.value_or(checked_clock));
     if (!smallest) return report(smallest.error());
     checked.smallest = *smallest;
     checked.smallest_replay = save_replay(program, smallest->input);
   }
-  if (checked.exhibit) checked.replay = save_replay(program, checked.exhibit->turn.input);
+  if (checked.worst) checked.replay = save_replay(program, checked.worst->input);
   json ? fmt::print("{}\n", check_json(checked)) : print_check(checked);
-  return checked.total.fault ? Exit::failed : Exit::done;
+  return checked.fault ? Exit::failed : Exit::done;
 }
 
 }  // namespace letterpile::cli

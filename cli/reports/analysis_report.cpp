@@ -127,7 +127,7 @@ std::string analysis_json(const Deal& deal, const Analysis& analysis, const BySe
                      {"words", std::move(words)}});
   }
   Json players = Json::array();
-  for (const Seat seat : both_seats) players.push_back(or_null(!names[seat].empty(), names[seat]));
+  for (const Seat seat : both_seats) players.push_back(or_null(names[seat]));
   return json_line({{"pile", pile.text()},
                     {"players", std::move(players)},
                     {"scores", Json::array({analysis.scores.first, analysis.scores.second})},

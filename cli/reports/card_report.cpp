@@ -49,13 +49,12 @@ std::string format_cards(const v1::Enrolment& enrolment) {
 }
 
 std::string card_json(const v1::Card& card) {
-  const auto secret = [](const std::string& text) { return or_null(!text.empty(), text); };
   return json_line({{"name", card.name()},
-                    {"token", secret(card.token())},
-                    {"code", secret(card.code())},
-                    {"link", secret(card.link())},
+                    {"token", or_null(card.token())},
+                    {"code", or_null(card.code())},
+                    {"link", or_null(card.link())},
                     {"full_name", card.full_name()},
-                    {"id", or_null(!card.id().empty(), card.id())},
+                    {"id", or_null(card.id())},
                     {"added", card.added()}});
 }
 

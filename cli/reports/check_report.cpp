@@ -14,31 +14,25 @@
 namespace letterpile::cli {
 namespace {
 
-/// The last line that the program was sent.
-std::string last_input(const bot::CheckedTurn& turn) {
-  const std::string_view text = ascii::trim(turn.input);
-  return std::string(text.substr(text.rfind('\n') + 1));
-}
-
 const char* result_word(const CheckReport::Game& game) {
   const auto winner = leader(game.scores);
   return game.forfeited ? "forfeited" : !winner ? "drew" : winner == game.seat ? "won" : "lost";
 }
 
-Json replay_json(const CheckReport::Replay& replay) { return or_null(!replay.command.empty(), replay.command); }
-
 Json smallest_json(const CheckReport& report) {
   if (!report.smallest) return nullptr;
   Json json = mistake_json(*report.smallest);
-  json["replay"] = replay_json(report.smallest_replay);
+  json["replay"] = or_null(report.smallest_replay.command);
   return json;
 }
 
-Json exhibit_json(const CheckReport& report) {
-  if (!report.exhibit) return nullptr;
-  const auto& [game, pile, turn] = *report.exhibit;
-  Json json{{"game", game}, {"line", last_input(turn)}, {"replay", replay_json(report.replay)}};
-  if (report.total.fault) return json;
+Json worst_json(const CheckReport& report) {
+  if (!report.worst) return nullptr;
+  const bot::Mistake& turn = *report.worst;
+  const Pile& pile = turn.deal->pile();
+  Json json{
+      {"game", report.worst_game}, {"line", ascii::final_line(turn.input)}, {"replay", or_null(report.replay.command)}};
+  if (report.fault) return json;
   json["taken"] = pile.letter(turn.taken);
   json["best"] = pile.letter(turn.values.best);
   json["given_away"] = turn.given_away();
@@ -56,14 +50,13 @@ void print_last_game(const CheckReport& report) {
 }
 
 void print_check(const CheckReport& report) {
-  const bot::CheckedGame& total = report.total;
-  if (total.fault) {
-    fmt::print("\nFault: {}\n", total.fault->message);
+  if (report.fault) {
+    fmt::print("\nFault: {}\n", report.fault->message);
   } else {
     fmt::print("\nNo fault. Points given away against perfect play: {} ({:.1f} a game), in {} of {}.\n",
-               total.given_away, static_cast<double>(total.given_away) / static_cast<double>(report.games.size()),
-               total.mistakes, counted(total.choices, "choice"));
-    if (total.unsolved > 0) fmt::print("Too large to solve, and not counted: {} more.\n", total.unsolved);
+               report.given_away, static_cast<double>(report.given_away) / static_cast<double>(report.games.size()),
+               report.mistakes, counted(report.choices, "choice"));
+    if (report.unsolved > 0) fmt::print("Too large to solve, and not counted: {} more.\n", report.unsolved);
   }
   if (report.smallest) {
     fmt::print("\n{}{}", format_mistake(*report.smallest), format_mistake_tree(*report.smallest));
@@ -73,11 +66,12 @@ void print_check(const CheckReport& report) {
     }
     fmt::print("\n");
   }
-  if (!report.exhibit) return;
-  const auto& [game, pile, turn] = *report.exhibit;
-  fmt::print("{} in game {}:\n  <- {}\n", total.fault ? "It happened" : "Its worst position was", game,
-             last_input(turn));
-  if (!total.fault) {
+  if (!report.worst) return;
+  const bot::Mistake& turn = *report.worst;
+  const Pile& pile = turn.deal->pile();
+  fmt::print("{} in game {}:\n  <- {}\n", report.fault ? "It happened" : "Its worst position was", report.worst_game,
+             ascii::final_line(turn.input));
+  if (!report.fault) {
     fmt::print("  -> {}\nThat leads to a margin of {}, and {} to {}.\n", pile.letter(turn.taken),
                client::format_margin(turn.values.value_of(turn.taken)), pile.letter(turn.values.best),
                client::format_margin(turn.values.value_of(turn.values.best)));
@@ -96,14 +90,13 @@ std::string check_json(const CheckReport& report) {
                      {"opponent_score", game.scores[other(game.seat)]},
                      {"given_away", game.given_away}});
   }
-  const bot::CheckedGame& total = report.total;
-  return json_line({{"fault", total.fault ? Json(total.fault->message) : Json()},
+  return json_line({{"fault", report.fault ? Json(report.fault->message) : Json()},
                     {"games", std::move(games)},
-                    {"given_away", total.given_away},
-                    {"choices", total.choices},
-                    {"mistakes", total.mistakes},
-                    {"unsolved", total.unsolved},
-                    {"worst", exhibit_json(report)},
+                    {"given_away", report.given_away},
+                    {"choices", report.choices},
+                    {"mistakes", report.mistakes},
+                    {"unsolved", report.unsolved},
+                    {"worst", worst_json(report)},
                     {"smallest", smallest_json(report)}});
 }
 

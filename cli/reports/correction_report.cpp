@@ -40,11 +40,11 @@ std::string erasure_json(const v1::Erasure& erasure, const std::vector<std::stri
                       {"migration", copy.migration()},
                       {"written_at", copy.written_at()},
                       {"holds_name", copy.holds_name()},
-                      {"problem", or_null(!copy.problem().empty(), copy.problem())},
+                      {"problem", or_null(copy.problem())},
                       {"deleted", std::ranges::count(deleted, copy.path()) > 0}});
   }
   return json_line({{"names", std::vector(erasure.names().begin(), erasure.names().end())},
-                    {"anonymous_name", or_null(!erasure.anonymous_name().empty(), erasure.anonymous_name())},
+                    {"anonymous_name", or_null(erasure.anonymous_name())},
                     {"versions", erasure.versions()},
                     {"copies", std::move(copies)}});
 }

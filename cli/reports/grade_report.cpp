@@ -134,9 +134,9 @@ std::string tree_of(const local::Marks& marks) { return marks.smallest ? format_
 Json miss_json(const std::optional<local::Miss>& miss) {
   if (!miss) return nullptr;
   return {{"input", miss->input},
-          {"fault", or_null(!miss->fault.empty(), miss->fault)},
-          {"taken", or_null(!miss->taken.empty(), miss->taken)},
-          {"best", or_null(!miss->best.empty(), miss->best)},
+          {"fault", or_null(miss->fault)},
+          {"taken", or_null(miss->taken)},
+          {"best", or_null(miss->best)},
           {"given_away", miss->given_away}};
 }
 
@@ -234,29 +234,28 @@ std::string format_grades_csv(const Grades& grades, bool decimal_comma) {
 }
 
 std::string grades_json(const Grades& grades) {
-  const auto text_or_null = [](const std::string& text) { return or_null(!text.empty(), text); };
   std::string lines;
   for (size_t index = 0; index < grades.rows.size(); ++index) {
     const auto& [student, marks] = grades.rows[index];
     lines += json_line({{"name", student.name},
-                        {"id", text_or_null(student.id)},
+                        {"id", or_null(student.id)},
                         {"mark", marks.mark()},
-                        {"remark", text_or_null(remark_of(grades, index))},
-                        {"full_name", text_or_null(student.full_name)},
+                        {"remark", or_null(remark_of(grades, index))},
+                        {"full_name", or_null(student.full_name)},
                         {"path", student.path},
-                        {"language", text_or_null(marks.language)},
-                        {"kind", text_or_null(kind_word(marks))},
+                        {"language", or_null(marks.language)},
+                        {"kind", or_null(kind_word(marks))},
                         {"optimal", marks.optimal()},
                         {"best_choices", marks.best_choices},
                         {"choices", marks.choices},
                         {"unasked", marks.unasked},
                         {"given_away", marks.given_away},
                         {"longest_pile", marks.longest_pile},
-                        {"limit", text_or_null(limit_of(marks))},
+                        {"limit", or_null(limit_of(marks))},
                         {"faults", marks.faults},
-                        {"fault", text_or_null(first_fault(marks))},
+                        {"fault", or_null(first_fault(marks))},
                         {"wrong_scores", marks.wrong_scores},
-                        {"copy_of", text_or_null(source_of(grades, marks))},
+                        {"copy_of", or_null(source_of(grades, marks))},
                         {"worst", miss_json(marks.worst)},
                         {"smallest", marks.smallest ? mistake_json(*marks.smallest) : Json()},
                         {"build_log", marks.build_log},

@@ -17,6 +17,9 @@ Json or_null(bool present, const T& value) {
   return present ? Json(value) : Json();
 }
 
+/// Null for an empty text.
+inline Json or_null(const std::string& text) { return or_null(!text.empty(), text); }
+
 /// One line, without its newline. An infinity is `null`, and every control character is escaped. A string that is not
 /// UTF-8 is written as `printable` shows it.
 std::string json_line(Json value);

@@ -49,7 +49,7 @@ std::string word_list_json(const WordList& list, std::span<const Word> shown) {
   const ListReport& report = list.report;
   return json_line({{"encoding", report.encoding},
                     {"format", report.format},
-                    {"separator", or_null(!report.separator.empty(), report.separator)},
+                    {"separator", or_null(report.separator)},
                     {"word_column", or_null(report.word_column > 0, report.word_column)},
                     {"score_column", or_null(report.score_column > 0, report.score_column)},
                     {"headings", lines_json(report.headings)},

@@ -12,6 +12,7 @@ namespace letterpile::local {
 namespace {
 
 using bot::Outlook;
+using bot::question_at;
 
 constexpr std::ptrdiff_t words_for_each_letter = 2;
 constexpr int longest_exam_word = 4;
@@ -40,10 +41,6 @@ Deal draw_deal(int length, Random& random) {
     words.push_back({pile.spell(needs), pile.spell(needs), random.between(size, 3 * size)});
   }
   return {std::move(pile), Dictionary::make(std::move(words)).value()};
-}
-
-Question question_at(const Deal& deal, const Position& position) {
-  return {std::make_shared<const Deal>(deal), position, hint(deal, position, {})};
 }
 
 /// A deal, and how far each of some imperfect players is from its wanted share on it: above zero if it is right.

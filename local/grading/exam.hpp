@@ -2,29 +2,21 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <mutex>
 #include <vector>
 
-#include "engine/analysis.hpp"
+#include "bot/smallest_mistake.hpp"
 
 namespace letterpile::local {
 
-/// A choice between two letters, of which one is better.
-struct Question {
-  std::shared_ptr<const Deal> deal;
-  Position position;
-  Hint values;
-
-  /// What the worse letter gives away.
-  Score stake() const { return std::abs(values.first.value - values.second.value); }
-};
+using bot::Question;
 
 /// The same choice in the middle of a match: `taken` more letters lie on top of the pile and are in the hands already,
 /// and some words need them. `start` must be the start of its deal, and `taken` is 2 or 3.
 Question in_mid_game(const Question& start, int taken);
 
-/// Each question is the start of a deal. The same seed gives the same ones on every machine. For any number of threads.
+/// Each question is the start of a deal, and has a better letter. The same seed gives the same ones on every machine.
+/// For any number of threads.
 class Exam {
  public:
   /// They are even, as the original exercise's are.

@@ -101,9 +101,9 @@ class Marking {
 
   Result<void> shrink_mistake() {
     Millis left = answers_in_shrinking_time * time_;
-    const auto ask = [&](const std::shared_ptr<const Deal>& deal, const Position& position) -> Result<bot::Answer> {
+    const auto ask = [&](const Question& question) -> Result<bot::Answer> {
       if (left <= Millis(0)) return bot::Answer{.letter = fail("no time is left")};
-      return examinee_->ask(*marks_.kind, {deal, position}).map([&](const Attempt& attempt) {
+      return examinee_->ask(*marks_.kind, question).map([&](const Attempt& attempt) {
         left -= attempt.cpu_time;
         return bot::Answer{attempt.input, attempt.letter};
       });
