@@ -27,9 +27,8 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(server::ServerOption
   self->server_ = std::move(*server);
   self->address_ = self->server_->address();
   const auto ready = std::make_shared<std::latch>(1);
-  auto house = House::open(*self->server_, service, [ready] { ready->count_down(); });
-  if (!house) return fail(house.error());
-  self->house_ = std::move(*house);
+  const auto opened = self->house_.open(*self->server_, service, [ready] { ready->count_down(); });
+  if (!opened) return fail(opened.error());
   self->thread_ = std::thread([server = self->server_.get()] {
     if (const auto ran = server->run(); !ran)
       log(server::LogLevel::error, "server_failed", {{"why", ran.error().message}});

@@ -24,7 +24,7 @@ class PrivateServer {
   std::string host_token_;
   Address address_;
   std::unique_ptr<server::Server> server_;
-  std::unique_ptr<House> house_;
+  House house_;
   std::thread thread_;
 };
 

@@ -212,14 +212,10 @@ class JobRun {
   Result<SeatedPlayer> seat(const v1::Contestant& contestant) {
     if (!contestant.has_anchor()) return seat(contestant.program());
     const v1::Anchor& anchor = contestant.anchor();
-    return parse_level(anchor.level()).map([&](Level level) {
-      return seat_anchor(level, anchor.nodes(), anchor.seed());
-    });
-  }
-
-  SeatedPlayer seat_anchor(Level level, std::uint64_t nodes, std::uint64_t seed) const {
-    const Budget budget{.nodes = nodes, .hash_mb = anchor_hash_mb, .stop = terms_.stop};
-    return seat_function([deal = terms_.deal, level, seed, budget](const Position& position) {
+    const auto level = parse_level(anchor.level());
+    if (!level) return fail(level.error());
+    const Budget budget{.nodes = anchor.nodes(), .hash_mb = anchor_hash_mb, .stop = terms_.stop};
+    return seat_function([deal = terms_.deal, level = *level, seed = anchor.seed(), budget](const Position& position) {
       return choose_letter(*deal, position, level, seed, budget);
     });
   }

@@ -9,7 +9,6 @@
 #include "client/terminal/game.hpp"
 #include "client/terminal/screen/terminal.hpp"
 #include "local/private_server.hpp"
-#include "local/server_defaults.hpp"
 #include "proto/name.hpp"
 
 namespace letterpile::cli {

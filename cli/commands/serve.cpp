@@ -16,7 +16,6 @@
 #include "client/matchmaker.hpp"
 #include "local/house.hpp"
 #include "local/own_worker.hpp"
-#include "local/server_defaults.hpp"
 #include "proto/name.hpp"
 #include "proto/transport/tls.hpp"
 #include "server/accounts/class_list.hpp"
@@ -255,8 +254,8 @@ Exit run_serve(const ServeOptions& options) {
     fmt::print("listening on {}\n{}", address.host_and_port(), how_to_join(address, *settings));
     std::fflush(stdout);
   };
-  const auto house = local::House::open(**server, settings->service, announce);
-  if (!house) return report(house.error());
+  local::House house;
+  if (const auto opened = house.open(**server, settings->service, announce); !opened) return report(opened.error());
   std::optional<local::OwnWorker> worker;
   if (!worker_flags->empty()) worker.emplace(**server, *worker_flags);
   if (const auto ran = (*server)->run(); !ran) {

@@ -13,7 +13,6 @@
 #include "local/arena/folder.hpp"
 #include "local/arena/ledger.hpp"
 #include "local/private_server.hpp"
-#include "local/server_defaults.hpp"
 #include "proto/convert.hpp"
 
 namespace letterpile::local {
@@ -23,13 +22,6 @@ constexpr Millis progress_period{3'000};
 /// Up to here a match is reviewed exactly in a fraction of a second, whatever its words.
 constexpr int solvable_letters = 40;
 constexpr int review_niceness = 10;
-
-std::vector<std::string> names_of(const ArenaPlan& plan) {
-  std::vector<std::string> names;
-  names.reserve(plan.bots.size());
-  for (const ArenaBot& entrant : plan.bots) names.push_back(entrant.name);
-  return names;
-}
 
 /// The pair of each live match. The server's thread notes it, before the bots hear of the match.
 class PairNumbers {
@@ -279,7 +271,7 @@ Result<void> run_arena(ArenaPlan plan, const ArenaCallbacks& callbacks) {
   if (!earlier.empty()) options.last_match = earlier.back().id;
   // A run with fewer pairs than an earlier one leaves the others in the folder.
   std::erase_if(earlier, [&](const ArenaGame& game) { return game.pair >= plan.pairs; });
-  ArenaLedger ledger(names_of(plan), plan.gauntlet, plan.pairs, plan.test);
+  ArenaLedger ledger(plan);
   for (const ArenaGame& game : earlier) {
     const auto added = ledger.add(game);
     if (!added) return fail("{}: {}; remove it", printable(folder->path_of(game.id)), added.error().message);

@@ -11,11 +11,12 @@ constexpr std::uint32_t faults_that_end_a_test = 4;
 
 }  // namespace
 
-ArenaLedger::ArenaLedger(std::vector<std::string> names, bool gauntlet, std::uint32_t pairs,
-                         std::optional<server::Sprt> test)
-    : scoreboard_(gauntlet ? server::gauntlet(pairs) : server::round_robin(pairs)), gauntlet_(gauntlet), test_(test) {
-  for (std::string& name : names) {
-    entries_.push_back({std::move(name)});
+ArenaLedger::ArenaLedger(const ArenaPlan& plan)
+    : scoreboard_(plan.gauntlet ? server::gauntlet(plan.pairs) : server::round_robin(plan.pairs)),
+      gauntlet_(plan.gauntlet),
+      test_(plan.test) {
+  for (const ArenaBot& entrant : plan.bots) {
+    entries_.push_back({entrant.name});
     scoreboard_.add_entry();
   }
 }

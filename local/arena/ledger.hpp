@@ -1,8 +1,8 @@
 // Counts the results of an arena as they come in.
 #pragma once
 
+#include "local/arena/arena.hpp"
 #include "local/arena/game.hpp"
-#include "local/arena/results.hpp"
 #include "server/tournaments/scoreboard.hpp"
 
 namespace letterpile::local {
@@ -10,8 +10,8 @@ namespace letterpile::local {
 /// It holds exactly the matches that it was given, so its results agree with them wherever the run is stopped.
 class ArenaLedger {
  public:
-  /// The names are in the order of entry. A test is of the first against the second.
-  ArenaLedger(std::vector<std::string> names, bool gauntlet, std::uint32_t pairs, std::optional<server::Sprt> test);
+  /// The bots must be in their order of entry.
+  explicit ArenaLedger(const ArenaPlan& plan);
 
   /// Refuses a game that it has had, or whose players do not meet.
   Result<void> add(const ArenaGame& game);
