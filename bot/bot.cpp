@@ -21,8 +21,7 @@ Bot::Bot(client::Loop& loop, client::Login login, BotPlan plan, MoverFactory mov
 
 void Bot::wind_down() {
   if (std::exchange(winding_down_, true)) return;
-  for (const v1::Offer& offer : challenges_.offers()) client_.decline(offer.offer_id(), stopping_message);
-  challenges_.clear();
+  challenges_.decline_all(stopping_message);
   for (const auto& [game, key] : offer_keys_) client_.cancel(key);
   starting_ -= static_cast<int>(retries_.size());
   retries_.clear();
@@ -45,8 +44,7 @@ void Bot::interrupted(const Error& why) {
 void Bot::challenged(const v1::Offer& offer) {
   if (winding_down_) return client_.decline(offer.offer_id(), stopping_message);
   const bool busy = plan_.offer || plan_.tournament != 0;
-  if (challenges_.receive(offer, busy ? client::Availability::making_own_offers : client::Availability::available))
-    advance();
+  if (challenges_.receive(offer, busy ? client::busy::making_own_offers : "")) advance();
 }
 
 void Bot::challenge_closed(std::uint32_t offer_id) { challenges_.remove(offer_id); }

@@ -35,23 +35,6 @@ std::string describe_source(const v1::Offer& offer) {
   return text;
 }
 
-/// What the challenger is told.
-std::string decline_message(Availability availability) {
-  switch (availability) {
-    case Availability::in_match:
-      return "in a match just now";
-    case Availability::in_tournament:
-      return "in a tournament";
-    case Availability::awaiting_other:
-      return "waiting for someone else";
-    case Availability::making_own_offers:
-      return "busy with games of its own";
-    case Availability::available:
-      break;
-  }
-  return "";
-}
-
 }  // namespace
 
 std::string server_flags(const Login& login) {
@@ -70,15 +53,11 @@ std::string describe_challenge(const v1::Offer& offer) {
   return fmt::format("{} challenges you ({}).", printable(offer.from().name()), describe_terms(offer));
 }
 
-bool ChallengeQueue::receive(const v1::Offer& offer, Availability availability) {
+bool ChallengeQueue::receive(const v1::Offer& offer, std::string reason) {
   const bool wanted = only_from_.empty() || name_key(only_from_) == name_key(offer.from().name());
-  if (availability == Availability::available && !wanted) availability = Availability::awaiting_other;
-  if (availability != Availability::available) {
-    client_.decline(offer.offer_id(), decline_message(availability));
-    return false;
-  }
-  offers_.push_back(offer);
-  return true;
+  if (reason.empty() && !wanted) reason = busy::awaiting_other;
+  reason.empty() ? offers_.push_back(offer) : client_.decline(offer.offer_id(), reason);
+  return reason.empty();
 }
 
 bool ChallengeQueue::remove(std::uint32_t offer_id) {
@@ -97,9 +76,8 @@ void ChallengeQueue::decline(std::uint32_t offer_id) {
   client_.decline(offer_id, "");
 }
 
-void ChallengeQueue::decline_all() {
-  for (const v1::Offer& offer : std::exchange(offers_, {}))
-    client_.decline(offer.offer_id(), decline_message(Availability::in_match));
+void ChallengeQueue::decline_all(const std::string& reason) {
+  for (const v1::Offer& offer : std::exchange(offers_, {})) client_.decline(offer.offer_id(), reason);
 }
 
 void Matchmaker::connected(const v1::Welcome& welcome) {
@@ -203,10 +181,8 @@ void Matchmaker::follow_tournament(const MatchView& match) {
 }
 
 void Matchmaker::challenged(const v1::Offer& offer) {
-  const Availability availability = settled_ || accepting_ ? Availability::in_match
-                                    : plan_.waits()        ? Availability::available
-                                                           : Availability::awaiting_other;
-  if (challenges_.receive(offer, availability) && challenges_.offers().size() == 1) ask_next();
+  const char* reason = settled_ || accepting_ ? busy::in_match : plan_.waits() ? "" : busy::awaiting_other;
+  if (challenges_.receive(offer, reason) && challenges_.offers().size() == 1) ask_next();
 }
 
 void Matchmaker::challenge_closed(std::uint32_t offer_id) {

@@ -21,8 +21,13 @@ struct MatchPlan {
   std::uint32_t tournament = 0;
 };
 
-/// Whether a player can take a challenge. If not, the challenger is told which of these is the reason.
-enum class Availability : std::uint8_t { available, in_match, in_tournament, awaiting_other, making_own_offers };
+/// Why a player cannot take a challenge, as the challenger is told.
+namespace busy {
+inline constexpr const char* in_match = "in a match just now";
+inline constexpr const char* in_tournament = "in a tournament";
+inline constexpr const char* awaiting_other = "waiting for someone else";
+inline constexpr const char* making_own_offers = "busy with games of its own";
+}  // namespace busy
 
 /// The challenges to us that wait for an answer, oldest first.
 class ChallengeQueue {
@@ -33,8 +38,8 @@ class ChallengeQueue {
   const std::string& only_from() const { return only_from_; }
   void set_only_from(std::string name) { only_from_ = std::move(name); }
 
-  /// Queues a challenge, or declines it with the reason. Returns whether it was queued.
-  bool receive(const v1::Offer& offer, Availability availability);
+  /// Queues a challenge, or declines it if there is a `reason`. Returns whether it was queued.
+  bool receive(const v1::Offer& offer, std::string reason);
   /// Forgets a challenge that the server has closed. Returns whether it was queued.
   bool remove(std::uint32_t offer_id);
   /// Forgets them all. The server closes them when the connection is lost.
@@ -43,8 +48,7 @@ class ChallengeQueue {
   /// The offer need not be in the queue: it may be a seek from the lobby.
   void accept(std::uint32_t offer_id, std::function<void(const OfferEnd&)> ended);
   void decline(std::uint32_t offer_id);
-  /// Declines them all because we are starting a match.
-  void decline_all();
+  void decline_all(const std::string& reason = busy::in_match);
 
   bool empty() const { return offers_.empty(); }
   const v1::Offer& oldest() const { return offers_.front(); }

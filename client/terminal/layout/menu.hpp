@@ -6,13 +6,13 @@
 namespace letterpile::client {
 
 struct MenuItem {
-  enum class Action : std::uint8_t { none, answer, resume, challenge, seek, invite, accept, watch };
+  enum class Action : std::uint8_t { none, resume, challenge, seek, accept, watch };
 
   std::string heading;
   std::string label;
   std::string detail;
   Action action = Action::none;
-  std::string name;      ///< Whom to challenge.
+  std::string name;      ///< Whom to challenge; empty for an invitation.
   std::uint32_t id = 0;  ///< The offer or the match.
 };
 

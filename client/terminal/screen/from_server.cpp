@@ -32,7 +32,7 @@ void add_opponents(std::vector<MenuItem>& items, const LobbyFacts& facts) {
   }
   if (!facts.shared) return;
   items.push_back({"Play someone", "Any opponent", "a rated match", Action::seek});
-  items.push_back({"Play someone", "Invite a friend", "with a code to pass on", Action::invite});
+  items.push_back({"Play someone", "Invite a friend", "with a code to pass on", Action::challenge});
   for (const v1::Offer& seek : facts.lobby.seeks()) {
     if (seek.from().name() == facts.you) continue;
     items.push_back({"Seeking a match", seek.from().name(), format_rating(seek.from()) + " · " + describe_terms(seek),
@@ -84,7 +84,7 @@ std::vector<MenuItem> lobby_items(const LobbyFacts& facts) {
   items.reserve(facts.challenges.size());
   for (const v1::Offer& offer : facts.challenges) {
     items.push_back(
-        {"Challenging you", offer.from().name(), describe_terms(offer), Action::answer, "", offer.offer_id()});
+        {"Challenging you", offer.from().name(), describe_terms(offer), Action::accept, "", offer.offer_id()});
   }
   for (const MatchView* match : facts.own_matches) {
     items.push_back({"Your matches", "against " + match->name(other(*match->seat)), title_of(*match), Action::resume,

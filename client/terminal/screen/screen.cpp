@@ -82,10 +82,8 @@ class Screen final : private Listener {
   }
 
   void challenged(const v1::Offer& offer) override {
-    const Availability availability = match_.playing()              ? Availability::in_match
-                                      : context_.tournament_id != 0 ? Availability::in_tournament
-                                                                    : Availability::available;
-    if (challenges_.receive(offer, availability)) display_.tell("");
+    const char* reason = match_.playing() ? busy::in_match : context_.tournament_id != 0 ? busy::in_tournament : "";
+    if (challenges_.receive(offer, reason)) display_.tell("");
   }
 
   void challenge_closed(std::uint32_t offer_id) override {
@@ -189,13 +187,11 @@ class Screen final : private Listener {
     switch (item.action) {
       case MenuItem::Action::none:
         return;
-      case MenuItem::Action::answer:
       case MenuItem::Action::accept:
         return accept(item.id);
       case MenuItem::Action::resume:
         return open_match(item.id);
       case MenuItem::Action::challenge:
-      case MenuItem::Action::invite:
         return offer(hooks_.challenge(item.name, hooks_.seat));
       case MenuItem::Action::seek:
         return offer(hooks_.seek());
