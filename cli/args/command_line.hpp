@@ -73,6 +73,20 @@ class Flag {
   Declarations* declared_;
 };
 
+/// For `Command::parsed`: reads one of a few words.
+template <typename Value>
+auto one_of(std::vector<std::pair<std::string, Value>> words) {
+  return [words = std::move(words)](const std::string& given) -> Result<Value> {
+    std::string others;
+    for (const auto& [word, value] : words) {
+      if (word == given) return value;
+      if (word != words.back().first) others += (others.empty() ? "" : ", ") + word;
+    }
+    if (words.size() == 2) return fail("{} is neither '{}' nor '{}'", quote(given), others, words.back().first);
+    return fail("{} is not {} or {}", quote(given), others, words.back().first);
+  };
+}
+
 /// A command such as `solve`. A name that starts with `--` declares a flag, and any other a positional argument.
 /// `value` names the value in the help, such as FILE. Targets must outlive the run: the action usually owns them.
 class Command {
@@ -119,6 +133,10 @@ class Command {
       return fail("{} is not a {}number from {} to {}", quote(given), std::integral<Number> ? "whole " : "", low, high);
     };
     return parsed(name, value, target, parse, help);
+  }
+
+  Flag seed(std::optional<std::uint64_t>& target, const std::string& help) {
+    return number("--seed", "N", target, std::uint64_t{0}, UINT64_MAX, help);
   }
 
   /// The number of a match or a tournament.

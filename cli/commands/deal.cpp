@@ -14,11 +14,6 @@ struct DealOptions {
   bool json = false;
 };
 
-Result<Seat> parse_favoured(const std::string& given) {
-  if (given == "first" || given == "second") return given == "first" ? Seat::first : Seat::second;
-  return fail("{} is neither 'first' nor 'second'", quote(given));
-}
-
 Exit run_deal(const DealOptions& options) {
   if (const auto checked = check_deal_flags(options.deal); !checked) return report(checked.error(), Exit::usage);
   const auto source = DealSource::load(options.deal);
@@ -47,7 +42,8 @@ void add_deal(Command root) {
                                     "letterpile deal --dictionary spanish.txt --keep-letters Ñ --letters 14");
   add_deal_flags(command, options->deal);
   command.flag("--puzzle").excludes(command.flag("--seed"));
-  const Flag seat = command.parsed("--seat", "first|second", options->deal.spec.favoured, parse_favoured,
+  const Flag seat = command.parsed("--seat", "first|second", options->deal.spec.favoured,
+                                   one_of<Seat>({{"first", Seat::first}, {"second", Seat::second}}),
                                    "The seat that can win a winnable deal (default: first)");
   command.number("--count", "N", options->count, 1, 1'000'000, "Print N deals, from seeds that count up");
   command.toggle("--json", options->json, "Print each deal as a line of JSON, with its seed");

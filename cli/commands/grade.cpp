@@ -131,8 +131,7 @@ void add_grade(Command root) {
                       "letterpile grade handed-in/*\nletterpile grade --csv --feedback reports moodle.zip > marks.csv");
   command.texts("path", "PATH", options->paths, "A class's download, or a file, a folder or a zip for each submission")
       .required();
-  command.number("--seed", "N", options->seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
-                 "Chooses the positions (default: new ones)");
+  command.seed(options->seed, "Chooses the positions (default: new ones)");
   command.text("--feedback", "DIR", options->feedback, "Also write each student's own report there");
   command.parsed("--time", "SECONDS", grading.time, parse_answer_time, "The CPU time for one answer")
       .shown_default(format_seconds(grading.time));

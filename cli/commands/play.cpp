@@ -35,13 +35,6 @@ struct PlayOptions {
   bool needs_others() const { return seek || invite || !offers() || (!opponent.empty() && !is_house_name(opponent)); }
 };
 
-Result<std::optional<Seat>> parse_seat(const std::string& name) {
-  if (name == "first") return Seat::first;
-  if (name == "second") return Seat::second;
-  if (name == "random") return std::optional<Seat>();
-  return fail("{} is not first, second or random", quote(name));
-}
-
 std::string default_name() {
   const auto name = check_name(environment_value("USER"));
   return name && !is_house_name(*name) ? *name : "player";
@@ -140,18 +133,15 @@ void add_play(Command root) {
   Flag versus =
       command.parsed("--vs", "NAME", options->opponent, check_player_name,
                      "Whom to challenge (default: house-medium; with --server, the full screen opens the lobby)");
-  Flag seek = command.toggle("--seek", options->seek, "Ask for a rated match against anyone").excludes(versus);
-  Flag invite = command.toggle("--invite", options->invite, "Print a code with which a friend can join")
-                    .excludes(versus)
-                    .excludes(seek);
-  Flag accept = command.text("--accept", "CODE", options->code, "Take a friend's invitation")
-                    .excludes(versus)
-                    .excludes(seek)
-                    .excludes(invite);
-  Flag wait = command.toggle("--wait", options->wait, "Wait for a challenge; with --vs, from that player")
-                  .excludes(seek)
-                  .excludes(invite)
-                  .excludes(accept);
+  Flag seek = command.toggle("--seek", options->seek, "Ask for a rated match against anyone");
+  Flag invite = command.toggle("--invite", options->invite, "Print a code with which a friend can join");
+  Flag accept = command.text("--accept", "CODE", options->code, "Take a friend's invitation");
+  Flag wait = command.toggle("--wait", options->wait, "Wait for a challenge; with --vs, from that player");
+  seek.excludes(invite).excludes(accept);
+  invite.excludes(accept);
+  for (Flag flag : {seek, invite, accept}) flag.excludes(versus).excludes(wait);
+  const auto parse_seat =
+      one_of<std::optional<Seat>>({{"first", Seat::first}, {"second", Seat::second}, {"random", {}}});
   Flag seat =
       command.parsed("--seat", "SEAT", options->seat, parse_seat, "first, second or random").shown_default("random");
   Flag tournament =

@@ -42,20 +42,6 @@ struct ServeOptions {
   server::LogLevel log_level = server::LogLevel::info;
 };
 
-Result<server::LogLevel> parse_log_level(const std::string& name) {
-  using enum server::LogLevel;
-  const std::map<std::string, server::LogLevel> levels{
-      {"debug", debug}, {"info", info}, {"warning", warning}, {"error", error}};
-  if (!levels.contains(name)) return fail("{} is not debug, info, warning or error", quote(name));
-  return levels.at(name);
-}
-
-Result<server::Admit> parse_admit(const std::string& name) {
-  if (name == "enrolled") return server::Admit::enrolled;
-  if (name == "anyone") return server::Admit::anyone;
-  return fail("{} is neither 'enrolled' nor 'anyone'", quote(name));
-}
-
 /// An address, where the host `*` stands for all of this machine's.
 Result<Address> parse_listen(const std::string& given) {
   if (!given.starts_with("*")) return Address::parse(given);
@@ -284,7 +270,8 @@ void add_serve(Command root) {
       .environment(join_code_variable);
   command.text("--roster", "FILE", options->roster,
                "Admit only the names in this file: one a line, or a class as a table");
-  command.parsed("--admit", "enrolled|anyone", server.service.admit, parse_admit,
+  command.parsed("--admit", "enrolled|anyone", server.service.admit,
+                 one_of<server::Admit>({{"enrolled", server::Admit::enrolled}, {"anyone", server::Admit::anyone}}),
                  "Whose names to admit (default: anyone may claim one until the host enrols someone)");
   command.text("--tls-cert", "FILE", server.network.tls_certificate, "Use TLS, with this certificate chain");
   command.text("--tls-key", "FILE", server.network.tls_key, "Its private key");
@@ -298,7 +285,10 @@ void add_serve(Command root) {
       .shown_default(server.service.time_control.text());
   add_seconds_flag(command, "--house-time", options->server.service.house_time,
                    "The longest that a house bot thinks about a move");
-  command.parsed("--log-level", "LEVEL", options->log_level, parse_log_level, "debug, info, warning or error")
+  using enum server::LogLevel;
+  const auto levels =
+      one_of<server::LogLevel>({{"debug", debug}, {"info", info}, {"warning", warning}, {"error", error}});
+  command.parsed("--log-level", "LEVEL", options->log_level, levels, "debug, info, warning or error")
       .shown_default("info");
   command
       .option("--dictionary", "NAME=FILE", "Offer a word list to players; may be repeated",

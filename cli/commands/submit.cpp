@@ -110,11 +110,8 @@ void add_submit(Command root) {
       .text("--vs", "NAME", options.opponent, "An anchor, an author, or a version of yours, as ada:2 (default: medium)")
       .needs(test)
       .excludes(marks);
-  const Flag seed = command
-                        .number("--seed", "N", options.seed, std::uint64_t{0},
-                                std::numeric_limits<std::uint64_t>::max(), "The deal of this seed (default: a new one)")
-                        .needs(test)
-                        .excludes(marks);
+  const Flag seed =
+      command.seed(options.seed, "The deal of this seed (default: a new one)").needs(test).excludes(marks);
   command.id("--match", options.match, "The deal of this finished match, and by default your opponent in it")
       .needs(test)
       .excludes(marks)

@@ -1,7 +1,5 @@
 #include "cli/flags/deal_flags.hpp"
 
-#include <limits>
-
 #include "game/random.hpp"
 #include "game/record.hpp"
 
@@ -23,7 +21,7 @@ void add_spec_flags(Command command, DealSpec& spec, const std::string& seed_hel
                  "Letters in the pile (default: 12, or what the list allows; 62 for a contest)");
   command.option("--words", "N|all", "Words in the deal (default: 2 for each letter; 100 for a contest)",
                  [&spec](const std::string& given) { return read_word_count(given, spec); });
-  command.number("--seed", "N", spec.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(), seed_help);
+  command.seed(spec.seed, seed_help);
 }
 
 void add_deal_flags(Command command, DealFlags& flags) {

@@ -26,21 +26,17 @@ bool reaches_strangers(const server::NetworkOptions& network) {
 Flag add_ladder_flags(Command command, LadderFlags& flags) {
   const Flag ladder =
       command.toggle("--ladder", flags.on, "Take programs from their authors, run them and rank them").group("Ladder");
-  command
-      .parsed("--ladder-clock", "SECONDS+INCREMENT", flags.options.clock, parse_ladder_clock,
-              "The clock of its games, in CPU time")
-      .shown_default(flags.options.clock.text())
-      .needs(ladder)
-      .group("Ladder");
-  command
-      .number("--ladder-letters", "N", flags.options.letters, Pile::min_size, int{contest_alphabet.size()},
-              "The size of its piles")
-      .shown_default(std::to_string(flags.options.letters))
-      .needs(ladder)
-      .group("Ladder");
-  command.toggle("--ladder-open", flags.open, "Take programs from anyone who can reach the server")
-      .needs(ladder)
-      .group("Ladder");
+  const std::array others{
+      command
+          .parsed("--ladder-clock", "SECONDS+INCREMENT", flags.options.clock, parse_ladder_clock,
+                  "The clock of its games, in CPU time")
+          .shown_default(flags.options.clock.text()),
+      command
+          .number("--ladder-letters", "N", flags.options.letters, Pile::min_size, int{contest_alphabet.size()},
+                  "The size of its piles")
+          .shown_default(std::to_string(flags.options.letters)),
+      command.toggle("--ladder-open", flags.open, "Take programs from anyone who can reach the server")};
+  for (Flag flag : others) flag.needs(ladder).group("Ladder");
   return ladder;
 }
 

@@ -51,10 +51,9 @@ Result<void> apply_format(v1::TournamentRules& rules, const TournamentFlags& fla
 }  // namespace
 
 Result<v1::TournamentFormat> parse_format(const std::string& word) {
-  if (word == "round-robin") return v1::TOURNAMENT_FORMAT_ROUND_ROBIN;
-  if (word == "swiss") return v1::TOURNAMENT_FORMAT_SWISS;
-  if (word == "timed") return v1::TOURNAMENT_FORMAT_TIMED;
-  return fail("{} is not round-robin, swiss or timed", quote(word));
+  return one_of<v1::TournamentFormat>({{"round-robin", v1::TOURNAMENT_FORMAT_ROUND_ROBIN},
+                                       {"swiss", v1::TOURNAMENT_FORMAT_SWISS},
+                                       {"timed", v1::TOURNAMENT_FORMAT_TIMED}})(word);
 }
 
 void add_tournament_flags(Command command, TournamentFlags& flags) {
