@@ -7,7 +7,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/flags/tournament_date.hpp"
 #include "cli/reports/admin_report.hpp"
-#include "cli/reports/correction_report.hpp"
 #include "cli/reports/wait_line.hpp"
 #include "proto/name.hpp"
 #include "server/check.hpp"

@@ -1,9 +1,9 @@
 // `letterpile replay`: the lines that a program read in a recorded match, to feed to it again.
-#include "bot/replay.hpp"
 
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "bot/program_input.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/flags/connection_flags.hpp"
 #include "cli/flags/list_flags.hpp"

@@ -20,19 +20,15 @@ std::string list_words(const Deal& deal, const PlyAnalysis& ply, Seat seat, bool
   std::erase_if(swings, [&](const WordSwing& swing) { return swing.seat != seat || swing.gained != gained; });
   if (swings.empty()) return "";
   std::ranges::sort(swings, {}, [](const WordSwing& swing) { return std::pair(-std::abs(swing.cost), swing.word); });
-  std::string text = fmt::format("  {} {}", name, gained ? "gains" : "loses");
   const size_t shown = swings.size() <= most_words_shown + 1 ? swings.size() : most_words_shown;
+  std::vector<Word> words;
   Score rest = 0;
-  for (size_t index = 0; index < swings.size(); ++index) {
-    const Word& word = deal.dictionary().words()[swings[index].word];
-    if (index < shown) {
-      text += fmt::format("{} {} {}", index == 0 ? "" : ",", word.spelling, word.score);
-    } else {
-      rest += word.score;
-    }
+  for (const WordSwing& swing : swings) {
+    words.push_back(deal.dictionary().words()[swing.word]);
+    if (words.size() > shown) rest += words.back().score;
   }
-  if (swings.size() > shown) text += fmt::format(" and {} more for {}", swings.size() - shown, rest);
-  return text + '\n';
+  return fmt::format("  {} {} {}{}\n", name, gained ? "gains" : "loses", client::list_words(words, shown, words.size()),
+                     words.size() > shown ? fmt::format(" for {}", rest) : "");
 }
 
 std::string describe_mistake(const Deal& deal, const PlyAnalysis& ply, size_t number,

@@ -12,9 +12,10 @@ namespace letterpile::cli {
 namespace {
 
 /// The dearest first.
-std::vector<Entry> words_of(const Deal& deal, LetterSet hand) {
-  std::vector<Entry> words = deal.made(hand);
-  std::ranges::sort(words, {}, [](const Entry& entry) { return std::pair(-entry.score, entry.word); });
+std::vector<Word> words_of(const Deal& deal, LetterSet hand) {
+  std::vector<Word> words;
+  for (const Entry& entry : deal.made(hand)) words.push_back(deal.word(entry));
+  std::ranges::stable_sort(words, std::greater(), &Word::score);
   return words;
 }
 
@@ -24,8 +25,7 @@ Json hands_json(const Pile& pile, const Position& position) {
 
 Json made_words_json(const Deal& deal, LetterSet hand) {
   Json made = Json::array();
-  for (const Entry& entry : words_of(deal, hand))
-    made.push_back({{"word", deal.word(entry).spelling}, {"score", entry.score}});
+  for (const Word& word : words_of(deal, hand)) made.push_back({{"word", word.spelling}, {"score", word.score}});
   return made;
 }
 
@@ -42,22 +42,10 @@ std::string format_value(const Deal& deal, const TreeNode& node) {
   return (node.position.to_move() == Seat::first ? "max " : "min ") + value;
 }
 
-struct TreeCounts {
-  int nodes = 0;
-  int cut = 0;
-};
-
-void write_branch(const Deal& deal, const TreeNode& node, const std::string& indent, std::string& text,
-                  TreeCounts& counts) {
-  ++counts.nodes;
-  counts.cut += node.cut ? 1 : 0;
-  text += fmt::format("[{}]  {}{}{}\n", format_hands(deal.pile(), node.position), format_value(deal, node),
-                      node.best ? "  *" : "", node.cut ? "  cut" : "");
-  for (const TreeNode& child : node.children) {
-    const bool last = &child == &node.children.back();
-    text += fmt::format("{}{} {} ", indent, last ? "└─" : "├─", deal.pile().letter(child.taken));
-    write_branch(deal, child, indent + (last ? "   " : "│  "), text, counts);
-  }
+int count_cut(const TreeNode& node) {
+  int count = node.cut ? 1 : 0;
+  for (const TreeNode& child : node.children) count += count_cut(child);
+  return count;
 }
 
 /// Labels hold only letters, digits and signs, so none needs escaping. Gives the node's number.
@@ -100,14 +88,10 @@ std::string format_line(const SolvedPosition& solved, const Solution& solution) 
   text += '\n';
   const Position end = position_after(deal.pile(), line);
   for (const Seat seat : both_seats) {
-    text += fmt::format("{} holds {} and scores {}", seat_label(seat), deal.pile().spell(end.hand(seat)),
-                        solution.scores[seat]);
-    std::string_view separator = ": ";
-    for (const Entry& entry : words_of(deal, end.hand(seat))) {
-      text += fmt::format("{}{} {}", separator, deal.word(entry).spelling, entry.score);
-      separator = ", ";
-    }
-    text += '\n';
+    const std::vector<Word> words = words_of(deal, end.hand(seat));
+    text += fmt::format("{} holds {} and scores {}{}{}\n", seat_label(seat), deal.pile().spell(end.hand(seat)),
+                        solution.scores[seat], words.empty() ? "" : ": ",
+                        client::list_words(words, SIZE_MAX, words.size()));
   }
   return text;
 }
@@ -149,21 +133,23 @@ Json tree_json(const Deal& deal, const TreeNode& node) {
           {"children", std::move(children)}};
 }
 
-std::string format_branches(const Deal& deal, const TreeNode& root) {
-  std::string text;
-  TreeCounts counts;
-  write_branch(deal, root, "", text, counts);
+std::string format_branches(const Deal& deal, const TreeNode& node, const std::string& indent) {
+  std::string text = fmt::format("[{}]  {}{}{}\n", format_hands(deal.pile(), node.position), format_value(deal, node),
+                                 node.best ? "  *" : "", node.cut ? "  cut" : "");
+  for (const TreeNode& child : node.children) {
+    const bool last = &child == &node.children.back();
+    text += fmt::format("{}{} {} {}", indent, last ? "└─" : "├─", deal.pile().letter(child.taken),
+                        format_branches(deal, child, indent + (last ? "   " : "│  ")));
+  }
   return text;
 }
 
 std::string format_tree(const Deal& deal, const TreeNode& root) {
-  std::string text;
-  TreeCounts counts;
-  write_branch(deal, root, "", text, counts);
+  const std::string text = format_branches(deal, root);
   return fmt::format(
       "{}Each line: the letter taken, [first hand | second hand], and the first seat's final margin.\n"
       "* marks the perfect game. Alpha-beta cuts {} of the {} positions.\n",
-      text, counts.cut, counts.nodes);
+      text, count_cut(root), std::ranges::count(text, '\n'));
 }
 
 std::string format_dot(const Deal& deal, const TreeNode& root) {

@@ -32,7 +32,7 @@ std::string solution_json(const SolvedPosition& solved, const Solution& solution
 
 nlohmann::ordered_json tree_json(const Deal& deal, const TreeNode& node);
 /// A line for each node.
-std::string format_branches(const Deal& deal, const TreeNode& root);
+std::string format_branches(const Deal& deal, const TreeNode& node, const std::string& indent = "");
 /// The same with its key.
 std::string format_tree(const Deal& deal, const TreeNode& root);
 /// For Graphviz.
