@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 
 namespace letterpile {
@@ -48,11 +49,8 @@ std::string environment_value(const std::string& variable) {
 }
 
 Result<std::string> read_bytes(const std::string& path, size_t most_bytes) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail(last_error());
-  auto bytes = read_all(descriptor, most_bytes);
-  close(descriptor);
-  return bytes;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file ? read_all(file.get(), most_bytes) : fail(last_error());
 }
 
 Result<void> write_bytes(const std::string& path, std::string_view bytes) {

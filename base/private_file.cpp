@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "base/ascii.hpp"
+#include "base/descriptor.hpp"
 #include "base/file.hpp"
 #include "base/secret.hpp"
 #include "base/text.hpp"
@@ -25,10 +26,8 @@ bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 /// Makes a directory's new entries last. Some file systems cannot, and there is nothing more to try on them.
 void sync_directory(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return;
-  fsync(descriptor);
-  close(descriptor);
+  const Descriptor directory(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (directory) fsync(directory.get());
 }
 
 using Fill = std::function<Result<void>(const std::string&)>;
@@ -46,11 +45,10 @@ int link_draft(const char* draft, const char* path) {
 
 Result<void> through_draft(const std::string& path, const Fill& fill, int (*publish)(const char*, const char*)) {
   std::string draft = path + ".draft-XXXXXX";
-  const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot write {}: {}", printable(path), last_error().message);
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file) return fail("cannot write {}: {}", printable(path), last_error().message);
   Result<void> done = fill(draft);
-  if (done && (fsync(descriptor) != 0 || publish(draft.c_str(), path.c_str()) != 0)) done = fail(last_error());
-  close(descriptor);
+  if (done && (fsync(file.get()) != 0 || publish(draft.c_str(), path.c_str()) != 0)) done = fail(last_error());
   unlink(draft.c_str());
   if (!done) return fail("cannot write {}: {}", printable(path), done.error().message);
   sync_directory(parent_of(path));

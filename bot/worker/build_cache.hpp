@@ -21,7 +21,6 @@ class BuildCache {
 
   explicit BuildCache(Languages languages) : languages_(std::move(languages)) {}
 
-  const Languages& languages() const { return languages_; }
   /// If another thread is building the same program, it waits for that. Errors are as for `build_program`.
   Result<Build> get(const v1::HostedProgram& program, const Fetch& fetch, std::stop_token stop,
                     const Languages& elsewhere = {});

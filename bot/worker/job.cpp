@@ -71,6 +71,30 @@ class JobRun {
   JobRun(GameTerms terms, Millis start_time, BuildCache& builds, const JobLine& line)
       : terms_(std::move(terms)), start_time_(start_time), builds_(builds), line_(line) {}
 
+  Result<v1::FinishJob> run(const v1::Job& job, const Marker& marker) {
+    v1::FinishJob finish;
+    Result<void> done = fail("this worker is too old for that kind of job");
+    if (job.has_build())
+      done = build_and_check(job.build()).map([&](const auto& report) { *finish.mutable_build() = report; });
+    if (job.has_pair())
+      done = play_both_seats({[&] { return seat(job.pair().one()); }, [&] { return seat(job.pair().another()); }})
+                 .map([&](const auto& report) { *finish.mutable_pair() = report; });
+    if (job.has_test())
+      done = test(job.test(), marker).map([&](const auto& report) { *finish.mutable_test() = report; });
+    if (job.has_seat()) done = fail(play_seat(job.seat()));
+    if (!done && !broken_) return fail(done.error());
+    if (broken_) *finish.mutable_broken() = *broken_;
+    if (!job.has_pair()) return finish;
+    for (const Clock::duration time : real_times_) {
+      finish.add_real_ms(static_cast<std::uint32_t>(std::chrono::ceil<Millis>(time).count()));
+    }
+    return finish;
+  }
+
+ private:
+  /// Starts a player for one game.
+  using Seating = std::function<Result<SeatedPlayer>()>;
+
   Result<v1::BuildReport> build_and_check(const v1::BuildJob& job) {
     const auto build = build_new(job, line_.fetch_bundle);
     if (!build) return fail(build.error());
@@ -95,10 +119,6 @@ class JobRun {
         describe_game(last.letter ? "It played the ladder's deal" : "It lost the ladder's deal", terms, *large);
     if (!last.letter) report.mutable_log()->insert(0, ladder_warning(last, terms));
     return report;
-  }
-
-  Result<v1::PairReport> play_pair(const v1::PairJob& job) {
-    return play_both_seats({[&] { return seat(job.one()); }, [&] { return seat(job.another()); }});
   }
 
   Result<v1::TestReport> test(const v1::TestJob& job, const Marker& marker) {
@@ -141,15 +161,6 @@ class JobRun {
       line_.send_move(move);
     }
   }
-
-  /// Of `one` and `another` in a pair.
-  const std::array<Clock::duration, 2>& real_times() const { return real_times_; }
-  /// Set if the job has failed for that.
-  const std::optional<v1::BrokenBuild>& broken() const { return broken_; }
-
- private:
-  /// Starts a player for one game.
-  using Seating = std::function<Result<SeatedPlayer>()>;
 
   Result<v1::PairReport> play_both_seats(const std::array<Seating, 2>& sides) {
     v1::PairReport report;
@@ -233,8 +244,8 @@ class JobRun {
   Millis start_time_;
   BuildCache& builds_;
   const JobLine& line_;
-  std::array<Clock::duration, 2> real_times_{};
-  std::optional<v1::BrokenBuild> broken_;
+  std::array<Clock::duration, 2> real_times_{};  ///< Of `one` and `another` in a pair.
+  std::optional<v1::BrokenBuild> broken_;        ///< Set if the job has failed for that.
 };
 
 }  // namespace
@@ -243,23 +254,8 @@ Result<v1::FinishJob> run_job(const v1::Job& job, std::shared_ptr<const Deal> de
                               const Marker& marker, const JobLine& line, std::stop_token stop) {
   const auto clock = from_proto(job.time_control());
   if (!clock) return fail(clock.error());
-  JobRun run({std::move(deal), *clock, job.kept_error_bytes(), stop}, Millis(job.start_ms()), builds, line);
-  v1::FinishJob finish;
-  Result<void> done = fail("this worker is too old for that kind of job");
-  if (job.has_build())
-    done = run.build_and_check(job.build()).map([&](const auto& report) { *finish.mutable_build() = report; });
-  if (job.has_pair())
-    done = run.play_pair(job.pair()).map([&](const auto& report) { *finish.mutable_pair() = report; });
-  if (job.has_test())
-    done = run.test(job.test(), marker).map([&](const auto& report) { *finish.mutable_test() = report; });
-  if (job.has_seat()) done = fail(run.play_seat(job.seat()));
-  if (!done && !run.broken()) return fail(done.error());
-  if (run.broken()) *finish.mutable_broken() = *run.broken();
-  if (!job.has_pair()) return finish;
-  for (const Clock::duration time : run.real_times()) {
-    finish.add_real_ms(static_cast<std::uint32_t>(std::chrono::ceil<Millis>(time).count()));
-  }
-  return finish;
+  return JobRun({std::move(deal), *clock, job.kept_error_bytes(), stop}, Millis(job.start_ms()), builds, line)
+      .run(job, marker);
 }
 
 }  // namespace letterpile::bot

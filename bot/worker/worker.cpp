@@ -4,8 +4,6 @@
 #include <system_error>
 #include <thread>
 
-#include "base/text.hpp"
-
 namespace letterpile::bot {
 namespace {
 

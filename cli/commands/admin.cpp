@@ -228,16 +228,14 @@ void add_admin_corrections(const AdminCommands& admin) {
       .toggle("--delete-copies", options.delete_copies,
               "Also delete the known backups and migration copies that hold it")
       .excludes(add_dry_run(erase));
-  Command remove = admin.add("remove-matches", "Remove old matches for good; no rating or standing changes",
-                             " --until 2031-06-30", remove_old_matches);
-  remove.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the matches that go")
-      .required();
-  add_dry_run(remove);
-  Command versions = admin.add("remove-versions", "Remove the files and logs of the ladder's old versions for good",
-                               " --until 2031-06-30", remove_old_versions);
-  versions.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the versions that go")
-      .required();
-  add_dry_run(versions);
+  const auto add_removal = [&](const std::string& what, const char* summary, AdminCommands::Task task) {
+    Command remove = admin.add("remove-" + what, summary, " --until 2031-06-30", std::move(task));
+    remove.parsed("--until", "DATE", options.date, parse_date, "The last day, or the time, of the " + what + " that go")
+        .required();
+    add_dry_run(remove);
+  };
+  add_removal("matches", "Remove old matches for good; no rating or standing changes", remove_old_matches);
+  add_removal("versions", "Remove the files and logs of the ladder's old versions for good", remove_old_versions);
   admin.add("new-season", "Start everyone's ratings afresh", "", start_new_season);
 }
 

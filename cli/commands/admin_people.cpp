@@ -46,7 +46,8 @@ Result<void> print_cards(const v1::Enrolment& enrolment, const PeopleOptions& op
                options.csv.on ? server::cards_csv(enrolment, options.csv.decimal_comma) : format_cards(enrolment));
   }
   std::fflush(stdout);
-  if (!options.dry_run && !enrolment.cards().empty() && is_for_this_machine(enrolment.page_url())) {
+  const Result<Address> page = Address::parse(enrolment.page_url());
+  if (!options.dry_run && !enrolment.cards().empty() && page && is_this_machine(page->host)) {
     fmt::print(stderr,
                "The links work only on this machine; start the server with --lan or --public-url for others.\n");
   }

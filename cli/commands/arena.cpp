@@ -2,7 +2,6 @@
 #include "local/arena/arena.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <map>
 #include <set>
@@ -189,7 +188,6 @@ Result<void> play_arena(ArenaPlan plan, const ArenaOptions& options) {
     if (!built) return fail(built.error());
     entrant.sandbox = *built;
   }
-  plan.stop_signals = {SIGINT, SIGTERM};
 
   std::string last_progress;
   local::ArenaCallbacks callbacks{.notice = tell_of_bot, .remark = tell};

@@ -1,5 +1,4 @@
 // `letterpile play`: a person against a bot or another person.
-#include <cstdlib>
 
 #include "base/file.hpp"
 #include "cli/commands/commands.hpp"

@@ -1,5 +1,4 @@
 // `letterpile replay`: the lines that a program read in a recorded match, to feed to it again.
-
 #include <algorithm>
 
 #include "base/file.hpp"

@@ -17,12 +17,6 @@
 namespace letterpile::cli {
 namespace {
 
-/// `serve` prints the two wildcards when it listens everywhere, and a connection to either stays on this machine.
-bool is_this_machine(const std::string& hostname) {
-  return server::is_loopback(hostname) || name_key(hostname) == "localhost" || hostname == "0.0.0.0" ||
-         hostname == "::";
-}
-
 /// `$XDG_DATA_HOME/letterpile/tokens/HOST_PORT/NAME`, or `HOST_PORT+PREFIX/NAME`. Each server gets a token of its own,
 /// so that no host can pose as the player elsewhere. `name` must have passed `check_name`.
 Result<std::string> token_path(const Address& server, const std::string& name) {
@@ -56,6 +50,12 @@ Result<std::string> find_server_token(const ConnectionFlags& flags, std::string_
 }
 
 }  // namespace
+
+// `serve` prints the two wildcards when it listens everywhere, and a connection to either stays on this machine.
+bool is_this_machine(const std::string& hostname) {
+  return server::is_loopback(hostname) || name_key(hostname) == "localhost" || hostname == "0.0.0.0" ||
+         hostname == "::";
+}
 
 bool ConnectionFlags::has_own_join_code() const { return join_code != environment_value(join_code_variable); }
 

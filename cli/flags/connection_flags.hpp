@@ -35,6 +35,8 @@ struct ConnectionFlags {
   Result<client::Login> as_worker() const;
 };
 
+bool is_this_machine(const std::string& hostname);
+
 /// Declares `--server`, `--join-code` and `--tls-ca`, and gives the first.
 Flag add_connection_flags(Command command, ConnectionFlags& flags, const std::string& server_help = "The server");
 

@@ -5,7 +5,6 @@
 #include <variant>
 #include <vector>
 
-#include "letterpile/v1/corrections.pb.h"
 #include "proto/protocol.hpp"
 
 namespace letterpile::cli {

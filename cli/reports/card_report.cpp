@@ -4,8 +4,6 @@
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/qr_code.hpp"
 #include "client/terminal/columns.hpp"
-#include "proto/address.hpp"
-#include "server/model/connection_id.hpp"
 
 namespace letterpile::cli {
 namespace {
@@ -71,11 +69,6 @@ std::string format_card_sheet(const v1::Enrolment& enrolment) {
         html_text(card.name()), html_text(card.token()));
   }
   return page + "</main>\n</html>\n";
-}
-
-bool is_for_this_machine(const std::string& page_url) {
-  const Result<Address> address = Address::parse(page_url);
-  return address && (server::is_loopback(address->host) || address->host == "localhost");
 }
 
 }  // namespace letterpile::cli

@@ -12,7 +12,4 @@ std::string card_json(const v1::Card& card);
 /// A web page that needs no other file. People without a card are left out.
 std::string format_card_sheet(const v1::Enrolment& enrolment);
 
-/// Whether no other machine can open this address of a page.
-bool is_for_this_machine(const std::string& page_url);
-
 }  // namespace letterpile::cli

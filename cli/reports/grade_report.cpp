@@ -123,9 +123,7 @@ std::string format_notes(const local::Marks& marks, size_t log_lines) {
     text += fmt::format("  {}: {}\n{}", marks.faults > 0 ? "Its first fault" : "On a longer pile, which costs no marks",
                         describe_miss(*marks.worst), compact_input(marks.worst->input));
   }
-  if (marks.smallest) {
-    for (const std::string& line : lines_in(format_mistake(*marks.smallest))) text += "  " + line + '\n';
-  }
+  if (marks.smallest) text += indented_lines(format_mistake(*marks.smallest), "  ");
   return text;
 }
 

@@ -1,14 +1,12 @@
 #include "cli/reports/tournament_report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "cli/flags/tournament_date.hpp"
 #include "cli/reports/match_report.hpp"
 #include "client/terminal/match_text.hpp"
 #include "proto/convert.hpp"
-#include "proto/name.hpp"
 #include "server/documents/tables.hpp"
 
 namespace letterpile::cli {

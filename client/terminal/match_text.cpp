@@ -1,7 +1,5 @@
 #include "client/terminal/match_text.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "client/terminal/columns.hpp"
 #include "client/terminal/phrases.hpp"

@@ -4,7 +4,6 @@
 #include <array>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "game/lists/rows.hpp"
 #include "game/word_list.hpp"

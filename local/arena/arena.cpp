@@ -1,6 +1,7 @@
 #include "local/arena/arena.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <list>
 #include <map>
 #include <mutex>
@@ -113,9 +114,7 @@ class Arena {
     for (const ArenaGame& game : earlier)
       review(game, [path = folder_->path_of(game.id)] { return read_record(path); });
     const auto interrupt = [this] { stopping_ = true, loop_.stop(); };
-    std::vector<client::Pending> signals;
-    signals.reserve(plan_.stop_signals.size());
-    for (const int number : plan_.stop_signals) signals.push_back(loop_.on_signal(number, interrupt));
+    const std::array signals{loop_.on_signal(SIGINT, interrupt), loop_.on_signal(SIGTERM, interrupt)};
     if (!ledger_.complete() && !ledger_.decided()) play(server, *tournament, at_once);
 
     // The programs are told to end now, and the last reviews are waited for.

@@ -42,8 +42,6 @@ struct ArenaPlan {
   std::string directory;
   /// Where the programs' standard error is kept; empty for nowhere.
   std::string log_directory;
-  /// Signals that end the run early.
-  std::vector<int> stop_signals;
 };
 
 /// They are called on the thread of `run_arena`. Any may be empty.
@@ -66,8 +64,8 @@ struct ArenaCallbacks {
   std::function<void(const std::string&)> remark;
 };
 
-/// Plays until the tournament is over, the test is decided or a signal comes. It fails if this machine cannot start a
-/// program or keep a game, and if a bot of a test never ran.
+/// Plays until the tournament is over, the test is decided or SIGINT or SIGTERM comes. It fails if this machine cannot
+/// start a program or keep a game, and if a bot of a test never ran.
 Result<void> run_arena(ArenaPlan plan, const ArenaCallbacks& callbacks);
 
 }  // namespace letterpile::local

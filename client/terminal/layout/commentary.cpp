@@ -1,7 +1,6 @@
 #include "client/terminal/layout/commentary.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/text.hpp"
 #include "client/terminal/layout/word_panel.hpp"

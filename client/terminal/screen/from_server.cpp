@@ -1,11 +1,8 @@
 #include "client/terminal/screen/from_server.hpp"
 
-#include <algorithm>
-
 #include "base/ascii.hpp"
 #include "client/matchmaker.hpp"
 #include "client/terminal/match_text.hpp"
-#include "proto/convert.hpp"
 
 namespace letterpile::client {
 namespace {

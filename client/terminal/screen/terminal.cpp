@@ -12,7 +12,6 @@
 #include <climits>
 #include <clocale>
 #include <csignal>
-#include <cstdlib>
 #include <cwchar>
 #include <utility>
 
