@@ -172,5 +172,46 @@ TEST_F(ReleasedStore, OfSchemaTwoKeepsAStoppedFinalAndGoesOnWithARunningOne) {
   EXPECT_EQ(lines_of(server.run({"history", "--tournament", "3"}).out).size(), 2U);
 }
 
+TEST_F(ReleasedStore, OfSchemaThreeKeepsItsMatchesItsInvitationAndAKeptCode) {
+  open(3, {"--admit", "anyone"}, "UPDATE invitations SET expires_at = unixepoch() + 3600;");
+  EXPECT_THAT(server.run({"history"}).out,
+              AllOf(StartsWith("match 10 bob@ladder ada@ladder 1788-1402 bob@ladder finished\n"),
+                    EndsWith("match 1 south house-easy 1767-1382 south finished\n")));
+  EXPECT_EQ(as_player({"play", "--name", "north"}, "N\nE\n").out, "match 2 north house-perfect 0-0 draw finished\n");
+  // Its maker comes back, with the code that they kept.
+  Process maker({"nc", "127.0.0.1", server.address().substr(server.address().rfind(':') + 1)});
+  maker.write(R"({"id":1,"hello":{"protocol_version":1,"sign_in_code":"fzz-g5q-bt8","token":"a new token"}})"
+              "\n");
+  ASSERT_THAT(maker.await_line(), HasSubstr(R"("you":{"name":"north")"));
+  Process guest = server.start({"play", "--name", "guest", "--accept", "3cc9a345e9008"});
+  EXPECT_THAT(guest.await_log("Match 11"), HasSubstr("north moves first, against guest"));
+  EXPECT_THAT(guest.await_log("  pile  "), HasSubstr("[L] [A] T D E C S O"));
+  EXPECT_EQ(run_letterpile({"admin", "check", "--data", old.path()}).status, 0);
+}
+
+TEST_F(ReleasedStore, OfSchemaThreeKeepsItsPeopleAndItsWordList) {
+  open(3);
+  EXPECT_THAT(as_host({"admin", "cards", "--json"}), HasSubstr(R"("full_name":"Łukasz Nowak","id":"s1234")"));
+  const Finished played = as_player({"play", "--name", "ada", "--vs", "house-random", "--kind", "random", "--words",
+                                     "all", "--dictionary", "polish", "--letters", "3"},
+                                    "resign\n");
+  EXPECT_THAT(played.err, AllOf(HasSubstr("żal"), HasSubstr("łza")));
+}
+
+TEST_F(ReleasedStore, OfSchemaThreeKeepsItsPairsAndGoesOnWithItsFinal) {
+  open(3, {"--ladder", "--ladder-letters", "14", "--workers", "0"});
+  EXPECT_THAT(server.run({"ladder"}).out, ContainsRegex("1 +ada +1 +1265 +±601 +python +4 +0"));
+  EXPECT_THAT(as_player({"ladder", "games", "1", "--name", "ada"}).out,
+              ContainsRegex("lost -353.*tied \\+0.*won \\+167"));
+  // Its deal is stored as a seed and a slope.
+  const std::string record = server.run({"history", "--export", "9"}).out;
+  EXPECT_THAT(run_letterpile({"solve", "--after", "all"}, record).out, StartsWith("- 1788-1402"));
+  EXPECT_THAT(server.run({"ladder", "final"}).out, HasSubstr("2 of 6 games played"));
+
+  server.flags = {"--data", old.path(), "--ladder", "--ladder-letters", "14", "--workers", "1"};
+  server.restart();
+  EXPECT_THAT(server.run({"tournament", "show", "1", "--follow"}).out, HasSubstr("finished, 6 of 6 games played"));
+}
+
 }  // namespace
 }  // namespace letterpile::test
