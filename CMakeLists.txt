@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(letterpile VERSION 0.2.0 LANGUAGES C CXX)
+project(letterpile VERSION 0.3.0 LANGUAGES C CXX)
 
 option(LETTERPILE_PROGRAM "Build the executable, and not only the engine and client libraries" ${PROJECT_IS_TOP_LEVEL})
 option(LETTERPILE_TESTS "Build the tests and benchmarks" OFF)
