@@ -8,6 +8,7 @@
 #include "bot/worker/job.hpp"
 #include "client/deal_fetcher.hpp"
 #include "client/session.hpp"
+#include "proto/time_control.hpp"
 
 namespace letterpile::bot {
 

@@ -1,5 +1,7 @@
 #include "cli/reports/card_report.hpp"
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 #include "cli/reports/json_line.hpp"
 #include "cli/reports/qr_code.hpp"
