@@ -207,6 +207,9 @@ void Command::action(std::function<Exit()> run) {
     const CLI::Option* config = app->get_option_no_throw("--config");
     if (applied && config != nullptr && config->count() > 0) applied = apply_config(*app, config->results().back());
     if (!applied) throw CLI::ValidationError(applied.error().message);
+    for (const auto& [option, other] : declared->needed) {
+      if (other->count() == 0) throw CLI::RequiresError(option->get_name(), other->get_name());
+    }
     declared->chosen = run;
   });
 }
@@ -247,7 +250,16 @@ Flag Command::texts(const std::string& name, const std::string& value, std::vect
 }
 
 void Command::config_file(const std::string& help) {
-  option("--config", "FILE", help, [](const std::string&) { return Result<void>(); });
+  option("--config", "FILE", help, [app = app_, declared = declared_](const std::string&) {
+    // CLI11 would check what these need before the file is read.
+    for (CLI::Option* given : app->get_options([](const CLI::Option* option) { return option->count() > 0; })) {
+      for (CLI::Option* other : given->get_needs()) {
+        declared->needed.emplace_back(given, other);
+        given->remove_needs(other);
+      }
+    }
+    return Result<void>();
+  });
 }
 
 CommandLine::CommandLine(const std::string& summary, const std::string& version)

@@ -227,6 +227,16 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
   EXPECT_THAT(complaint("--roster", "north\nAda/Lovelace\n"), HasSubstr("wrong:2: the name 'Ada/Lovelace' holds '/'"));
 }
 
+TEST_F(Hosting, AConfigFileMayHoldTheFlagThatAnotherNeeds) {
+  const std::string config = server.scratch.write("serve.conf", "ladder = true\n");
+  server.flags = {"--config", config, "--workers", "0", "--ladder-letters", "20"};
+  server.restart();
+  EXPECT_THAT(server.run({"ladder"}).out, HasSubstr("20 letters"));
+  EXPECT_THAT(
+      run_letterpile({"serve", "--config", server.scratch.write("bare.conf", "clock = 60+1\n"), "--workers", "0"}).err,
+      HasSubstr("--workers requires --ladder"));
+}
+
 TEST_F(Hosting, EachListAndTheRosterHasItsOwnEncoding) {
   const std::string roster = server.scratch.write("roster.txt", "\xA3ukasz\n");
   const std::string polish = "polish=" + server.scratch.write("polish.txt", "\xB3za\n\xB3za\n");
