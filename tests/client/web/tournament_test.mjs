@@ -67,6 +67,19 @@ test("closing the tab and opening another keeps a player in the tournament", asy
   await page.waitForURL("**/match/1");
 });
 
+test("on a phone, the next game has its card's width, and a name can still be typed over it", async (world) => {
+  await world.serve();
+  await create(world, "--wait", "--house-bots", "easy");
+  const page = await entrant(world, "north");
+  await page.setViewportSize({ width: 360, height: 740 });
+  const news = await page.locator(".next-game").boundingBox();
+  const pause = await button(page, "Take a break").boundingBox();
+  assert.ok(pause.y >= news.y + news.height, `the buttons are at ${pause.y}, beside the text`);
+  await button(page, "Your name:").click();
+  const { width } = await page.getByLabel("Name", { exact: true }).boundingBox();
+  assert.ok(width > 100, `the field is ${width} wide`);
+});
+
 test("a tournament game that starts during a house game is announced on the screen, and takes it", async (world) => {
   await world.serve();
   await create(world, "--format", "timed", "--minutes", "90", "--wait", "--house-bots", "hard");

@@ -85,7 +85,7 @@ export function Entry({ label, button, note, initial = "", refusal, onSubmit, ch
   return (
     <form onSubmit={(event) => submit(event, text)}>
       <label for={id}>{label}</label>
-      <div class="entry">
+      <div class="with-button">
         <input
           {...verbatim}
           id={id}

@@ -44,7 +44,7 @@ function Token(): JSX.Element {
   const [shown, setShown] = useState(false);
   const token = login.value?.token ?? "";
   return (
-    <div class="copy">
+    <div class="with-button">
       <input readOnly aria-label="Your token" value={shown ? token : "•".repeat(token.length)} />
       <button onClick={() => setShown(!shown)}>{shown ? "Hide" : "Show"}</button>
       <CopyButton text={token} label="Copy" look="plain" />

@@ -2,7 +2,7 @@
 import type { Offer } from "@proto/lobby_pb";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { useAnswer, useTitle } from "../hooks";
+import { useAnswer, useReply, useTitle } from "../hooks";
 import { errorOf, session } from "../net/session";
 import { CopyButton, Problem, Waiting } from "../parts/common";
 import { PlayingAs } from "../parts/identity";
@@ -32,7 +32,7 @@ function Own({ offer, code }: { offer: Offer; code: string }): JSX.Element {
         Send this link to one friend. The match begins when they accept. If you are away, they wait until you are back,
         on any device. The link is good for {lifetime(offer.expiresInMs)}.
       </p>
-      <div class="copy">
+      <div class="with-button">
         <input readOnly aria-label="Invitation link" value={link} onFocus={(event) => event.currentTarget.select()} />
         <CopyButton text={link} label="Copy" look="primary" />
       </div>
@@ -105,7 +105,7 @@ function Guest({ offer, code }: { offer: Offer; code: string }): JSX.Element {
 /** Its two players go on to their match. Anyone else has come too late. */
 function Used({ matchId }: { matchId: number }): JSX.Element {
   useTitle("An invitation");
-  const { value, problem } = useAnswer(() => session.ask({ case: "getMatch", value: { matchId } }, "match"), matchId);
+  const { value, problem } = useReply({ case: "getMatch", value: { matchId } }, "match");
   const names = [value?.first?.player?.name ?? "", value?.second?.player?.name ?? ""];
   const own = !!value && names.includes(ownName() ?? "");
   useEffect(() => {
