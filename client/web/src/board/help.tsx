@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { effectKinds, type EffectKind } from "../dictionary";
+import { Terms } from "../parts/figures";
 import { Icon } from "../parts/icons";
 import { Modal } from "../parts/modal";
 import { RuleList } from "../parts/rules";
@@ -28,6 +29,15 @@ const sample = (look: string, letters: string[] = []): JSX.Element => (
   </span>
 );
 
+const badge = (kind: EffectKind): JSX.Element => (
+  <>
+    <i class={`badge ${kind}`}>
+      <Icon name={effectLooks[kind].icon} />
+    </i>
+    {effectLooks[kind].label}
+  </>
+);
+
 function Help({ onClose }: { onClose: () => void }): JSX.Element {
   const marks: [ComponentChildren, string][] = [
     [sample("", ["offered"]), "Worth 3 points. An underlined letter is on offer now."],
@@ -41,28 +51,9 @@ function Help({ onClose }: { onClose: () => void }): JSX.Element {
       <RuleList />
       <h2>The marks</h2>
       <p>The words are grouped by who can still get all their letters, given the order of the pile.</p>
-      <dl>
-        {marks.map(([mark, meaning]) => (
-          <div key={meaning}>
-            <dt>{mark}</dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <Terms terms={marks} />
       <p>Point at a tile, or tap it once, to see what it does to each word:</p>
-      <dl>
-        {effectKinds.map((kind) => (
-          <div key={kind}>
-            <dt>
-              <i class={`badge ${kind}`}>
-                <Icon name={effectLooks[kind].icon} />
-              </i>
-              {effectLooks[kind].label}
-            </dt>
-            <dd>{effectMeanings[kind]}</dd>
-          </div>
-        ))}
-      </dl>
+      <Terms terms={effectKinds.map((kind) => [badge(kind), effectMeanings[kind]])} />
       <div class="buttons">
         <button class="primary" onClick={onClose}>
           Back to the board

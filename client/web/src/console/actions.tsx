@@ -7,6 +7,7 @@ import { session } from "../net/session";
 import "../net/whole_schema";
 import { Refusal } from "../parts/common";
 import { Modal } from "../parts/modal";
+import { randomHex } from "../state/identity";
 import { complain, explain } from "../state/notices";
 import { Form } from "./fields";
 
@@ -74,8 +75,8 @@ export interface Question {
   /** The button that goes ahead. Without it, the dialog only tells. */
   yes?: string;
   harmless?: boolean;
-  /** A refusal shows in the dialog, which stays open. It may ask another question. */
-  action?: (form: FormData) => Promise<unknown>;
+  /** A refusal shows in the dialog, which stays open. It may ask another question. Each try has the same `key`. */
+  action?: (form: FormData, key: string) => Promise<unknown>;
 }
 
 const open = signal<Question>();
@@ -84,9 +85,10 @@ export function ask(question: Question | undefined): void {
   open.value = question;
 }
 
+/** Unless `yes` is given, the label also goes on the button that goes ahead. */
 export function AskButton({ label, about, ...question }: Question & { label: string; about?: string }): JSX.Element {
   return (
-    <button type="button" onClick={() => ask(question)}>
+    <button type="button" onClick={() => ask({ yes: question.action && label, ...question })}>
       {label}
       {about && <span class="sr"> {about}</span>}
     </button>
@@ -96,6 +98,7 @@ export function AskButton({ label, about, ...question }: Question & { label: str
 function Dialog({ question }: { question: Question }): JSX.Element {
   const [problem, setProblem] = useState<string>();
   const [armed, setArmed] = useState(!!question.harmless);
+  const [key] = useState(() => randomHex(8));
   const isOpen = (): boolean => open.value === question;
   const { busy, run } = useAction((why) => (isOpen() ? setProblem(explain(why)) : complain(why)));
   useLayoutEffect(() => {
@@ -103,7 +106,7 @@ function Dialog({ question }: { question: Question }): JSX.Element {
     return () => clearTimeout(arming);
   }, []);
   const answer = async (form: FormData): Promise<void> => {
-    await question.action?.(form);
+    await question.action?.(form, key);
     if (isOpen()) ask(undefined);
   };
   // Enter, held or pressed twice, must not answer yes.

@@ -1,6 +1,7 @@
 // The console's form fields. A form is read when it is sent, so its fields keep their own values.
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useId } from "preact/hooks";
+import { optionsOf, type Option } from "../parts/common";
 import { sentence } from "../text";
 
 export function Form(props: { onSend: (form: FormData) => unknown; children: ComponentChildren }): JSX.Element {
@@ -34,7 +35,7 @@ export function Choice(props: {
   label: string;
   name: string;
   initial: string | number;
-  options: [value: string | number, label: string][];
+  options: Option[];
   onChange?: (value: string) => void;
 }): JSX.Element {
   const id = useId();
@@ -42,11 +43,7 @@ export function Choice(props: {
     <div>
       <label for={id}>{props.label}</label>
       <select id={id} name={props.name} onChange={(event) => props.onChange?.(event.currentTarget.value)}>
-        {props.options.map(([value, label]) => (
-          <option key={value} value={value} {...{ defaultSelected: value === props.initial }}>
-            {label}
-          </option>
-        ))}
+        {optionsOf(props.options, props.initial)}
       </select>
     </div>
   );

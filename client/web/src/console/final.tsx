@@ -8,8 +8,7 @@ import { FinalCard, Warnings, getFinal, isRunning } from "../ladder/final";
 import { expectedTime } from "../ladder/text";
 import { session } from "../net/session";
 import { Card } from "../parts/common";
-import { randomHex } from "../state/identity";
-import { explain, tell } from "../state/notices";
+import { tell } from "../state/notices";
 import { count, date } from "../text";
 import { AskButton, ask, refreshMs, useFresh } from "./actions";
 import { Choice, Field, dateIn, localTime, numberIn, textIn, whole } from "./fields";
@@ -52,15 +51,9 @@ function Estimate({ final }: { final: Final }): JSX.Element {
 /** The fields of a final, and what the server says that it would come to. */
 function PlanFields(): JSX.Element {
   const [plan, setPlan] = useState(firstPlan);
-  const dryRun = async (): Promise<{ plan: Plan; final?: Final; refusal?: string }> => {
-    if (!isWhole(plan)) return { plan };
-    return session.ask({ case: "startFinal", value: { ...plan, dryRun: true } }, "finalStandings").then(
-      (final) => ({ plan, final }),
-      (problem: unknown) => ({ plan, refusal: explain(problem) }),
-    );
-  };
-  const { value } = useAnswer(dryRun, plan, refreshMs);
-  const answer = value?.plan === plan ? value : undefined;
+  const dryRun = async () =>
+    isWhole(plan) && session.ask({ case: "startFinal", value: { ...plan, dryRun: true } }, "finalStandings");
+  const { value: final, problem, key } = useAnswer(dryRun, plan, refreshMs);
   const changed = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     const form = currentTarget.closest("form");
     if (form) setPlan(planIn(new FormData(form)));
@@ -81,22 +74,20 @@ function PlanFields(): JSX.Element {
         name="pairs"
         {...whole}
         required
-
         initial={firstPlan.pairs}
       />
       {plan.format === TournamentFormat.SWISS && (
         <Field label="Rounds; empty to suit the field" name="rounds" {...whole} />
       )}
-      <div class="estimate" role="status">
-        {answer?.final && <Estimate final={answer.final} />}
-        {answer?.refusal && <p class="caution">{answer.refusal}</p>}
+      <div class="stack estimate" role="status">
+        {key === plan && final && <Estimate final={final} />}
+        {key === plan && problem && <p class="caution">{problem}</p>}
       </div>
     </div>
   );
 }
 
 function askToStart(): void {
-  const key = randomHex(8);
   ask({
     title: "Start the final?",
     body: (
@@ -107,7 +98,7 @@ function askToStart(): void {
     ),
     yes: "Start the final",
     harmless: true,
-    action: (form) => session.ask({ case: "startFinal", value: { key, ...planIn(form) } }, "finalStandings"),
+    action: (form, key) => session.ask({ case: "startFinal", value: { key, ...planIn(form) } }, "finalStandings"),
   });
 }
 
@@ -150,7 +141,6 @@ function DeadlineButtons({ freezeAt }: { freezeAt: number }): JSX.Element {
           label="Thaw"
           title="Take the date away?"
           body="No version is frozen until you set a date again."
-          yes="Thaw"
           action={() => freeze({ thaw: true })}
         />
       )}

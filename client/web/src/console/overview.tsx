@@ -84,7 +84,7 @@ export function Overview(): JSX.Element {
           />
         </Card>
         <Card title="Where to play" tools={<CopyButton text={health.pageUrl} />}>
-          <div class="address">
+          <div class="buttons address">
             <QrCode text={health.pageUrl} label="QR code of the address" />
             <b>{health.pageUrl}</b>
           </div>

@@ -4,7 +4,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../net/session";
 import { Card, Rows, Search } from "../parts/common";
-import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
 import { go, playerPath } from "../state/router";
 import { isHouse } from "../state/settings";
@@ -39,18 +38,10 @@ async function rename(name: string, newName: string): Promise<void> {
   tell(`${name} is now ${newName}.`);
 }
 
-function askToReissue(name: string): void {
-  const key = randomHex(8);
-  ask({
-    title: `Give ${name} a new card?`,
-    body: "Their old code, link and token stop working, and all their devices and bots are signed out.",
-    yes: "Reissue",
-    async action() {
-      const [card] = (await session.ask({ case: "reissue", value: { name, key } }, "enrolment")).cards;
-      if (card?.code) return go(cardsPath([name]));
-      ask({ title: `The new token of ${name}`, body: <code class="command new-token">{card?.token}</code> });
-    },
-  });
+async function reissue(name: string, key: string): Promise<void> {
+  const [card] = (await session.ask({ case: "reissue", value: { name, key } }, "enrolment")).cards;
+  if (card?.code) return go(cardsPath([name]));
+  ask({ title: `The new token of ${name}`, body: <code class="command new-token">{card?.token}</code> });
 }
 
 function Person({ account }: { account: Account }): JSX.Element {
@@ -82,7 +73,12 @@ function Person({ account }: { account: Account }): JSX.Element {
           Card
         </a>
       )}
-      <button onClick={() => askToReissue(name)}>Reissue</button>
+      <AskButton
+        label="Reissue"
+        title={`Give ${name} a new card?`}
+        body="Their old code, link and token stop working, and all their devices and bots are signed out."
+        action={(_, key) => reissue(name, key)}
+      />
       <AskButton
         label="Rename"
         title={`Rename ${name}`}
@@ -92,7 +88,6 @@ function Person({ account }: { account: Account }): JSX.Element {
             <p class="note">Rating, history and entries stay. The old name stays reserved, and still signs in.</p>
           </>
         }
-        yes="Rename"
         harmless
         action={(form) => rename(name, textIn(form, "name"))}
       />
@@ -106,7 +101,6 @@ function Person({ account }: { account: Account }): JSX.Element {
           label="Ban"
           title={`Ban ${name}?`}
           body="Their connections are closed, their live matches are called off, and they are kept out until you lift the ban."
-          yes="Ban"
           action={ban(true)}
         />
       )}

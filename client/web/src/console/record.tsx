@@ -73,7 +73,6 @@ function Sessions(): JSX.Element {
               about={`session ${id}`}
               title={`Revoke session ${id}?`}
               body="That browser is signed out of the console at once, and needs a new link to come back."
-              yes="Revoke"
               action={() => session.ask({ case: "revokeConsoleSession", value: { id } }, "ok")}
             />
           </li>

@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { session } from "../net/session";
 import { Card } from "../parts/common";
 import { download } from "../parts/files";
-import { randomHex } from "../state/identity";
 import { tell } from "../state/notices";
 import { count, date } from "../text";
 import { ActionButton, AskButton, ask } from "./actions";
@@ -39,17 +38,9 @@ async function askToRemove(form: FormData): Promise<void> {
   });
 }
 
-function askForSeason(): void {
-  const key = randomHex(8);
-  ask({
-    title: "Start a new season?",
-    body: "Everyone’s rating and counts of results start afresh. It cannot be undone.",
-    yes: "Start the season",
-    async action() {
-      const { number } = await session.ask({ case: "startSeason", value: { key } }, "season");
-      tell(`Season ${number} has begun.`);
-    },
-  });
+async function startSeason(key: string): Promise<void> {
+  const { number } = await session.ask({ case: "startSeason", value: { key } }, "season");
+  tell(`Season ${number} has begun.`);
 }
 
 export function Store(): JSX.Element {
@@ -72,7 +63,13 @@ export function Store(): JSX.Element {
       </Card>
       <Card title="Seasons">
         <p>Start everyone’s rating afresh, as for a new term. Matches, tournaments and the ladder stay.</p>
-        <button onClick={askForSeason}>Start a new season</button>
+        <AskButton
+          label="Start a new season"
+          title="Start a new season?"
+          body="Everyone’s rating and counts of results start afresh. It cannot be undone."
+          yes="Start the season"
+          action={(_, key) => startSeason(key)}
+        />
       </Card>
       <Card title="Erasing">
         <p>Erase a person for good, or find the copies of the store that still hold someone who was erased.</p>

@@ -160,7 +160,7 @@ export function TournamentForm({ old }: { old?: Tournament }): JSX.Element {
           />
         </label>
         <ActionButton label="List everyone who is enrolled" look="link" action={listEnrolled} />
-        <fieldset>
+        <fieldset class="buttons">
           <legend>House bots that play too</legend>
           {levels.map((level) => (
             <Check key={level} label={level} name="house" {...house(`house-${level}`)} />

@@ -41,7 +41,6 @@ function Game({ match, inFinal }: { match: MatchSummary; inFinal: boolean }): JS
                 <Check label="Have it played again, on the same deal" name="replay" />
               </>
             }
-            yes="Annul"
             action={(form) =>
               session.ask({ case: "annulMatch", value: { matchId, replay: form.has("replay") } }, "tournament")
             }

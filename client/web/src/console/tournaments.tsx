@@ -97,7 +97,6 @@ function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
           label="Close entries"
           title="Close the entries?"
           body="Nobody else can join. Those who have joined play on, and it finishes when all their games are played."
-          yes="Close entries"
           action={change({ case: "closeTournament", value: { tournamentId } })}
         />
       )}
@@ -107,7 +106,6 @@ function Tools({ tournament }: { tournament: Tournament }): JSX.Element {
           label="Finish"
           title="Finish the tournament now?"
           body="The pairs of games that are being played go on to their end. All other games are dropped."
-          yes="Finish"
           action={finish}
         />
       )}
@@ -149,7 +147,6 @@ function Entry({ tournament, line }: { tournament: Tournament; line: TournamentS
           label="Withdraw"
           title={`Withdraw ${value.name}?`}
           body="They give up their remaining games for good. The games that they have played still count."
-          yes="Withdraw"
           action={change({ case: "leaveTournament", value: { ...value, withdraw: true } })}
         />
       )}
@@ -163,7 +160,6 @@ function Entry({ tournament, line }: { tournament: Tournament; line: TournamentS
           label="Disqualify"
           title={`Disqualify ${value.name}?`}
           body="They are withdrawn and ranked last, and all their games count as their opponents’ wins."
-          yes="Disqualify"
           action={change({ case: "disqualify", value })}
         />
       )}

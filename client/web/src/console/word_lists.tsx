@@ -190,7 +190,6 @@ export function WordLists(): JSX.Element {
                   about={name}
                   title={`Remove ${name}?`}
                   body="Nobody can ask for a deal from it any more. Matches keep their words."
-                  yes="Remove"
                   action={() => session.ask({ case: "removeWordList", value: { listName: name } }, "ok")}
                 />
               )}

@@ -1,12 +1,9 @@
 // Lists the files of a zip or a tar archive, in the browser, since a whole project may be larger than any message.
 import { gunzipSync, unzipSync } from "fflate";
+import type { Entry } from "./program_files";
 
-export interface Packed {
-  path: string;
-  size: number;
-  isLink?: boolean;
-  read: () => Uint8Array;
-}
+/** Its name is its whole path. */
+type Packed = Entry & { read: () => Uint8Array };
 
 const dosLetters = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿";
 
@@ -25,7 +22,7 @@ function listZip(bytes: Uint8Array): Packed[] {
   const files: Packed[] = [];
   const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
     const read = (): Uint8Array => unzipSync(bytes, { filter: (file) => file.name === name })[name] ?? new Uint8Array();
-    if (!/[/\\]$/.test(name)) files.push({ path: zipName(name), size: originalSize, read });
+    if (!/[/\\]$/.test(name)) files.push({ name: zipName(name), size: originalSize, read });
     return false;
   };
   unzipSync(bytes, { filter });
@@ -44,12 +41,12 @@ function listTar(bytes: Uint8Array): Packed[] {
     const [start, size, type] = [at + block, parseInt(text(at + 124, 12), 8), text(at + 156, 1)];
     if (!(size >= 0 && start + size <= bytes.length)) throw new Error("it is damaged");
     const folder = text(at + 257, 6) === "ustar" ? text(at + 345, 155) : "";
-    const path = longName ?? `${folder}/${text(at, 100)}`;
+    const name = longName ?? `${folder}/${text(at, 100)}`;
     // These two hold the name of the next entry: GNU's way, and that of POSIX.
     longName =
       type === "L" ? text(start, size) : type === "x" ? /^\d+ path=(.*)$/m.exec(text(start, size))?.[1] : undefined;
     if (/^[0-46]?$/.test(type)) {
-      files.push({ path, size, isLink: Number(type) > 0, read: () => bytes.subarray(start, start + size) });
+      files.push({ name, size, isLink: Number(type) > 0, read: () => bytes.subarray(start, start + size) });
     }
     at = start + Math.ceil(size / block) * block;
   }

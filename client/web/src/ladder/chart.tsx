@@ -2,11 +2,10 @@
 import type { RatingSeries } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { classes } from "../parts/common";
 import { date, number } from "../text";
 
-/** As many as ladder.css has colours. */
-export const mostLines = 8;
+const colours = ["#2583c5", "#d55e00", "#009e73", "#c2569a", "#b88600", "#1ba3b5", "#8262d6", "#808080"];
+export const mostLines = colours.length;
 const gridSteps = [50, 100, 200, 500, 1000];
 const mostGridLines = 6;
 
@@ -43,15 +42,17 @@ export function RatingChart({ series }: { series: RatingSeries[] }): JSX.Element
       })
       .join("");
   const highlights = series.some(({ author }) => author === chosen);
-  const look = ({ author }: RatingSeries, index: number): string =>
-    classes({ [`line-${index}`]: true, faint: highlights && chosen !== author });
+  const look = ({ author }: RatingSeries, index: number) => ({
+    color: colours[index],
+    opacity: highlights && chosen !== author ? 0.15 : 1,
+  });
   return (
     <div class="chart">
-      <div class="chart-plot" role="img" aria-label={`Ratings over time. ${series.map(describe).join(". ")}.`}>
+      <div class="plot chart-plot" role="img" aria-label={`Ratings over time. ${series.map(describe).join(". ")}.`}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">
           <path class="grid" d={grid.map((rating) => `M0 ${y(rating)}H100`).join("")} />
           {series.map((line, index) => (
-            <path key={line.author} class={look(line, index)} d={path(line)} />
+            <path key={line.author} style={look(line, index)} d={path(line)} />
           ))}
         </svg>
         {grid.map((rating) => (
@@ -65,8 +66,7 @@ export function RatingChart({ series }: { series: RatingSeries[] }): JSX.Element
               rating && (
                 <i
                   key={`${line.author} ${at} ${version}`}
-                  class={look(line, index)}
-                  style={{ left: `${x(at)}%`, top: `${y(rating.value)}%` }}
+                  style={{ ...look(line, index), left: `${x(at)}%`, top: `${y(rating.value)}%` }}
                   title={`${line.author}, version ${version}: ${number(rating.value)}, from ${date(at)}`}
                 />
               ),
@@ -85,7 +85,7 @@ export function RatingChart({ series }: { series: RatingSeries[] }): JSX.Element
               aria-pressed={chosen === author}
               onClick={() => setChosen(chosen === author ? undefined : author)}
             >
-              <i class={`line-${index}`} />
+              <i style={{ color: colours[index] }} />
               <bdi>{author}</bdi>
             </button>
           ))}

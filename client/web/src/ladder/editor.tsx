@@ -3,7 +3,7 @@ import type { Language } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { onDemand } from "../on_demand";
-import { Confirm } from "../parts/common";
+import { Confirm, Refusal, optionsOf } from "../parts/common";
 import { mustSignIn, openNaming, ownName } from "../state/account";
 import type { CodeProps } from "./code_field";
 import { nextDraft, ownDraft, type Draft } from "./draft";
@@ -102,11 +102,7 @@ export function Editor(props: {
           onChange={({ currentTarget }) => nextDraft.set(starterFor(currentTarget.value))}
         >
           {!starter && <option value={draft.language}>{draft.language}</option>}
-          {starters.map(({ language }) => (
-            <option key={language} value={language}>
-              {languages.find(({ name }) => name === language)?.title}
-            </option>
-          ))}
+          {optionsOf(languages.filter(({ name }) => starterFor(name)).map(({ name, title }) => [name, title]))}
         </select>
         {starter && draft.code !== starter.code && (
           <Confirm label="Back to the starter" onConfirm={() => replaceDraft(starter)} />
@@ -128,9 +124,7 @@ export function Editor(props: {
         onChange={(code) => ownDraft.set({ ...draft, code })}
       />
       {!ownDraft.outlastsPage() && (
-        <p class="problem" role="alert">
-          This browser will not store your draft. Copy it elsewhere, or hand it in, before you close the tab.
-        </p>
+        <Refusal problem="This browser will not store your draft. Copy it elsewhere, or hand it in, before you close the tab." />
       )}
       <div class="buttons">
         <button aria-disabled={props.busy} onClick={() => props.onTest(draft, false)}>

@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks";
 import { session } from "../net/session";
-import { RankingHead, Waiting } from "../parts/common";
+import { Card, RankingHead, Waiting, optionsOf } from "../parts/common";
 import { progressOf, stateOf } from "../parts/tournament_list";
 import { capital, count, dotted } from "../text";
 import { absenceOf, formatOf, isFinished } from "../tournament/facts";
@@ -84,26 +84,20 @@ export function FinalCard(props: { finals: number; tools: (final: Final) => Comp
   const number = choice.of === finals ? choice.number : finals;
   const { value, problem } = useAnswer(() => getFinal(number), number, refreshMs);
   const final = value?.number === number ? value : undefined;
+  const numbers = Array.from({ length: finals }, (_, back) => finals - back);
+  const chooser = finals > 1 && (
+    <select
+      aria-label="Which final"
+      value={number}
+      onChange={(event) => setChoice({ number: Number(event.currentTarget.value), of: finals })}
+    >
+      {optionsOf(numbers.map((one) => [one, `Final ${one}`]))}
+    </select>
+  );
   return (
-    <section class="card final" aria-labelledby="final">
-      <div class="heading">
-        <h2 id="final">{finals > 1 ? `Final ${number}` : "The final"}</h2>
-        {finals > 1 && (
-          <select
-            aria-label="Which final"
-            value={number}
-            onChange={(event) => setChoice({ number: Number(event.currentTarget.value), of: finals })}
-          >
-            {Array.from({ length: finals }, (_, back) => (
-              <option key={finals - back} value={finals - back}>
-                Final {finals - back}
-              </option>
-            ))}
-          </select>
-        )}
-      </div>
+    <Card title={finals > 1 ? `Final ${number}` : "The final"} look="final" tools={chooser}>
       {final ? <Standings final={final} /> : <Waiting problem={problem} />}
       {final && <div class="buttons">{props.tools(final)}</div>}
-    </section>
+    </Card>
   );
 }

@@ -3,6 +3,7 @@ import type { Ladder } from "@proto/ladder_pb";
 import type { JSX } from "preact";
 import { session } from "../net/session";
 import { Card } from "../parts/common";
+import { Terms } from "../parts/figures";
 import { pageUrl } from "../prefix";
 import { clockName } from "../text";
 
@@ -21,16 +22,7 @@ export function Guide({ ladder }: { ladder: Ladder }): JSX.Element {
         Two players take turns to take one of the top two letters. A hand scores every word whose letters it holds, and
         the higher score wins.
       </p>
-      <dl>
-        {dialogue.map(([line, meaning]) => (
-          <div key={line}>
-            <dt>
-              <code>{line}</code>
-            </dt>
-            <dd class="note">{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <Terms terms={dialogue.map(([line, meaning]) => [<code>{line}</code>, meaning])} />
       <ul>
         <li>Each deal is played from both seats. The greater sum of scores wins that pair, and a fault loses it.</li>
         <li>End each answer with a newline, and flush. Answer on the last move too.</li>

@@ -4,13 +4,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { classes } from "../parts/common";
 import { other, type Seat } from "../rules";
-import { count, seatFromWire } from "../text";
+import { count, seatFromWire, signed } from "../text";
 
 /** A tree of more letters opens with only its first moves. */
 const mostLettersShownWhole = 5;
 const movesAtFirst = 3;
-
-const signed = (value: bigint): string => (value > 0n ? `+${value}` : String(value).replace("-", "−"));
 
 interface BranchProps {
   node: TreeNode;

@@ -1,10 +1,10 @@
 // A hosted program's game for its author: beside each move, the CPU time, the standard error and the engine's opinion. A
 // game of a test run has no id, and so no review to link to.
-import type { GameLog, LoggedTurn } from "@proto/ladder_pb";
+import type { GameLog } from "@proto/ladder_pb";
 import { EndReason, type Match } from "@proto/match_pb";
 import type { Analysis } from "@proto/review_pb";
 import type { JSX } from "preact";
-import { doubtAbout } from "../board/judge";
+import { betterLetter, doubtAbout } from "../board/judge";
 import { classes } from "../parts/common";
 import { moverAt, other, type Seat } from "../rules";
 import { count, seatFromWire } from "../text";
@@ -19,9 +19,8 @@ const movePath = ({ matchId, moves }: Match, ply: number): string | undefined =>
 function opinion(analysis: Analysis | undefined, ply: number, losing: boolean): string {
   const review = analysis?.plies[ply];
   if (!review?.givenAway) return review ? doubtAbout(review) : "";
-  const better = review.options.find(({ letter }) => letter !== review.letter)?.letter ?? "";
   const cost = count(Number(review.givenAway), "point");
-  return `Taking ${better} was better by ${cost}${losing ? ", and this lost the game" : ""}`;
+  return `Taking ${betterLetter(review) ?? ""} was better by ${cost}${losing ? ", and this lost the game" : ""}`;
 }
 
 /** Which move lost the game, or that none did. */
@@ -56,54 +55,36 @@ export function LosingMove({ match, analysis }: { match: Match; analysis: Analys
   );
 }
 
-function Turn(props: {
-  match: Match;
-  ply: number;
-  turn?: LoggedTurn;
-  analysis?: Analysis;
-  sources?: Sources;
-}): JSX.Element {
-  const { match, ply, turn } = props;
-  const letter = Array.from(match.moves)[ply];
-  const mover = nameAt(match, moverAt(ply));
-  const losing = props.analysis?.losingPly === ply && match.outcome?.reason === EndReason.FINISHED;
-  const mistake = turn && opinion(props.analysis, ply, losing);
-  return (
-    <li class={classes({ logged: turn, losing: turn && losing })}>
-      <a class="log-move" href={movePath(match, ply)}>
-        <span class="log-ply">{ply + 1}</span>
-        <span class="grow">
-          <bdi>{mover}</bdi> {letter ? "took" : "made no move"} {letter && <b class="log-letter">{letter}</b>}
-          {mistake && <small class={classes({ faulty: props.analysis?.plies[ply]?.exact })}>{mistake}</small>}
-        </span>
-        {turn && <span class="log-time">{turn.cpuMs.toLocaleString("en")} ms</span>}
-      </a>
-      {turn?.errors && <Output label={`Standard error in move ${ply + 1}`} text={turn.errors} {...props.sources} />}
-    </li>
-  );
-}
-
 export function MoveLog(props: {
   match: Match;
   log: GameLog;
   analysis?: Analysis;
   sourcesAt: (seat: Seat) => Sources | undefined;
 }): JSX.Element {
-  const { match, log } = props;
+  const { match, log, analysis } = props;
+  const letters = Array.from(match.moves);
   const turns = new Map(log.turns.map((turn) => [turn.ply, turn]));
-  const plies = Math.max(Array.from(match.moves).length, ...log.turns.map(({ ply }) => ply + 1));
-  return (
-    <ol class="log">
-      {Array.from({ length: plies }, (_, ply) => (
-        <Turn
-          key={ply}
-          match={match}
-          ply={ply}
-          turn={turns.get(ply)}
-          analysis={props.analysis}
-          sources={props.sourcesAt(moverAt(ply))}
-        />
-      ))}
-    </ol>
-  );
+  const plies = Math.max(letters.length, ...log.turns.map(({ ply }) => ply + 1));
+  const drawTurn = (ply: number): JSX.Element => {
+    const [letter, turn, seat] = [letters[ply], turns.get(ply), moverAt(ply)];
+    const losing = analysis?.losingPly === ply && match.outcome?.reason === EndReason.FINISHED;
+    const mistake = turn && opinion(analysis, ply, losing);
+    return (
+      <li key={ply} class={classes({ logged: turn, losing: turn && losing })}>
+        <a class="log-move" href={movePath(match, ply)}>
+          <span class="note log-ply">{ply + 1}</span>
+          <span class="grow">
+            <bdi>{nameAt(match, seat)}</bdi> {letter ? "took" : "made no move"}{" "}
+            {letter && <b class="log-letter">{letter}</b>}
+            {mistake && <small class={classes({ faulty: analysis?.plies[ply]?.exact })}>{mistake}</small>}
+          </span>
+          {turn && <span class="note log-time">{turn.cpuMs.toLocaleString("en")} ms</span>}
+        </a>
+        {turn?.errors && (
+          <Output label={`Standard error in move ${ply + 1}`} text={turn.errors} {...props.sourcesAt(seat)} />
+        )}
+      </li>
+    );
+  };
+  return <ol class="log">{Array.from({ length: plies }, (_, ply) => drawTurn(ply))}</ol>;
 }

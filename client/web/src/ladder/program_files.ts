@@ -6,10 +6,6 @@ import { session } from "../net/session";
 import { bytesOf } from "../parts/files";
 
 export type Submission = MessageInitShape<typeof SubmitSchema>;
-export interface Picked {
-  path: string;
-  file: File;
-}
 
 /** A file, or a folder with the number of its entries as its size. */
 export interface Entry {
@@ -39,11 +35,10 @@ function inFolders(files: Entry[]): Entry[] {
   return top;
 }
 
-export const pickedFiles = (picked: Picked[]): Entry[] =>
-  inFolders(picked.map(({ path, file }) => ({ name: path, size: file.size, read: () => bytesOf(file) })));
-
 export const chosenFiles = (files: File[]): Entry[] =>
-  pickedFiles(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+  inFolders(
+    files.map((file) => ({ name: file.webkitRelativePath || file.name, size: file.size, read: () => bytesOf(file) })),
+  );
 
 async function droppedEntry(entry: FileSystemEntry): Promise<Entry> {
   const { name } = entry;
@@ -73,7 +68,7 @@ export async function droppedFiles(drop: DataTransfer): Promise<Entry[]> {
 async function opened(entry: Entry): Promise<Entry[]> {
   if (!entry.read) return (await entry.inside?.()) ?? [];
   const { listArchive } = await import("./archives");
-  return inFolders(listArchive(entry.name, await entry.read()).map((file) => ({ ...file, name: file.path })));
+  return inFolders(listArchive(entry.name, await entry.read()));
 }
 
 export async function gatherProject(top: Entry[], language = "", start = ""): Promise<Gathered> {

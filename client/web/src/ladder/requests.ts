@@ -1,6 +1,6 @@
 // What the ladder's views ask of the server.
 import type { Ladder, Language, Version } from "@proto/ladder_pb";
-import { useAnswer, type Answer } from "../hooks";
+import { useReply, type Answer } from "../hooks";
 import { session } from "../net/session";
 import "../net/whole_schema";
 import { ownName } from "../state/account";
@@ -12,11 +12,11 @@ export const refreshMs = 2000;
 const challengeClock = { baseMs: 180_000, incrementMs: 2000 };
 
 export const useLadder = (key?: unknown): Answer<Ladder> =>
-  useAnswer(() => session.ask({ case: "getLadder", value: {} }, "ladder"), key, refreshMs);
+  useReply({ case: "getLadder", value: {} }, "ladder", refreshMs, key);
 
 /** The workers bring the languages, so this asks again when `ladder` gains or loses its workers. */
 export const useLanguages = (ladder: Ladder | undefined): Language[] | undefined =>
-  useAnswer(() => session.ask({ case: "getLanguages", value: {} }, "languages"), ladder?.slots).value?.languages;
+  useReply({ case: "getLanguages", value: {} }, "languages", undefined, ladder?.slots).value?.languages;
 
 export const listVersions = async (author: string): Promise<Version[]> =>
   (await session.ask({ case: "listVersions", value: { author } }, "versions")).versions;

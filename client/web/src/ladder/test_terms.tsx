@@ -2,7 +2,7 @@
 import { VersionState, type Ladder, type Version } from "@proto/ladder_pb";
 import type { RunTest } from "@proto/test_run_pb";
 import type { JSX } from "preact";
-import { Card } from "../parts/common";
+import { Card, optionsOf, type Option } from "../parts/common";
 import { address } from "../state/router";
 
 export interface TestTerms {
@@ -43,7 +43,7 @@ export function TestTermsCard(props: {
   const change = (part: Partial<TestTerms>): void => props.onChange({ ...terms, ...part });
   const own = versions.filter(({ state, removed }) => state === VersionState.ACCEPTED && !removed);
   const others = ladder.entries.filter(({ name }) => name !== versions[0]?.author);
-  const groups: [label: string, choices: [value: string, text: string][]][] = [
+  const groups: [label: string, choices: Option[]][] = [
     ["Your versions", own.map(({ author, number }) => [`${author}:${number}`, `version ${number}`])],
     ["Anchors, strongest first", ladder.anchors.map(({ player }) => [player, player])],
     ["The ladder", others.map(({ player, name, rank }) => [player, `${rank}. ${name}`])],
@@ -63,11 +63,7 @@ export function TestTermsCard(props: {
             ([label, choices]) =>
               choices.length > 0 && (
                 <optgroup key={label} label={label}>
-                  {choices.map(([value, text]) => (
-                    <option key={value} value={value}>
-                      {text}
-                    </option>
-                  ))}
+                  {optionsOf(choices)}
                 </optgroup>
               ),
           )}

@@ -1,8 +1,7 @@
 // An author's versions, and what the compiler and the check said of one.
 import { VersionState, type Language, type Version } from "@proto/ladder_pb";
 import type { JSX } from "preact";
-import { useAnswer, type Answer } from "../hooks";
-import { session } from "../net/session";
+import { useReply, type Answer } from "../hooks";
 import { classes } from "../parts/common";
 import { date, dotted, record } from "../text";
 import { authorPath, fitted, gameCount, languageName, stateName, troubleOf } from "./text";
@@ -11,8 +10,7 @@ import { authorPath, fitted, gameCount, languageName, stateName, troubleOf } fro
 export function useWholeVersion(version: Version, withBundle: boolean): Answer<Version> {
   const { author, number, state, submittedAt, trouble, removed } = version;
   const value = { author, number, withBundle: withBundle && !removed };
-  const ask = () => session.ask({ case: "getVersion", value }, "version");
-  return useAnswer(ask, [number, state, submittedAt, trouble, removed].join());
+  return useReply({ case: "getVersion", value }, "version", undefined, [state, submittedAt, trouble, removed]);
 }
 
 export function StateTag({ version }: { version: Version }): JSX.Element {

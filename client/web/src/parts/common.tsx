@@ -2,7 +2,7 @@
 import { EndReason, type MatchSummary, type Player } from "@proto/match_pb";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useTitle } from "../hooks";
+import { useEvent, useTitle } from "../hooks";
 import { other, seats, type BySeat } from "../rules";
 import { isSpoiler } from "../state/daily";
 import { complain, tell } from "../state/notices";
@@ -126,6 +126,17 @@ export function Row(props: {
   );
 }
 
+export type Option = [value: string | number, label: string];
+
+/** `initial` is for a select that keeps its own value. */
+export function optionsOf(options: Option[], initial?: Option[0]): JSX.Element[] {
+  return options.map(([value, label]) => (
+    <option key={value} value={value} {...{ defaultSelected: value === initial }}>
+      {label}
+    </option>
+  ));
+}
+
 export function Search(props: { label: string; hint?: string; onChange: (text: string) => void }): JSX.Element {
   const { label, hint = label, onChange } = props;
   return <input type="search" aria-label={label} placeholder={hint} onInput={(e) => onChange(e.currentTarget.value)} />;
@@ -185,14 +196,9 @@ export function Confirm(props: {
     if (!question.current) return;
     const overhang = question.current.getBoundingClientRect().right + 8 - document.documentElement.clientWidth;
     question.current.style.left = `${-Math.max(0, overhang)}px`;
-    const leave = (event: Event): void => {
-      const elsewhere = event.target instanceof Node && !whole.current?.contains(event.target);
-      if (event instanceof KeyboardEvent ? event.key === "Escape" : elsewhere) setAsking(false);
-    };
-    const kinds = ["pointerdown", "keydown"];
-    for (const kind of kinds) addEventListener(kind, leave);
-    return () => kinds.forEach((kind) => removeEventListener(kind, leave));
   }, [asking]);
+  useEvent("pointerdown", ({ target }) => whole.current?.contains(target as Node) || setAsking(false));
+  useEvent("keydown", ({ key }) => key === "Escape" && setAsking(false));
   const answer = (yes: boolean): void => {
     setAsking(false);
     whole.current?.querySelector("button")?.focus();

@@ -1,7 +1,6 @@
 // The daily deal: its card in the lobby, its streak, and a result to share.
 import type { JSX } from "preact";
-import { useAnswer, useTitle } from "../hooks";
-import { session } from "../net/session";
+import { useReply, useTitle } from "../hooks";
 import { daily, playDaily, secondsPerDay } from "../state/daily";
 import { sharedUrl } from "../state/links";
 import { count } from "../text";
@@ -26,8 +25,7 @@ function timeToNext(endsAt: number): string {
 
 /** A finished try. What it shares says which moves gave nothing away, and names no letter or word. */
 export function DailyResult({ matchId, day, won }: { matchId: number; day: number; won: boolean }): JSX.Element | null {
-  const ask = () => session.ask({ case: "getAnalysis", value: { matchId } }, "analysis");
-  const { value, problem } = useAnswer(ask, matchId);
+  const { value, problem } = useReply({ case: "getAnalysis", value: { matchId } }, "analysis");
   const today = daily.value;
   if (!today || !(value ?? problem)) return null;
   const streak = day + 1 >= today.day ? streaks() : "";

@@ -2,8 +2,7 @@
 import { Seat } from "@proto/deal_pb";
 import { Wait, type NextGame, type ReplayDue } from "@proto/tournament_pb";
 import type { JSX } from "preact";
-import { useAnswer, useTicks } from "../hooks";
-import { session } from "../net/session";
+import { useReply, useTicks } from "../hooks";
 import { ownName } from "../state/account";
 import { isOwnLive, onBoard } from "../state/matches";
 import { route } from "../state/router";
@@ -96,8 +95,8 @@ const replayCheckMs = 5000;
 /** For as long as the player has a game left there, and is not there to play it. */
 export function ReplayBanner({ replay }: { replay: ReplayDue }): JSX.Element | null {
   const { tournamentId, opponent } = replay;
-  const ask = () => session.ask({ case: "getTournament", value: { tournamentId } }, "tournament");
-  const tournament = useAnswer(ask, joinedTournament(), replayCheckMs).value;
+  const request = { case: "getTournament", value: { tournamentId } } as const;
+  const tournament = useReply(request, "tournament", replayCheckMs, joinedTournament()).value;
   const left = tournament?.standings.find(({ player }) => player?.name === ownName())?.gamesLeft;
   if (!tournament || !left || joinedTournament() === tournamentId) return null;
   return (

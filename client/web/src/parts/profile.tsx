@@ -1,7 +1,7 @@
 // The dialog of someone who has a name: their ratings, a rename, and their ways in.
 import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
-import { useAnswer } from "../hooks";
+import { useReply } from "../hooks";
 import { session } from "../net/session";
 import { account, closeNaming, rename } from "../state/account";
 import { playerPath } from "../state/router";
@@ -11,8 +11,7 @@ import { Entry } from "./identity";
 import { KeptCode, OtherDevice } from "./ways_in";
 
 function Ratings({ name }: { name: string }): JSX.Element {
-  const ask = () => session.ask({ case: "getHistory", value: { player: name, limit: 1 } }, "history");
-  const { value } = useAnswer(ask, name);
+  const { value } = useReply({ case: "getHistory", value: { player: name, limit: 1 } }, "history");
   const shown = (standing?: Standing): string => (standing?.player ? rating(standing.player) : "–");
   return (
     <p class="buttons">

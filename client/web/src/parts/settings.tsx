@@ -5,8 +5,7 @@ import { useAnswer } from "../hooks";
 import { session } from "../net/session";
 import { choose, chosenDeal, parseClock, setting, soughtDeal, type Setting } from "../state/settings";
 import { capital, clockName, count, dotted } from "../text";
-
-type Option = [value: string, label: string];
+import { optionsOf, type Option } from "./common";
 
 const letterCounts = ["6", "8", "10", "12", "14", "16", "20", "26", "40", "62"];
 const wordCounts = ["10", "20", "40", "60", "100", "1000", "all"];
@@ -108,11 +107,7 @@ export function Settings({ choices }: { choices: Choices }): JSX.Element {
               disabled={options.length === 1}
               onChange={(event) => choose(name, event.currentTarget.value)}
             >
-              {options.map(([value, text]) => (
-                <option key={value} value={value}>
-                  {text}
-                </option>
-              ))}
+              {optionsOf(options)}
             </select>
           </div>
         ))}

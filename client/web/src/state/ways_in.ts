@@ -1,8 +1,7 @@
 // What the server says of the ways in to our name, beside this browser.
 import { signal } from "@preact/signals";
 import type { WaysIn } from "@proto/accounts_pb";
-import { useAnswer } from "../hooks";
-import { session } from "../net/session";
+import { useReply } from "../hooks";
 
 const changes = signal(0);
 
@@ -12,7 +11,7 @@ export function waysChanged(): void {
 
 /** Only for someone who has a name. */
 export const useWaysIn = (): WaysIn | undefined =>
-  useAnswer(() => session.ask({ case: "getWaysIn", value: {} }, "waysIn"), changes.value).value;
+  useReply({ case: "getWaysIn", value: {} }, "waysIn", undefined, changes.value).value;
 
 /** Over plain HTTP no cookie keeps the name, and Safari deletes the page's storage after a week. */
 export const mayBeForgotten = ({ card, keptCode }: WaysIn): boolean =>

@@ -2,8 +2,7 @@
 import { TournamentFormat, TournamentState, type Tournament, type TournamentStanding } from "@proto/tournament_pb";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { useAnswer, useTicks, useTitle, type Answer } from "../hooks";
-import { session } from "../net/session";
+import { useReply, useTicks, useTitle, type Answer } from "../hooks";
 import { progressOf, stateOf, titleOf } from "../parts/tournament_list";
 import { capital, clockName, count, date, dotted, duration } from "../text";
 
@@ -19,8 +18,7 @@ export const isLeader = (tournament: Tournament, line: TournamentStanding): bool
 
 /** Follows a tournament, and asks at once when `key` changes. */
 export function useTournament(id: number, key: unknown): Answer<Tournament> {
-  const ask = () => session.ask({ case: "getTournament", value: { tournamentId: id } }, "tournament");
-  const answer = useAnswer(ask, key, refreshMs);
+  const answer = useReply({ case: "getTournament", value: { tournamentId: id } }, "tournament", refreshMs, key);
   useTitle(answer.value ? titleOf(answer.value) : "Tournament");
   return answer;
 }

@@ -66,7 +66,7 @@ export function ConsoleView(): JSX.Element {
           Sign out of the console
         </button>
       </div>
-      <nav class="tabs screen-only" aria-label="Console">
+      <nav class="buttons tabs screen-only" aria-label="Console">
         {tabs.map(([key, label]) => (
           <a key={key} href={`/console?${key}`} aria-current={key === tab ? "page" : undefined}>
             {label}

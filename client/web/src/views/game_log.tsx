@@ -43,19 +43,13 @@ export function GameLogView({ id }: { id: number }): JSX.Element {
       session.ask({ case: "getGameLog", value }, "gameLog"),
       session.ask({ case: "getMatch", value }, "match"),
     ]);
-  const answer = useAnswer(ask, id);
-  const review = useAnswer(
-    async () => answer.value && session.ask({ case: "getAnalysis", value }, "analysis"),
-    !answer.value,
-  );
-  const played = answer.value;
-  const sources = useAnswer(
-    async () => played && Promise.all(seats.map((seat) => sourceAt(...played, seat))),
-    !answer.value,
-  ).value;
-  if (!answer.value) return answer.problem ? <Problem title="No log to show">{answer.problem}</Problem> : <Waiting />;
+  const { value: played, problem } = useAnswer(ask, id);
+  const review = useAnswer(async () => played && session.ask({ case: "getAnalysis", value }, "analysis"), !played);
+  const askForSources = async () => played && Promise.all(seats.map((seat) => sourceAt(...played, seat)));
+  const sources = useAnswer(askForSources, !played).value;
+  if (!played) return problem ? <Problem title="No log to show">{problem}</Problem> : <Waiting />;
 
-  const [log, match] = answer.value;
+  const [log, match] = played;
   const names: BySeat<string> = [nameAt(match, 0), nameAt(match, 1)];
   const { outcome } = match;
   const total = log.turns.reduce((sum, { cpuMs }) => sum + cpuMs, 0);

@@ -1,8 +1,7 @@
 // Finished matches: everyone's, or one player's with their rating and what they are playing now.
 import type { Standing } from "@proto/history_pb";
 import type { JSX } from "preact";
-import { useAnswer, useTitle } from "../hooks";
-import { session } from "../net/session";
+import { useReply, useTitle } from "../hooks";
 import { usePages } from "../pages";
 import { Card, CopyButton, MatchList, Problem } from "../parts/common";
 import { Figures } from "../parts/figures";
@@ -26,7 +25,7 @@ function Record({ standing, title }: { standing: Standing; title: string }): JSX
 }
 
 function Playing({ player }: { player: string }): JSX.Element | null {
-  const { value } = useAnswer(() => session.ask({ case: "getLobby", value: { player } }, "lobby"), player, 4000);
+  const { value } = useReply({ case: "getLobby", value: { player } }, "lobby", 4000);
   if (!value?.matches.length) return null;
   return (
     <Card title="Playing now">

@@ -11,9 +11,8 @@ import { Pile, Preview, usePointing } from "../board/pile";
 import { Result } from "../board/result";
 import { nameOf, sideOf, useMatch, useScene, type Scene } from "../board/scene";
 import { Words } from "../board/words";
-import { useAnswer, useKeys, useTitle } from "../hooks";
-import { session } from "../net/session";
-import { Card, CopyButton, Problem, Waiting } from "../parts/common";
+import { useKeys, useReply, useTitle } from "../hooks";
+import { Card, CopyButton, Problem, Waiting, optionsOf } from "../parts/common";
 import { Spoiler } from "../parts/daily";
 import { Icon, type IconName, Steps } from "../parts/icons";
 import { moverAt, other } from "../rules";
@@ -90,11 +89,7 @@ function TryAgain({ scene }: { scene: Scene }): JSX.Element {
         Try again from here
       </button>
       <select aria-label="Against" value={opponent} onChange={(event) => setOpponent(event.currentTarget.value)}>
-        {levels.map((level) => (
-          <option key={level} value={`house-${level}`}>
-            {level} bot
-          </option>
-        ))}
+        {optionsOf(levels.map((level) => [`house-${level}`, `${level} bot`]))}
       </select>
     </div>
   );
@@ -134,8 +129,7 @@ function Moves(props: { scene: Scene; analysis: Analysis; onStep: (ply: number) 
 }
 
 function Review({ match }: { match: MatchState }): JSX.Element {
-  const ask = () => session.ask({ case: "getAnalysis", value: { matchId: match.id } }, "analysis");
-  const { value: analysis, problem } = useAnswer(ask, match.id);
+  const { value: analysis, problem } = useReply({ case: "getAnalysis", value: { matchId: match.id } }, "analysis");
   const [chosen, setChosen] = useState<number>();
   const last = match.moves.length;
   const within = (ply: number): number => Math.max(0, Math.min(ply, last));

@@ -2,21 +2,14 @@
 import { VersionState, type Ladder, type SubmitLimits, type Version } from "@proto/ladder_pb";
 import type { TestRun } from "@proto/test_run_pb";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useAnswer, useTitle } from "../hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useAnswer, useEvent, useTitle } from "../hooks";
 import { Deadline } from "../ladder/deadline";
 import { ownDraft, type Draft } from "../ladder/draft";
 import { Editor } from "../ladder/editor";
 import { Guide } from "../ladder/guide";
 import { Output, Reason, type Sources } from "../ladder/output";
-import {
-  chosenFiles,
-  droppedFiles,
-  gatherProject,
-  pickedFiles,
-  type Entry,
-  type Submission,
-} from "../ladder/program_files";
+import { chosenFiles, droppedFiles, gatherProject, type Entry, type Submission } from "../ladder/program_files";
 import { listVersions, refreshMs, useLadder, useLanguages } from "../ladder/requests";
 import { TestResult } from "../ladder/test_result";
 import { TestTermsCard, firstTerms, orderOf, type TestTerms } from "../ladder/test_terms";
@@ -53,27 +46,20 @@ interface Program {
 
 type Use = "hand in" | "test" | "marks";
 
-const programOf = (draft: Draft): Program => ({
-  entries: pickedFiles([{ path: draft.path, file: new File([draft.code], draft.path) }]),
-  draft,
-});
+const programOf = (draft: Draft): Program => ({ entries: chosenFiles([new File([draft.code], draft.path)]), draft });
 
 /** Takes files that are dropped anywhere, since a browser would leave the page to show them. Says if some are over it. */
 function useDrop(onDrop: (drop: DataTransfer) => void): boolean {
   const [over, setOver] = useState(false);
-  const latest = useRef(onDrop);
-  latest.current = onDrop;
-  useLayoutEffect(() => {
-    const types = ["dragover", "dragleave", "drop"] as const;
-    const listener = (event: DragEvent): void => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setOver(event.type === "dragover");
-      if (event.type === "drop") latest.current(event.dataTransfer);
-    };
-    for (const type of types) addEventListener(type, listener);
-    return () => types.forEach((type) => removeEventListener(type, listener));
-  }, []);
+  const listener = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setOver(event.type === "dragover");
+    if (event.type === "drop") onDrop(event.dataTransfer);
+  };
+  useEvent("dragover", listener);
+  useEvent("dragleave", listener);
+  useEvent("drop", listener);
   return over;
 }
 
@@ -135,14 +121,11 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   const languages = useLanguages(ladder);
   const author = ownName();
   const [sent, setSent] = useState<Sent>({});
-  const { value: answer } = useAnswer(
-    async () => ({ author, sent, versions: author ? await listVersions(author) : [] }),
-    sent,
-    refreshMs / 2,
-  );
+  const list = async () => ({ author, versions: author ? await listVersions(author) : [] });
+  const { value: answer, key } = useAnswer(list, sent, refreshMs / 2);
   const versions = answer && answer.author === author ? answer.versions : [];
   // A list from before the reply would tell of the last try with the same files.
-  const listed = answer?.sent === sent && versions.find(({ number }) => number === sent.version?.number);
+  const listed = key === sent && versions.find(({ number }) => number === sent.version?.number);
   const replied = sent.version?.author === author ? sent.version : undefined;
   const version =
     listed || (sent.problem || sent.busy || sent.question || sent.test ? undefined : (replied ?? versions[0]));
@@ -151,16 +134,15 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
   const [filesUse, setFilesUse] = useState<Use>("hand in");
 
   const refused = (problem: unknown): void => setSent({ problem: explain(problem) });
-  const handIn = async ({ draft }: Program, value: Submission): Promise<Sent> => {
+  const deliver = async (program: Program, value: Submission, use: Use, on: TestTerms): Promise<Sent> => {
+    if (use !== "hand in") {
+      const order = { program: value, ...(use === "marks" ? { marks: true } : orderOf(on)) };
+      return { test: { program, run: await session.ask({ case: "runTest", value: order }, "testRun") } };
+    }
+    const { draft } = program;
     const version = await session.ask({ case: "submit", value }, "version");
     if (draft && ownDraft.get()?.code === draft.code) ownDraft.set({ ...draft, version: version.number });
     return { version };
-  };
-  const test = async (program: Program, value: Submission, on: TestTerms | "marks"): Promise<Sent> => {
-    const order = on === "marks" ? { marks: true } : orderOf(on);
-    return {
-      test: { program, run: await session.ask({ case: "runTest", value: { program: value, ...order } }, "testRun") },
-    };
   };
   const send = (program: Program, use: Use, on = terms): void => {
     if (sent.busy) return;
@@ -176,9 +158,7 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
       const { submission, notes } = gathered;
       const action = (): void => {
         setSent({ busy });
-        const reply =
-          use === "hand in" ? handIn(program, submission) : test(program, submission, use === "marks" ? use : on);
-        reply.then((done) => setSent({ ...done, notes }), refused);
+        deliver(program, submission, use, on).then((done) => setSent({ ...done, notes }), refused);
       };
       setSent({});
       if (session.welcome?.you) action();
@@ -255,7 +235,7 @@ function HandIn({ ladder, limits }: { ladder: Ladder; limits: SubmitLimits }): J
           )}
         </div>
         <TestTermsCard terms={terms} ladder={ladder} versions={versions} onChange={setTerms} />
-        <section class={classes({ card: true, drop: true, over })} aria-label="Files">
+        <section class={classes({ card: true, buttons: true, drop: true, over })} aria-label="Files">
           <p>
             <b>Or drop a file, a project’s folder, or a zip or tar archive here.</b>
             <small>
