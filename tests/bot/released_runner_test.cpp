@@ -17,7 +17,7 @@ class ReleasedRunner : public Connected {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, ReleasedRunner, testing::Values("0.1.0", "0.2.0"));
+INSTANTIATE_TEST_SUITE_P(, ReleasedRunner, testing::Values("0.1.0", "0.2.0", "0.3.0"));
 
 TEST_P(ReleasedRunner, PlaysItsOwnDealAcrossARestart) {
   Process bot = challenge("gated", {"--trace"});
