@@ -20,9 +20,9 @@ class Tokens {
   explicit Tokens(std::string_view text) : rest_(text) {}
 
   Token next() {
-    const char* const start = rest_.data();
+    const std::string_view before = rest_;
     const std::string_view text = ascii::take_token(rest_);
-    if (!text.empty()) line_ += static_cast<int>(ascii::last_line({start, text.data()})) - 1;
+    if (!text.empty()) line_ += static_cast<int>(ascii::last_line({before.begin(), text.begin()})) - 1;
     return {text, line_};
   }
 

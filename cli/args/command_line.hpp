@@ -118,7 +118,7 @@ class Command {
   /// A flag whose value `parse` turns into a Result of the target's type.
   template <typename Target, typename Parse>
   Flag parsed(const std::string& name, const std::string& value, Target& target, Parse parse, const std::string& help) {
-    return option(name, value, help, [&target, parse](const std::string& given) -> Result<void> {
+    return option(name, value, help, [&target, parse = std::move(parse)](const std::string& given) -> Result<void> {
       auto result = parse(given);
       if (!result) return fail(result.error());
       target = std::move(*result);
