@@ -16,3 +16,5 @@ endfunction()
 package_test(InstalledItHostsAMatchAndAnotherProjectFindsIt install)
 package_test(TheDebianPackageHostsAMatchAndNamesItsLibraries deb)
 package_test(AnotherProjectFetchesItFromAGitUrl fetch)
+# It compiles the libraries again, so it starts first, and no core idles at the end of a first run.
+set_tests_properties(package.AnotherProjectFetchesItFromAGitUrl PROPERTIES COST 60)
