@@ -83,14 +83,21 @@ const games = {
     await guest.sees("You made no mistake.");
   },
 
-  async "the daily deal is played once, under a name that outlasts the storage"(site, person) {
+  async "the daily deal is played once, under a name that a kept code brings back"(site, person) {
     await avoidMidnight();
     await person.open(site);
     await person.chooseName("north");
+    await person.click("Get a code to keep");
+    await person.click("Make a code to keep");
+    const code = await person.until(() => document.querySelector(".code").innerText);
+    await person.open(site);
+    await person.sees("You play as north.");
     await person.click("the daily deal");
     for (let turn = 0; turn < turnsInAGame; turn++) await person.take();
     await person.sees("Streak: 1 day");
     await person.run(() => localStorage.clear());
+    await person.open(`${site}/signin#${code}`);
+    await person.sees("You are signed in as north.");
     await person.open(site);
     await person.sees("You play as north.");
     await person.sees("Streak: 1 day");
@@ -99,7 +106,9 @@ const games = {
   async "two people meet by a link, and play across a reload and a restart"(site, host, guest, world) {
     await host.open(site);
     await host.click("Invite a friend");
-    await guest.open(await host.until(() => document.querySelector("main input[readonly]").value));
+    const link = await host.until(() => document.querySelector("main input[readonly]").value);
+    // The link has the server's public name, which only Chromium is taught to resolve.
+    await guest.open(link.replace(new URL(link).origin, site));
     await guest.click("Accept and play");
     const starts = (person) => person.run(() => !!document.querySelector(".tile.ready"));
     const first = await eventually("a turn", async () =>
