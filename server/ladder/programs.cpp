@@ -202,8 +202,8 @@ Handled Programs::require_calm(PlayerId player) const {
 }
 
 Version& Programs::add_version(const Player& owner, std::string hash) {
-  const Player& player = hosted_player(context_.players, owner.name() + std::string(ladder_suffix));
-  Author& author = add_author(owner.account.id, player.account.id);
+  const PlayerId hosted = hosted_player(context_.players, owner.name() + std::string(ladder_suffix)).account.id;
+  Author& author = add_author(owner.account.id, hosted);
   author.versions.push_back(++last_version_);
   return versions_[last_version_] = {{last_version_, author.id, author.player,
                                       static_cast<std::uint32_t>(author.versions.size()), std::move(hash)}};
