@@ -203,6 +203,7 @@ Command Command::subcommand(const std::string& name, const std::string& summary,
 void Command::action(std::function<Exit()> run) {
   app_->final_callback([app = app_, declared = declared_, run = std::move(run)] {
     if (!app->get_subcommands().empty()) return;
+    std::erase_if(declared->needed, [](const auto& need) { return need.first->count() == 0; });
     Result<void> applied = apply_environment(*app, *declared);
     const CLI::Option* config = app->get_option_no_throw("--config");
     if (applied && config != nullptr && config->count() > 0) applied = apply_config(*app, config->results().back());
@@ -251,15 +252,16 @@ Flag Command::texts(const std::string& name, const std::string& value, std::vect
 
 void Command::config_file(const std::string& help) {
   option("--config", "FILE", help, [app = app_, declared = declared_](const std::string&) {
-    // CLI11 would check what these need before the file is read.
-    for (CLI::Option* given : app->get_options([](const CLI::Option* option) { return option->count() > 0; })) {
-      for (CLI::Option* other : given->get_needs()) {
-        declared->needed.emplace_back(given, other);
-        given->remove_needs(other);
+    for (CLI::Option* option : app->get_options()) {
+      for (CLI::Option* other : option->get_needs()) {
+        declared->needed.emplace_back(option, other);
+        option->remove_needs(other);
       }
     }
     return Result<void>();
   });
+  // CLI11 would check what each flag needs before the file is read, and later versions before any reader runs.
+  app_->get_option("--config")->trigger_on_parse();
 }
 
 CommandLine::CommandLine(const std::string& summary, const std::string& version)

@@ -39,7 +39,7 @@ struct Declarations {
   std::map<const CLI::Option*, std::string> variables;  ///< Of the environment.
   /// For a flag, the one whose presence keeps its variable from being read.
   std::map<const CLI::Option*, const CLI::Option*> rivals;
-  /// Each given flag with one that it needs, where a config file may yet hold that.
+  /// Each flag with one that it needs, where a config file may yet hold that. Only the command line is held to them.
   std::vector<std::pair<const CLI::Option*, const CLI::Option*>> needed;
   std::function<Exit()> chosen;  ///< The action of the command that was given.
 };

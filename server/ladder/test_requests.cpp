@@ -114,7 +114,8 @@ Later<TestRuns::Setup> TestRuns::set_up(Request request, v1::RunTest order) {
   *setup.job.mutable_time_control() = to_proto(context_.options.ladder->clock);
   v1::TestJob& job = *setup.job.mutable_test();
   *job.mutable_build() = workers_.build_job(bundle.hash, order.program().language());
-  job.mutable_bundle()->ParseFromString(bundle.bytes);
+  if (!job.mutable_bundle()->ParseFromString(bundle.bytes))
+    co_return refuse(v1::ERROR_CODE_INVALID, "a path is not UTF-8 text");
   if (order.marks()) {
     job.set_marks_seed(public_marks_seed);
     co_return setup;

@@ -229,7 +229,7 @@ TEST_F(Hosting, AConfigFileMakesAPrivateServerForARoster) {
 
 TEST_F(Hosting, AConfigFileMayHoldTheFlagThatAnotherNeeds) {
   const std::string config = server.scratch.write("serve.conf", "ladder = true\n");
-  server.flags = {"--config", config, "--workers", "0", "--ladder-letters", "20"};
+  server.flags = {"--workers", "0", "--config", config, "--ladder-letters", "20"};
   server.restart();
   EXPECT_THAT(server.run({"ladder"}).out, HasSubstr("20 letters"));
   EXPECT_THAT(
