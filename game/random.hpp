@@ -24,9 +24,9 @@ class Random {
   /// Uniform from 0 to `count` - 1.
   std::uint64_t below(std::uint64_t count) {
     assert(count > 0);
-    const std::uint64_t uneven = -count % count;
+    // The lowest 2^64 % `count` values would make it uneven. The first test nearly always saves that division.
     std::uint64_t bits = next();
-    while (bits < uneven) bits = next();
+    while (bits < count && bits < -count % count) bits = next();
     return bits % count;
   }
 

@@ -43,8 +43,8 @@ void PerfectPlay::set_deal(int letters, std::span<const Entry> words) {
     changes_.clear();
     const auto change = [&](const Entry& word, Score score) {
       const auto needs = static_cast<Lane>(word.needs);
-      changes_.insert(changes_.end(),
-                      {{needs, needs, static_cast<Lane>(score)}, {needs, 0, static_cast<Lane>(-score)}});
+      changes_.push_back({needs, needs, static_cast<Lane>(score)});
+      changes_.push_back({needs, 0, static_cast<Lane>(-score)});
     };
     for (size_t place = 0; place < std::max(words.size(), words_.size()); ++place) {
       const Entry before = place < words_.size() ? words_[place] : Entry();

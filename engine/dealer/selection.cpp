@@ -37,17 +37,19 @@ size_t count_letter_sets(std::vector<Entry> words) {
 }
 
 Selection::Tier Selection::tier_of(const Entry& entry) {
-  const int letters = std::popcount(entry.needs);
-  return letters == 1 ? leftover : letters <= 3 ? core : letters == 4 ? prize : long_word;
+  static constexpr std::array by_letters{leftover, core, core, prize, long_word};
+  return by_letters[std::min(static_cast<size_t>(std::popcount(entry.needs)), by_letters.size()) - 1];
 }
 
 Selection::Selection(std::vector<Entry> spelled, size_t count, Random& random) {
   // After the shuffle, the first word of each set of letters is a random one, and it stands for the set.
   random.shuffle(spelled);
   sort_keeping_order(spelled, [](const Entry& entry) { return entry.needs; });
+  for (auto& tier : spare_) tier.reserve(spelled.size());
   LetterSet previous = 0;
   for (const Entry& entry : spelled) {
-    spare_[entry.needs == previous ? leftover : tier_of(entry)].push_back(entry);
+    const Tier tier = tier_of(entry);
+    spare_[entry.needs == previous ? leftover : tier].push_back(entry);
     previous = entry.needs;
   }
   for (auto& tier : spare_) random.shuffle(tier);

@@ -1,6 +1,7 @@
 #include "engine/dealer/word_index.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "base/ascii.hpp"
@@ -56,6 +57,13 @@ Result<Pile> shuffled_pile(std::u32string letters, Random& random) {
 
 }  // namespace
 
+void WordIndex::Table::add(const Row& row) {
+  if (rows.size() % 64 == 0) blocks.emplace_back();
+  for (std::uint64_t bits = row.signature; bits != 0; bits &= bits - 1)
+    blocks.back()[static_cast<size_t>(std::countr_zero(bits))] |= std::uint64_t{1} << (rows.size() % 64);
+  rows.push_back(row);
+}
+
 WordIndex::WordIndex(Dictionary dictionary) : dictionary_(std::move(dictionary)) {
   std::array<std::uint64_t, 128> ascii_weights{};
   std::map<char32_t, std::uint64_t> weights;
@@ -63,7 +71,7 @@ WordIndex::WordIndex(Dictionary dictionary) : dictionary_(std::move(dictionary))
   // Where few words have capitals, those are names and abbreviations, which make poor short words.
   const bool capitals_are_names =
       4 * std::ranges::count_if(dictionary_.words(), is_capitalised) < std::ssize(dictionary_.words());
-  all_rows_.reserve(dictionary_.size());
+  all_words_.rows.reserve(dictionary_.size());
   const auto script = main_script(dictionary_);
   const auto is_foreign = [&](char32_t point) { return script && script_of(point).value_or(*script) != script; };
   for (std::uint32_t place = 0; place < dictionary_.size(); ++place) {
@@ -73,12 +81,14 @@ WordIndex::WordIndex(Dictionary dictionary) : dictionary_(std::move(dictionary))
       left_out_.push_back(place);
       continue;
     }
-    const Row row{signature_of(letters), place, static_cast<int>(letters.size())};
-    all_rows_.push_back(row);
+    const Row row{signature_of(letters), word.score, place};
+    const auto distinct = static_cast<int>(letters.size());
+    signature_ |= row.signature;
+    all_words_.add(row);
     const bool name = capitals_are_names && is_capitalised(word);
-    if (!name && row.distinct >= 2 && row.distinct <= short_word_letters) short_rows_.push_back(row);
+    if (!name && distinct >= 2 && distinct <= short_word_letters) short_words_.add(row);
     for (const char32_t point : letters) {
-      (point < ascii_weights.size() ? ascii_weights[point] : weights[point]) += weight_in_word(row.distinct);
+      (point < ascii_weights.size() ? ascii_weights[point] : weights[point]) += weight_in_word(distinct);
     }
   }
   for (char32_t point = 0; point < ascii_weights.size(); ++point) {
@@ -112,7 +122,7 @@ Result<Pile> WordIndex::draw_pile(int size, Random& random) const {
 }
 
 Result<Pile> WordIndex::grow_pile(int size, Random& random) const {
-  const std::vector<Row>& source = short_rows_.empty() ? all_rows_ : short_rows_;
+  const std::vector<Row>& source = short_words_.rows.empty() ? all_words_.rows : short_words_.rows;
   std::u32string letters;
   std::u32string added;
   while (std::ssize(letters) < size) {
@@ -178,20 +188,32 @@ Result<Pile> WordIndex::weave_pile(int size, Reach reach, Random& random) const 
 }
 
 std::vector<Entry> WordIndex::spelled_by(const Pile& pile, Reach reach) const {
-  const std::uint64_t absent = ~signature_of(*decode_utf8(pile.text()));
+  const std::u32string letters = *decode_utf8(pile.text());
+  const std::uint64_t absent = signature_ & ~signature_of(letters);
+  // Unless letters share bits, a signature tells what a word needs.
+  const bool exact = std::popcount(signature_) == alphabet_size();
+  const auto needs_of = [&](const Row& row) {
+    if (!exact) return pile.letters_of(dictionary_.words()[row.word].letters).value_or(0);
+    LetterSet needs = 0;
+    for (size_t place = letters.size(); place-- > 0;) needs = 2 * needs + (row.signature >> (letters[place] % 64)) % 2;
+    return needs;
+  };
   // Finding them first lets the words be fetched from memory side by side.
-  std::vector<std::uint32_t> places;
-  for (const Row& row : rows(reach)) {
-    if ((row.signature & absent) != 0) continue;
-    places.push_back(row.word);
-    __builtin_prefetch(&dictionary_.words()[row.word]);
-    __builtin_prefetch(&dictionary_.words()[row.word].score);
+  const auto& [rows, blocks] = table(reach);
+  std::vector<const Row*> found;
+  for (size_t first = 0; first < rows.size(); first += 64) {
+    std::uint64_t fitting = ~std::uint64_t{0} >> (64 - std::min<size_t>(64, rows.size() - first));
+    for (std::uint64_t bits = absent; bits != 0; bits &= bits - 1)
+      fitting &= ~blocks[first / 64][static_cast<size_t>(std::countr_zero(bits))];
+    for (; fitting != 0; fitting &= fitting - 1) {
+      found.push_back(&rows[first + static_cast<size_t>(std::countr_zero(fitting))]);
+      if (!exact) __builtin_prefetch(&dictionary_.words()[found.back()->word].letters);
+    }
   }
   std::vector<Entry> entries;
-  entries.reserve(places.size());
-  for (const std::uint32_t place : places) {
-    const Word& word = dictionary_.words()[place];
-    if (const auto needs = pile.letters_of(word.letters)) entries.push_back({*needs, word.score, place});
+  entries.reserve(found.size());
+  for (const Row* row : found) {
+    if (const LetterSet needs = needs_of(*row); needs != 0) entries.push_back({needs, row->score, row->word});
   }
   return entries;
 }

@@ -1,6 +1,7 @@
 // A word list arranged for drawing piles and finding the words that they spell.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +39,7 @@ class WordIndex {
   /// the other does. It suits lists of long words, which a seat can deny in nearly any other order.
   Result<Pile> weave_pile(int size, Reach reach, Random& random) const;
 
-  /// The words that `pile` spells, in dictionary order.
+  /// The words that a pile of the alphabet's letters spells, in dictionary order.
   std::vector<Entry> spelled_by(const Pile& pile, Reach reach) const;
   /// A deal of some of those.
   Deal deal_of(const Pile& pile, std::span<const Entry> entries) const;
@@ -51,21 +52,30 @@ class WordIndex {
     std::uint64_t weight = 0;
     bool vowel = false;
   };
-  /// A word, with one bit set for each of its letters. Letters of a large alphabet share bits.
+  /// A word, with one bit set for each of its letters. Letters may share bits.
   struct Row {
     std::uint64_t signature = 0;
+    Score score = 0;
     std::uint32_t word = 0;
-    int distinct = 0;
+  };
+  struct Table {
+    std::vector<Row> rows;
+    /// For each 64 rows, and each bit of a signature, which of those rows have it.
+    std::vector<std::array<std::uint64_t, 64>> blocks;
+
+    void add(const Row& row);
   };
 
-  const std::vector<Row>& rows(Reach reach) const { return reach == Reach::short_words ? short_rows_ : all_rows_; }
+  const Table& table(Reach reach) const { return reach == Reach::short_words ? short_words_ : all_words_; }
+  const std::vector<Row>& rows(Reach reach) const { return table(reach).rows; }
   void draw_letters(std::u32string& letters, int size, Random& random) const;
   bool grow_hand(std::u32string& hand, std::u32string_view taken, size_t room, Reach reach, Random& random) const;
 
   Dictionary dictionary_;
   std::vector<Letter> alphabet_;
-  std::vector<Row> all_rows_;
-  std::vector<Row> short_rows_;
+  std::uint64_t signature_ = 0;  ///< Of the whole alphabet.
+  Table all_words_;
+  Table short_words_;
   std::vector<std::uint32_t> left_out_;
 };
 
