@@ -7,7 +7,7 @@
 
 namespace letterpile {
 
-/// Whether the page draws this path itself, as client/web/src/router.ts lists them.
+/// Whether the page draws this path itself, as client/web/src/state/router.ts lists them.
 inline bool is_view(std::string_view path) {
   constexpr auto whole = std::to_array<std::string_view>(
       {"/", "/learn", "/history", "/leaderboard", "/tournaments", "/ladder", "/submit", "/console", "/signin"});

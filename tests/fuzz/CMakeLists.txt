@@ -8,19 +8,14 @@ if(NOT LETTERPILE_FUZZ)
   return()
 endif()
 
-# The server's carriers, without Asio, the store or the engine.
-file(GLOB carrier_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/net/*.cpp)
-list(FILTER carrier_sources EXCLUDE REGEX "/network\\.cpp$")
-file(GLOB log_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/model/log*.cpp)
-add_library(fuzzed_carriers STATIC ${carrier_sources} ${log_sources} converse.cpp)
-target_link_libraries(fuzzed_carriers
-  PUBLIC letterpile::proto PRIVATE OpenSSL::Crypto ZLIB::ZLIB ${http_parser_library})
+add_library(converse STATIC converse.cpp)
+target_link_libraries(converse PUBLIC letterpile::server)
 
 add_custom_target(fuzzers)
 foreach(source ${fuzzer_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE fuzzed_carriers)
+  target_link_libraries(${name} PRIVATE converse)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name})
 endforeach()
