@@ -130,6 +130,9 @@ TEST_P(Program, PlaysFewerMatchesAtOnceWhereOpenFilesAreFew) {
 }
 
 TEST_P(Program, ThatThisMachineCannotStartLosesNothing) {
+#ifdef __SANITIZE_ADDRESS__
+  if (GetParam() == "executable") GTEST_SKIP() << "UBSan needs a pipe to check a type, and cannot make one here";
+#endif
   Process bot = start(mock(scratch, "first"), {});
   bot.await_log("connected");
   rlimit usual{};
